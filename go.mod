@@ -1,0 +1,3 @@
+module github.com/magneto/magneto
+
+go 1.26
