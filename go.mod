@@ -1,3 +1,8 @@
 module github.com/magneto/magneto
 
-go 1.26
+go 1.26.0
+
+require (
+	github.com/dlclark/regexp2/v2 v2.15.0 // indirect
+	golang.org/x/text v0.45.0 // indirect
+)
