@@ -1,0 +1,146 @@
+"""The operating system: its native calls, and what is built from them."""
+
+from __future__ import annotations
+
+import posix
+import posixpath as path
+import sys
+from posix import *  # noqa: F403
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Iterator
+    from typing import Any, Self
+
+sys.modules["os.path"] = path
+
+name, linesep, error = "posix", "\n", OSError
+sep, altsep, extsep, pathsep = path.sep, path.altsep, path.extsep, path.pathsep
+curdir, pardir, devnull = path.curdir, path.pardir, path.devnull
+SEEK_SET, SEEK_CUR, SEEK_END = range(3)
+
+
+class _HasPath(type):
+    def __instancecheck__(cls, instance: object) -> bool:
+        return issubclass(type(instance), cls)
+
+    def __subclasscheck__(cls, subclass: type) -> bool:
+        return hasattr(subclass, "__fspath__") if cls is PathLike else cls in subclass.__mro__
+
+
+class PathLike(metaclass=_HasPath):
+    """Any object with a __fspath__ method."""
+
+    __slots__ = ()
+    __class_getitem__: Any = classmethod(type(list[int]))
+
+
+class _Environ(dict[str, str]):
+    """The runtime's own copy of the environment: a change does not reach the host process."""
+
+    def __setitem__(self, key: str, value: str) -> None:
+        for text in (key, value):
+            if not isinstance(text, str):
+                raise TypeError(f"str expected, not {type(text).__name__}")
+        super().__setitem__(key, value)
+
+    def __repr__(self) -> str:
+        return f"environ({super().__repr__()})"
+
+
+environ = _Environ(vars(posix)["environ"])
+
+
+def getenv(key: str, default: str | None = None) -> str | None:
+    return environ.get(key, default)
+
+
+def fsencode(filename: Any) -> bytes:
+    text: str | bytes = posix.fspath(filename)
+    return text.encode(errors="surrogateescape") if isinstance(text, str) else text
+
+
+def fsdecode(filename: Any) -> str:
+    text: str | bytes = posix.fspath(filename)
+    return text if isinstance(text, str) else text.decode(errors="surrogateescape")
+
+
+def makedirs(name: Any, mode: int = 0o777, exist_ok: bool = False) -> None:
+    parent = path.dirname(posix.fspath(name).rstrip("/"))
+    if parent and not path.exists(parent):
+        makedirs(parent, exist_ok=True)
+    try:
+        posix.mkdir(name, mode)
+    except OSError:
+        if not (exist_ok and path.isdir(name)):
+            raise
+
+
+class DirEntry:
+    """One name in a directory."""
+
+    def __init__(self, directory: Any, name: str) -> None:
+        self.name = name
+        self.path = path.join(directory, name)
+
+    def is_symlink(self) -> bool:
+        return path.islink(self.path)
+
+    def is_dir(self, *, follow_symlinks: bool = True) -> bool:
+        return path.isdir(self.path) and (follow_symlinks or not self.is_symlink())
+
+    def is_file(self, *, follow_symlinks: bool = True) -> bool:
+        return path.isfile(self.path) and (follow_symlinks or not self.is_symlink())
+
+    def stat(self, *, follow_symlinks: bool = True) -> Any:
+        return posix.stat(self.path, follow_symlinks=follow_symlinks)
+
+    def __fspath__(self) -> str:
+        return self.path
+
+    def __repr__(self) -> str:
+        return f"<DirEntry {self.name!r}>"
+
+
+class scandir:  # type: ignore[no-redef]
+    """An iterator over a directory's entries."""
+
+    def __init__(self, path: Any = ".") -> None:
+        self._entries = iter([DirEntry(path, name) for name in posix.listdir(path)])
+
+    def __iter__(self) -> Self:
+        return self
+
+    def __next__(self) -> DirEntry:
+        return next(self._entries)
+
+    def close(self) -> None:
+        self._entries = iter([])
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+
+def walk(
+    top: Any, topdown: bool = True, onerror: Callable[[OSError], object] | None = None, followlinks: bool = False
+) -> Iterator[tuple[str, list[str], list[str]]]:
+    top = posix.fspath(top)
+    directories: list[str] = []
+    files: list[str] = []
+    try:
+        for entry in scandir(top):
+            (directories if entry.is_dir() else files).append(entry.name)
+    except OSError as failure:
+        if onerror:
+            onerror(failure)
+        return
+    if topdown:
+        yield top, directories, files
+    for child in [path.join(top, directory) for directory in directories]:
+        if followlinks or not path.islink(child):
+            yield from walk(child, topdown, onerror, followlinks)
+    if not topdown:
+        yield top, directories, files
