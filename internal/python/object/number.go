@@ -1,0 +1,251 @@
+package object
+
+import (
+	"math"
+	"math/big"
+)
+
+// Bool is a Python bool.
+type Bool bool
+
+// The two bools.
+const (
+	True  Bool = true
+	False Bool = false
+)
+
+// Int is a Python int that fits in 64 bits.
+type Int int64
+
+// BigInt is a Python int that does not fit in an [Int]. Make it with [NewBigInt].
+type BigInt struct{ n *big.Int }
+
+// Float is a Python float.
+type Float float64
+
+// Complex is a Python complex.
+type Complex complex128
+
+// Type is bool.
+func (Bool) Type() *Type { return BoolType }
+
+// Type is int.
+func (Int) Type() *Type { return IntType }
+
+// Type is int.
+func (*BigInt) Type() *Type { return IntType }
+
+// Type is float.
+func (Float) Type() *Type { return FloatType }
+
+// Type is complex.
+func (Complex) Type() *Type { return ComplexType }
+
+// NewBigInt takes ownership of n, and returns an Int if it fits.
+func NewBigInt(n *big.Int) Value {
+	if n.IsInt64() {
+		return Int(n.Int64())
+	}
+	return &BigInt{n}
+}
+
+// Big returns the number, which must not be written.
+func (b *BigInt) Big() *big.Int { return b.n }
+
+// AsInt returns the value of an int or bool that fits in 64 bits. It does not try __index__.
+func AsInt(v Value) (int64, bool) {
+	switch v := Unwrap(v).(type) {
+	case Int:
+		return int64(v), true
+	case Bool:
+		if v {
+			return 1, true
+		}
+		return 0, true
+	}
+	return 0, false
+}
+
+// AsBig returns the value of any int or bool. The result must not be written.
+func AsBig(v Value) (*big.Int, bool) {
+	if n, ok := AsInt(v); ok {
+		return big.NewInt(n), true
+	}
+	if b, ok := As[*BigInt](v); ok {
+		return b.n, true
+	}
+	return nil, false
+}
+
+// IndexValue is operator.index: it returns an Int or a *BigInt.
+func IndexValue(t *Thread, v Value) (Value, error) {
+	if n, ok := exactInt(v); ok {
+		return n, nil
+	}
+	method := v.Type().Slot(t, SlotIndex)
+	if method == nil {
+		return nil, TypeError.Errorf("'%s' object cannot be interpreted as an integer", TypeName(v))
+	}
+	result, err := callSlot0(t, method, v)
+	if err != nil {
+		return nil, err
+	}
+	if n, ok := exactInt(result); ok {
+		return n, nil
+	}
+	return nil, TypeError.Errorf("__index__ returned non-int (type %s)", TypeName(result))
+}
+
+func exactInt(v Value) (Value, bool) {
+	if n, ok := AsInt(v); ok {
+		return Int(n), true
+	}
+	return As[*BigInt](v)
+}
+
+// HasIndex reports whether v can stand for an integer.
+func HasIndex(t *Thread, v Value) bool {
+	return HasType(v, IntType) || v.Type().Slot(t, SlotIndex) != nil
+}
+
+// Index converts v to a Go int, through __index__ if need be.
+func Index(t *Thread, v Value) (int, error) {
+	if n, ok := v.(Int); ok {
+		return int(n), nil
+	}
+	index, err := IndexValue(t, v)
+	if err != nil {
+		return 0, err
+	}
+	if n, ok := index.(Int); ok {
+		return int(n), nil
+	}
+	return 0, OverflowError.Errorf("Python int too large to convert to C ssize_t")
+}
+
+// AsFloat converts a real number, through __float__ or __index__ if need be.
+func AsFloat(t *Thread, v Value) (float64, error) {
+	switch n := Unwrap(v).(type) {
+	case Float:
+		return float64(n), nil
+	case Int, Bool:
+		i, _ := AsInt(n)
+		return float64(i), nil
+	case *BigInt:
+		f, _ := new(big.Float).SetInt(n.n).Float64()
+		if math.IsInf(f, 0) {
+			return 0, OverflowError.Errorf("int too large to convert to float")
+		}
+		return f, nil
+	}
+	if method := v.Type().Slot(t, SlotFloat); method != nil {
+		result, err := callSlot0(t, method, v)
+		if err != nil {
+			return 0, err
+		}
+		if f, ok := As[Float](result); ok {
+			return float64(f), nil
+		}
+		return 0, TypeError.Errorf("%s.__float__ returned non-float (type %s)", TypeName(v), TypeName(result))
+	}
+	if !HasIndex(t, v) {
+		return 0, TypeError.Errorf("must be real number, not %s", TypeName(v))
+	}
+	index, err := IndexValue(t, v)
+	if err != nil {
+		return 0, err
+	}
+	return AsFloat(t, index)
+}
+
+// FastBinary returns a op b for the common cases of small ints and floats, and nil for all others.
+func FastBinary(op BinaryOp, a, b Value) Value {
+	switch x := a.(type) {
+	case Int:
+		switch y := b.(type) {
+		case Int:
+			return intBinary(op, x, y)
+		case Float:
+			return floatBinary(op, Float(x), y)
+		}
+	case Float:
+		switch y := b.(type) {
+		case Float:
+			return floatBinary(op, x, y)
+		case Int:
+			return floatBinary(op, x, Float(y))
+		}
+	}
+	return nil
+}
+
+func intBinary(op BinaryOp, x, y Int) Value {
+	switch op {
+	case Add:
+		if sum := x + y; (sum > x) == (y > 0) {
+			return sum
+		}
+	case Sub:
+		if difference := x - y; (difference < x) == (y > 0) {
+			return difference
+		}
+	case Mul:
+		if x == Int(int32(x)) && y == Int(int32(y)) {
+			return x * y
+		}
+	case FloorDiv:
+		if x >= 0 && y > 0 {
+			return x / y
+		}
+	case Mod:
+		if x >= 0 && y > 0 {
+			return x % y
+		}
+	case And:
+		return x & y
+	case Or:
+		return x | y
+	case Xor:
+		return x ^ y
+	case RShift:
+		if y >= 0 {
+			return x >> y
+		}
+	}
+	return nil
+}
+
+func floatBinary(op BinaryOp, x, y Float) Value {
+	switch op {
+	case Add:
+		return x + y
+	case Sub:
+		return x - y
+	case Mul:
+		return x * y
+	case TrueDiv:
+		if y != 0 {
+			return x / y
+		}
+	}
+	return nil
+}
+
+// FastCompare returns a op b for two small ints, two floats or two strings, and nil for all others.
+func FastCompare(op CompareOp, a, b Value) Value {
+	switch x := a.(type) {
+	case Int:
+		if y, ok := b.(Int); ok {
+			return Ordered(op, x, y)
+		}
+	case Float:
+		if y, ok := b.(Float); ok {
+			return Ordered(op, x, y)
+		}
+	case *Str:
+		if y, ok := b.(*Str); ok {
+			return Ordered(op, x.text, y.text)
+		}
+	}
+	return nil
+}
