@@ -1,0 +1,87 @@
+// Package dispatch carries out one operator call: modes first, then the tape, and then it is recorded or run.
+package dispatch
+
+import (
+	"github.com/magneto/magneto/internal/backend"
+	"github.com/magneto/magneto/internal/dense"
+	"github.com/magneto/magneto/internal/diag"
+	"github.com/magneto/magneto/internal/ops"
+	_ "github.com/magneto/magneto/internal/ops/all" // links the operators' functions
+)
+
+// Engine is the state that the threads of one runtime share.
+type Engine struct {
+	Machine      *backend.Machine
+	Generator    *dense.Generator
+	DefaultDType dense.DType
+
+	plans planCache
+}
+
+// NewEngine makes an engine with the given number of threads, or one per core for 0.
+func NewEngine(threads int) *Engine {
+	return &Engine{Machine: backend.NewMachine(threads), Generator: new(dense.Generator), DefaultDType: dense.Float32}
+}
+
+// Close stops the engine's workers.
+func (e *Engine) Close() { e.Machine.Close() }
+
+// Modes are a thread's settings. The zero value is how a thread starts.
+type Modes struct {
+	NoGrad    bool
+	Inference bool
+	// Autocast is the dtype that products are computed in, or NoDType.
+	Autocast dense.DType
+}
+
+// Context is one thread's way to call operators. It implements ops.Builder.
+type Context struct {
+	*Engine
+	Modes
+	// Recording, if set, takes the calls in place of running them.
+	Recording *ops.Tracer
+
+	key []byte
+}
+
+// NewContext makes a context in the starting modes.
+func (e *Engine) NewContext() *Context { return &Context{Engine: e} }
+
+// Run calls an operator, and returns what Call would throw.
+func (c *Context) Run(op *ops.Op, args []any) (results []any, err error) {
+	defer diag.Catch(&err)
+	return c.Call(op, args), nil
+}
+
+// Call implements ops.Builder.
+func (c *Context) Call(op *ops.Op, args []any) []any {
+	return c.execute(op, args)
+}
+
+// execute records or runs an operator, below the tape.
+func (c *Context) execute(op *ops.Op, args []any) []any {
+	switch {
+	case op.Kind != ops.Lowering && op.ReturnsView() || op.ChangesLayout():
+		return op.Apply(c, args)
+	case c.Recording != nil:
+		c.Recording.State = c.Defaults()
+		return c.Recording.Call(op, args)
+	}
+	return c.runEagerly(op, args)
+}
+
+// Defaults implements ops.Builder.
+func (c *Context) Defaults() ops.Defaults {
+	return ops.Defaults{DType: c.DefaultDType, Generator: c.Generator, Allocator: c.Machine.Allocator()}
+}
+
+// Data implements ops.Builder.
+func (c *Context) Data(t *ops.Tensor) dense.View {
+	if c.Recording != nil || t.Storage != nil && t.Storage.Pending() {
+		diag.Throw(ops.ErrNeedsData)
+	}
+	if t.Number != nil {
+		t = ops.Bind(c, t).Cast(t.DType).Tensor()
+	}
+	return t.View()
+}

@@ -1,0 +1,8 @@
+// Package all links every family of operators into a program.
+package all
+
+// Each family ties its functions to the table when it is initialised.
+import (
+	_ "github.com/magneto/magneto/internal/ops/pointwise"
+	_ "github.com/magneto/magneto/internal/ops/view"
+)
