@@ -1,20 +1,5 @@
 package object
 
-// The types of the descriptors that Python programs make.
-var (
-	PropertyType     = NewType("property", ObjectType).WithDict()
-	ClassMethodType  = NewType("classmethod", ObjectType).WithDict()
-	StaticMethodType = NewType("staticmethod", ObjectType).WithDict()
-)
-
-// ClassMethodValue is a classmethod.
-type ClassMethodValue struct {
-	Func Value
-}
-
-// Type is classmethod.
-func (*ClassMethodValue) Type() *Type { return ClassMethodType }
-
 // GetAttr is v.name.
 func GetAttr(t *Thread, v Value, name string) (Value, error) { return LoadAttr(t, v, NewStr(name)) }
 
@@ -67,8 +52,8 @@ func NoAttribute(t *Thread, v Value, name *Str) error {
 	return failure.With("name", name).With("obj", v)
 }
 
-// attributeFinder makes a __getattribute__ from a function that returns nil for a missing name.
-func attributeFinder(find func(t *Thread, self Value, name *Str) (Value, error)) *Builtin {
+// AttributeFinder makes a __getattribute__ from a function that returns nil for a missing name.
+func AttributeFinder(find func(t *Thread, self Value, name *Str) (Value, error)) *Builtin {
 	method := Func2(func(t *Thread, self, key Value) (Value, error) {
 		name, err := AttrName(key)
 		if err != nil {
@@ -152,11 +137,7 @@ func BindsSelf(member Value) bool {
 
 // IsDescriptor reports whether a member of a class has __get__.
 func IsDescriptor(t *Thread, member Value) bool {
-	switch member.(type) {
-	case *GetSet, *ClassMethodValue:
-		return true
-	}
-	return BindsSelf(member) || member.Type().Slot(t, SlotGet) != nil
+	return member.Type().Slot(t, SlotGet) != nil
 }
 
 // IsDataDescriptor reports whether a member of a class takes precedence over an instance's dict.
@@ -164,8 +145,6 @@ func IsDataDescriptor(t *Thread, member Value) bool {
 	switch member.(type) {
 	case *Function, *Builtin:
 		return false
-	case *GetSet:
-		return true
 	}
 	typ := member.Type()
 	return typ.Slot(t, SlotSet) != nil || typ.Slot(t, SlotDelete) != nil
@@ -185,7 +164,9 @@ func Bind(t *Thread, member, self Value, class *Type) (Value, error) {
 		}
 		return descriptor.Get(t, self)
 	case *ClassMethodValue:
-		return &BoundMethod{descriptor.Func, class}, nil
+		if descriptor.class == ClassMethodType {
+			return &BoundMethod{descriptor.Func, class}, nil
+		}
 	}
 	if get := member.Type().Slot(t, SlotGet); get != nil {
 		return callSlot2(t, get, member, OrNone(self), class)
@@ -255,9 +236,6 @@ func GenericStoreAttr(t *Thread, v Value, name *Str, value Value) error {
 }
 
 func storeThrough(t *Thread, descriptor, self, value Value) error {
-	if native, ok := descriptor.(*GetSet); ok {
-		return native.Set(t, self, value)
-	}
 	slot := storeSlot(value, SlotSet, SlotDelete)
 	method := descriptor.Type().Slot(t, slot)
 	if method == nil {
@@ -267,7 +245,7 @@ func storeThrough(t *Thread, descriptor, self, value Value) error {
 }
 
 func init() {
-	ObjectType.Define(Pure(Members{"__getattribute__": attributeFinder(GenericAttr)}))
-	TypeType.Define(Pure(Members{"__getattribute__": attributeFinder(classAttr)}))
-	ModuleType.Define(Pure(Members{"__getattribute__": attributeFinder(moduleAttr)}))
+	ObjectType.Define(Pure(Members{"__getattribute__": AttributeFinder(GenericAttr)}))
+	TypeType.Define(Pure(Members{"__getattribute__": AttributeFinder(classAttr)}))
+	ModuleType.Define(Pure(Members{"__getattribute__": AttributeFinder(moduleAttr)}))
 }

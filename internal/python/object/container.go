@@ -157,15 +157,10 @@ func Iter(t *Thread, v Value) (Value, error) {
 	if err != nil {
 		return nil, err
 	}
-	return iterator, CheckIterator(t, iterator)
-}
-
-// CheckIterator refuses a result of __iter__ that has no __next__.
-func CheckIterator(t *Thread, v Value) error {
-	if v.Type().Slot(t, SlotNext) == nil {
-		return TypeError.Errorf("iter() returned non-iterator of type '%s'", TypeName(v))
+	if iterator.Type().Slot(t, SlotNext) == nil {
+		return nil, TypeError.Errorf("iter() returned non-iterator of type '%s'", TypeName(iterator))
 	}
-	return nil
+	return iterator, nil
 }
 
 // Next advances an iterator. It returns nil, nil at the end.

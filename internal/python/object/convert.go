@@ -1,6 +1,10 @@
 package object
 
-import "strconv"
+import (
+	"fmt"
+	"strconv"
+	"unicode/utf8"
+)
 
 // Truth is bool(v).
 func Truth(t *Thread, v Value) (bool, error) {
@@ -163,4 +167,30 @@ func checkClasses(
 		return false, err
 	}
 	return Truth(t, result)
+}
+
+// ASCII is ascii(v).
+func ASCII(t *Thread, v Value) (string, error) {
+	text, err := Repr(t, v)
+	var escaped []byte
+	for text != "" {
+		r, size := DecodeRune(text)
+		if r < utf8.RuneSelf {
+			escaped = append(escaped, byte(r))
+		} else {
+			escaped = append(escaped, escapeRune(r)...)
+		}
+		text = text[size:]
+	}
+	return string(escaped), err
+}
+
+func escapeRune(r rune) string {
+	switch {
+	case r <= 0xFF:
+		return fmt.Sprintf(`\x%02x`, r)
+	case r <= 0xFFFF:
+		return fmt.Sprintf(`\u%04x`, r)
+	}
+	return fmt.Sprintf(`\U%08x`, r)
 }

@@ -136,11 +136,7 @@ func Instantiate(t *Thread, class *Type, args Args) (Value, error) {
 	if class == TypeType && len(args.Values) == 1 && len(args.Names) == 0 {
 		return args.Values[0].Type(), nil
 	}
-	constructor, err := Bind(t, class.Slot(t, SlotNew), nil, class)
-	if err != nil {
-		return nil, err
-	}
-	made, err := CallArgs(t, constructor, args.Prepend(class))
+	made, err := Construct(t, class, args)
 	if err != nil || !HasType(made, class) {
 		return made, err
 	}
@@ -152,7 +148,23 @@ func Instantiate(t *Thread, class *Type, args Args) (Value, error) {
 	if err != nil {
 		return nil, err
 	}
-	return made, CheckInitResult(result)
+	if err := CheckInitResult(result); err != nil {
+		return nil, err
+	}
+	return made, nil
+}
+
+// Construct calls a class's __new__.
+func Construct(t *Thread, class *Type, args Args) (Value, error) {
+	constructor := class.Slot(t, SlotNew)
+	if IsDefault(constructor) {
+		return newPlainObject(t, class, args)
+	}
+	constructor, err := Bind(t, constructor, nil, class)
+	if err != nil {
+		return nil, err
+	}
+	return CallArgs(t, constructor, args.Prepend(class))
 }
 
 // CheckInitResult refuses an __init__ that returned something.

@@ -120,7 +120,7 @@ func Constructor(fn func(t *Thread, class *Type, args Args) (Value, error)) *Bui
 
 // ClassMethod makes a method that receives the class.
 func ClassMethod(fn func(t *Thread, class *Type, args Args) (Value, error)) Value {
-	return &ClassMethodValue{Func: Method(fn).Static()}
+	return newClassMethod(nil, Method(fn).Static())
 }
 
 // Static keeps a function in a type's table from taking self.
@@ -302,7 +302,7 @@ func adopt(member Value, name string, owner *Type) Value {
 		adopted.Name, adopted.owner = name, owner
 		return &adopted
 	case *ClassMethodValue:
-		return &ClassMethodValue{Func: adopt(member.Func, name, owner)}
+		return newClassMethod(nil, adopt(member.Func, name, owner))
 	}
 	return member
 }

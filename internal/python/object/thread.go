@@ -23,6 +23,8 @@ type Runtime struct {
 
 	// Importer loads a module by its absolute name.
 	Importer func(t *Thread, name string) (Value, error)
+	// Globals returns the globals of the innermost Python frame.
+	Globals func(t *Thread) *Dict
 	// Translators turn the Go errors of other layers into exceptions, or return nil.
 	Translators []func(t *Thread, err error) *Exception
 

@@ -23,7 +23,7 @@ type Type struct {
 	hasDict    bool
 	hasSlots   bool
 	final      bool
-	abstract   bool
+	abstract   bool // it has abstract methods left
 
 	resolved atomic.Pointer[Resolved]
 }
