@@ -5,5 +5,6 @@ go 1.26.0
 require (
 	github.com/dlclark/regexp2/v2 v2.15.0 // indirect
 	go.yaml.in/yaml/v3 v3.0.6 // indirect
+	golang.org/x/sys v0.51.0 // indirect
 	golang.org/x/text v0.45.0 // indirect
 )

@@ -1,0 +1,7 @@
+//go:build !amd64
+
+package native
+
+func enter(*byte, *uint64, *byte) (code int, value int64) {
+	panic("native: there is no encoder for this architecture")
+}

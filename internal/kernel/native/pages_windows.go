@@ -1,0 +1,28 @@
+package native
+
+import (
+	"unsafe"
+
+	"golang.org/x/sys/windows"
+)
+
+func mapExecutable(code []byte) ([]byte, error) {
+	size := uintptr(len(code))
+	start, err := windows.VirtualAlloc(0, size, windows.MEM_COMMIT|windows.MEM_RESERVE, windows.PAGE_READWRITE)
+	if err != nil {
+		return nil, err
+	}
+	pages := unsafe.Slice(*(**byte)(unsafe.Pointer(&start)), size)
+	copy(pages, code)
+
+	var previous uint32
+	if err := windows.VirtualProtect(start, size, windows.PAGE_EXECUTE_READ, &previous); err != nil {
+		unmap(pages)
+		return nil, err
+	}
+	return pages, nil
+}
+
+func unmap(pages []byte) {
+	_ = windows.VirtualFree(uintptr(unsafe.Pointer(&pages[0])), 0, windows.MEM_RELEASE) // a failure only leaks the pages
+}
