@@ -4,7 +4,11 @@
 // stopped, copied and resumed between any two instructions.
 package compile
 
-import "sort"
+import (
+	"sort"
+
+	"github.com/magneto/magneto/internal/python/syntax"
+)
 
 // Code is a compiled module, class body or function. It never changes, so runtimes may share it.
 type Code struct {
@@ -69,10 +73,10 @@ type Local struct {
 type Const = any
 
 // Bytes is a bytes constant.
-type Bytes string
+type Bytes = syntax.Bytes
 
 // Ellipsis is the constant `...`.
-type Ellipsis struct{}
+type Ellipsis = syntax.Ellipsis
 
 // Tuple is a tuple of constants.
 type Tuple []Const
@@ -84,9 +88,7 @@ type KeywordCall struct {
 }
 
 // Span is a stretch of source. Lines count from 1; columns count bytes from 0, and EndCol is exclusive.
-type Span struct {
-	Line, Col, EndLine, EndCol int32
-}
+type Span = syntax.Span
 
 // Handler catches what the instructions in [Start, End) raise: the machine cuts the stack
 // down to Depth values, pushes the exception and goes on at Target.

@@ -26,3 +26,23 @@ type Error struct {
 func (e *Error) Error() string {
 	return fmt.Sprintf("%s:%d:%d: %s: %s", e.Filename, e.Line, e.Offset, e.Kind, e.Msg)
 }
+
+func (e *Error) as(kind ErrorKind) *Error {
+	e.Kind = kind
+	return e
+}
+
+// Catch runs f, and returns the *Error that it panics with, if any.
+// The lexer, the parser and the compiler leave their recursions this way.
+func Catch(f func()) (err *Error) {
+	defer func() {
+		if r := recover(); r != nil {
+			var ok bool
+			if err, ok = r.(*Error); !ok {
+				panic(r)
+			}
+		}
+	}()
+	f()
+	return nil
+}
