@@ -6,6 +6,7 @@ import "sync/atomic"
 // While a graph is recorded, new tensors have storage that is pending: it gets its bytes when the graph runs.
 type Storage struct {
 	data    []byte
+	awaited int
 	filled  bool
 	version atomic.Uint64
 }
@@ -15,8 +16,8 @@ func Wrap(data []byte) *Storage {
 	return &Storage{data: data, filled: true}
 }
 
-// NewPending makes storage that has no bytes yet.
-func NewPending() *Storage { return &Storage{} }
+// NewPending makes storage whose bytes are still to come.
+func NewPending(bytes int) *Storage { return &Storage{awaited: bytes} }
 
 // Pending reports whether the bytes are still to be computed.
 func (s *Storage) Pending() bool { return !s.filled }
@@ -24,8 +25,13 @@ func (s *Storage) Pending() bool { return !s.filled }
 // Bytes gives the memory. Whoever writes to it calls Touch.
 func (s *Storage) Bytes() []byte { return s.data }
 
-// Len gives the size in bytes.
-func (s *Storage) Len() int { return len(s.data) }
+// Len gives the size in bytes, also of pending storage.
+func (s *Storage) Len() int {
+	if s.Pending() {
+		return s.awaited
+	}
+	return len(s.data)
+}
 
 // Adopt takes over the bytes of other, which must not be used again.
 func (s *Storage) Adopt(other *Storage) {

@@ -9,7 +9,192 @@ import (
 func init() {
 	register(
 		OpToCopy,
+		OpClone,
 		OpCopyInPlace,
+		OpFill,
+		OpFillInPlace,
+		OpZeroInPlace,
+		OpAdd,
+		OpAddInPlace,
+		OpSub,
+		OpSubInPlace,
+		OpRsub,
+		OpMul,
+		OpMulInPlace,
+		OpDiv,
+		OpDivInPlace,
+		OpTrueDivide,
+		OpTrueDivideInPlace,
+		OpFloorDivide,
+		OpFloorDivideInPlace,
+		OpRemainder,
+		OpRemainderInPlace,
+		OpFmod,
+		OpFmodInPlace,
+		OpPow,
+		OpPowInPlace,
+		OpFloatPower,
+		OpFloatPowerInPlace,
+		OpLdexp,
+		OpLdexpInPlace,
+		OpAddcmul,
+		OpAddcmulInPlace,
+		OpAddcdiv,
+		OpAddcdivInPlace,
+		OpLerp,
+		OpLerpInPlace,
+		OpGcd,
+		OpGcdInPlace,
+		OpLcm,
+		OpLcmInPlace,
+		OpNeg,
+		OpNegInPlace,
+		OpPositive,
+		OpAbs,
+		OpAbsInPlace,
+		OpSign,
+		OpSignInPlace,
+		OpCopysign,
+		OpCopysignInPlace,
+		OpSquare,
+		OpSquareInPlace,
+		OpReciprocal,
+		OpReciprocalInPlace,
+		OpFloor,
+		OpFloorInPlace,
+		OpCeil,
+		OpCeilInPlace,
+		OpTrunc,
+		OpTruncInPlace,
+		OpRound,
+		OpRoundInPlace,
+		OpFrac,
+		OpFracInPlace,
+		OpSqrt,
+		OpSqrtInPlace,
+		OpRsqrt,
+		OpRsqrtInPlace,
+		OpExp,
+		OpExpInPlace,
+		OpExp2,
+		OpExp2InPlace,
+		OpExpm1,
+		OpExpm1InPlace,
+		OpLog,
+		OpLogInPlace,
+		OpLog1p,
+		OpLog1pInPlace,
+		OpLog2,
+		OpLog2InPlace,
+		OpLog10,
+		OpLog10InPlace,
+		OpSigmoid,
+		OpSigmoidInPlace,
+		OpExpit,
+		OpLogit,
+		OpLogitInPlace,
+		OpSin,
+		OpSinInPlace,
+		OpCos,
+		OpCosInPlace,
+		OpTan,
+		OpTanInPlace,
+		OpSinc,
+		OpSincInPlace,
+		OpAsin,
+		OpAsinInPlace,
+		OpAcos,
+		OpAcosInPlace,
+		OpAtan,
+		OpAtanInPlace,
+		OpSinh,
+		OpSinhInPlace,
+		OpCosh,
+		OpCoshInPlace,
+		OpTanh,
+		OpTanhInPlace,
+		OpAsinh,
+		OpAsinhInPlace,
+		OpAcosh,
+		OpAcoshInPlace,
+		OpAtanh,
+		OpAtanhInPlace,
+		OpErf,
+		OpErfInPlace,
+		OpErfc,
+		OpErfcInPlace,
+		OpErfinv,
+		OpErfinvInPlace,
+		OpDeg2rad,
+		OpDeg2radInPlace,
+		OpRad2deg,
+		OpRad2degInPlace,
+		OpAngle,
+		OpAtan2,
+		OpAtan2InPlace,
+		OpHypot,
+		OpHypotInPlace,
+		OpLogaddexp,
+		OpLogaddexp2,
+		OpXlogy,
+		OpXlogyInPlace,
+		OpXlog1py,
+		OpEq,
+		OpEqInPlace,
+		OpNe,
+		OpNeInPlace,
+		OpLt,
+		OpLtInPlace,
+		OpLe,
+		OpLeInPlace,
+		OpGt,
+		OpGtInPlace,
+		OpGe,
+		OpGeInPlace,
+		OpIsnan,
+		OpIsinf,
+		OpIsposinf,
+		OpIsneginf,
+		OpIsfinite,
+		OpSignbit,
+		OpIsclose,
+		OpLogicalNot,
+		OpLogicalNotInPlace,
+		OpLogicalAnd,
+		OpLogicalAndInPlace,
+		OpLogicalOr,
+		OpLogicalOrInPlace,
+		OpLogicalXor,
+		OpLogicalXorInPlace,
+		OpBitwiseNot,
+		OpBitwiseNotInPlace,
+		OpBitwiseAnd,
+		OpBitwiseAndInPlace,
+		OpBitwiseOr,
+		OpBitwiseOrInPlace,
+		OpBitwiseXor,
+		OpBitwiseXorInPlace,
+		OpBitwiseLeftShift,
+		OpBitwiseLeftShiftInPlace,
+		OpBitwiseRightShift,
+		OpBitwiseRightShiftInPlace,
+		OpWhere,
+		OpMaskedFill,
+		OpMaskedFillInPlace,
+		OpMaximum,
+		OpMinimum,
+		OpFmax,
+		OpFmin,
+		OpClamp,
+		OpClampInPlace,
+		OpClampMin,
+		OpClampMinInPlace,
+		OpClampMax,
+		OpClampMaxInPlace,
+		OpNanToNum,
+		OpNanToNumInPlace,
+		OpHeaviside,
+		OpHeavisideInPlace,
 	)
 }
 
@@ -36,6 +221,28 @@ func (v Value) ToCopy(rest ...any) Value {
 	return ValueArg(v.builder, results[0])
 }
 
+// OpClone is clone.
+var OpClone = &Op{
+	Schema: schema.Schema{
+		Name: "clone", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor"}},
+			{Name: "memory_format", Type: schema.Type{Base: "MemoryFormat", Optional: true}, Default: "None", KeywordOnly: true},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil, nil},
+	Kind:     Lowering, Variants: Function | Method,
+}
+
+// Clone calls clone(Tensor self, *, MemoryFormat? memory_format=None) -> Tensor.
+func (v Value) Clone(rest ...any) Value {
+	results := invoke(v.builder, OpClone, []any{v}, rest)
+	return ValueArg(v.builder, results[0])
+}
+
 // OpCopyInPlace is copy_.
 var OpCopyInPlace = &Op{
 	Schema: schema.Schema{
@@ -57,5 +264,4176 @@ var OpCopyInPlace = &Op{
 // CopyInPlace calls copy_(Tensor(a!) self, Tensor src, bool non_blocking=False) -> Tensor(a!).
 func (v Value) CopyInPlace(src any, rest ...any) Value {
 	results := invoke(v.builder, OpCopyInPlace, []any{v, src}, rest)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpFill is fill.
+var OpFill = &Op{
+	Schema: schema.Schema{
+		Name: "fill", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor"}},
+			{Name: "value", Type: schema.Type{Base: "Tensor"}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil, nil},
+	Kind:     Lowering, Variants: Function,
+	TakesNumbers: true,
+}
+
+// Fill calls fill(Tensor self, Tensor value) -> Tensor.
+func (v Value) Fill(value any) Value {
+	results := invoke(v.builder, OpFill, []any{v, value}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpFillInPlace is fill_.
+var OpFillInPlace = &Op{
+	Schema: schema.Schema{
+		Name: "fill_", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor", Alias: "a", Mutable: true}},
+			{Name: "value", Type: schema.Type{Base: "Tensor"}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor", Alias: "a", Mutable: true}},
+		},
+	},
+	Defaults: []any{nil, nil},
+	Kind:     Lowering, Variants: Function | Method,
+	TakesNumbers: true,
+}
+
+// FillInPlace calls fill_(Tensor(a!) self, Tensor value) -> Tensor(a!).
+func (v Value) FillInPlace(value any) Value {
+	results := invoke(v.builder, OpFillInPlace, []any{v, value}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpZeroInPlace is zero_.
+var OpZeroInPlace = &Op{
+	Schema: schema.Schema{
+		Name: "zero_", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor", Alias: "a", Mutable: true}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor", Alias: "a", Mutable: true}},
+		},
+	},
+	Defaults: []any{nil},
+	Kind:     Decomposition, Variants: Function | Method,
+}
+
+// ZeroInPlace calls zero_(Tensor(a!) self) -> Tensor(a!).
+func (v Value) ZeroInPlace() Value {
+	results := invoke(v.builder, OpZeroInPlace, []any{v}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpAdd is add.Tensor.
+var OpAdd = &Op{
+	Schema: schema.Schema{
+		Name: "add", Overload: "Tensor",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor"}},
+			{Name: "other", Type: schema.Type{Base: "Tensor"}},
+			{Name: "alpha", Type: schema.Type{Base: "Scalar"}, Default: "1", KeywordOnly: true},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil, nil, toScalar(1)},
+	Kind:     Lowering, Variants: Function | Method,
+	TakesNumbers: true,
+}
+
+// Add calls add.Tensor(Tensor self, Tensor other, *, Scalar alpha=1) -> Tensor.
+func (v Value) Add(other any, rest ...any) Value {
+	results := invoke(v.builder, OpAdd, []any{v, other}, rest)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpAddInPlace is add_.Tensor.
+var OpAddInPlace = &Op{
+	Schema: schema.Schema{
+		Name: "add_", Overload: "Tensor",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor", Alias: "a", Mutable: true}},
+			{Name: "other", Type: schema.Type{Base: "Tensor"}},
+			{Name: "alpha", Type: schema.Type{Base: "Scalar"}, Default: "1", KeywordOnly: true},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor", Alias: "a", Mutable: true}},
+		},
+	},
+	Defaults: []any{nil, nil, toScalar(1)},
+	Kind:     InPlace, Variants: Function | Method,
+	TakesNumbers: true,
+	Functional:   OpAdd,
+}
+
+// AddInPlace calls the in-place form of Add.
+func (v Value) AddInPlace(other any, rest ...any) Value {
+	results := invoke(v.builder, OpAddInPlace, []any{v, other}, rest)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpSub is sub.Tensor.
+var OpSub = &Op{
+	Schema: schema.Schema{
+		Name: "sub", Overload: "Tensor",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor"}},
+			{Name: "other", Type: schema.Type{Base: "Tensor"}},
+			{Name: "alpha", Type: schema.Type{Base: "Scalar"}, Default: "1", KeywordOnly: true},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil, nil, toScalar(1)},
+	Kind:     Lowering, Variants: Function | Method,
+	Aliases:      []string{"subtract"},
+	TakesNumbers: true,
+}
+
+// Sub calls sub.Tensor(Tensor self, Tensor other, *, Scalar alpha=1) -> Tensor.
+func (v Value) Sub(other any, rest ...any) Value {
+	results := invoke(v.builder, OpSub, []any{v, other}, rest)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpSubInPlace is sub_.Tensor.
+var OpSubInPlace = &Op{
+	Schema: schema.Schema{
+		Name: "sub_", Overload: "Tensor",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor", Alias: "a", Mutable: true}},
+			{Name: "other", Type: schema.Type{Base: "Tensor"}},
+			{Name: "alpha", Type: schema.Type{Base: "Scalar"}, Default: "1", KeywordOnly: true},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor", Alias: "a", Mutable: true}},
+		},
+	},
+	Defaults: []any{nil, nil, toScalar(1)},
+	Kind:     InPlace, Variants: Function | Method,
+	Aliases:      []string{"subtract_"},
+	TakesNumbers: true,
+	Functional:   OpSub,
+}
+
+// SubInPlace calls the in-place form of Sub.
+func (v Value) SubInPlace(other any, rest ...any) Value {
+	results := invoke(v.builder, OpSubInPlace, []any{v, other}, rest)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpRsub is rsub.Tensor.
+var OpRsub = &Op{
+	Schema: schema.Schema{
+		Name: "rsub", Overload: "Tensor",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor"}},
+			{Name: "other", Type: schema.Type{Base: "Tensor"}},
+			{Name: "alpha", Type: schema.Type{Base: "Scalar"}, Default: "1", KeywordOnly: true},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil, nil, toScalar(1)},
+	Kind:     Decomposition, Variants: Function,
+	TakesNumbers: true,
+}
+
+// Rsub calls rsub.Tensor(Tensor self, Tensor other, *, Scalar alpha=1) -> Tensor.
+func (v Value) Rsub(other any, rest ...any) Value {
+	results := invoke(v.builder, OpRsub, []any{v, other}, rest)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpMul is mul.Tensor.
+var OpMul = &Op{
+	Schema: schema.Schema{
+		Name: "mul", Overload: "Tensor",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor"}},
+			{Name: "other", Type: schema.Type{Base: "Tensor"}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil, nil},
+	Kind:     Lowering, Variants: Function | Method,
+	Aliases:      []string{"multiply"},
+	TakesNumbers: true,
+}
+
+// Mul calls mul.Tensor(Tensor self, Tensor other) -> Tensor.
+func (v Value) Mul(other any) Value {
+	results := invoke(v.builder, OpMul, []any{v, other}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpMulInPlace is mul_.Tensor.
+var OpMulInPlace = &Op{
+	Schema: schema.Schema{
+		Name: "mul_", Overload: "Tensor",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor", Alias: "a", Mutable: true}},
+			{Name: "other", Type: schema.Type{Base: "Tensor"}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor", Alias: "a", Mutable: true}},
+		},
+	},
+	Defaults: []any{nil, nil},
+	Kind:     InPlace, Variants: Function | Method,
+	Aliases:      []string{"multiply_"},
+	TakesNumbers: true,
+	Functional:   OpMul,
+}
+
+// MulInPlace calls the in-place form of Mul.
+func (v Value) MulInPlace(other any) Value {
+	results := invoke(v.builder, OpMulInPlace, []any{v, other}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpDiv is div.Tensor.
+var OpDiv = &Op{
+	Schema: schema.Schema{
+		Name: "div", Overload: "Tensor",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor"}},
+			{Name: "other", Type: schema.Type{Base: "Tensor"}},
+			{Name: "rounding_mode", Type: schema.Type{Base: "str", Optional: true}, Default: "None", KeywordOnly: true},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil, nil, nil},
+	Kind:     Lowering, Variants: Function | Method,
+	Aliases:      []string{"divide"},
+	TakesNumbers: true,
+}
+
+// Div calls div.Tensor(Tensor self, Tensor other, *, str? rounding_mode=None) -> Tensor.
+func (v Value) Div(other any, rest ...any) Value {
+	results := invoke(v.builder, OpDiv, []any{v, other}, rest)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpDivInPlace is div_.Tensor.
+var OpDivInPlace = &Op{
+	Schema: schema.Schema{
+		Name: "div_", Overload: "Tensor",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor", Alias: "a", Mutable: true}},
+			{Name: "other", Type: schema.Type{Base: "Tensor"}},
+			{Name: "rounding_mode", Type: schema.Type{Base: "str", Optional: true}, Default: "None", KeywordOnly: true},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor", Alias: "a", Mutable: true}},
+		},
+	},
+	Defaults: []any{nil, nil, nil},
+	Kind:     InPlace, Variants: Function | Method,
+	Aliases:      []string{"divide_"},
+	TakesNumbers: true,
+	Functional:   OpDiv,
+}
+
+// DivInPlace calls the in-place form of Div.
+func (v Value) DivInPlace(other any, rest ...any) Value {
+	results := invoke(v.builder, OpDivInPlace, []any{v, other}, rest)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpTrueDivide is true_divide.Tensor.
+var OpTrueDivide = &Op{
+	Schema: schema.Schema{
+		Name: "true_divide", Overload: "Tensor",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor"}},
+			{Name: "other", Type: schema.Type{Base: "Tensor"}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil, nil},
+	Kind:     Decomposition, Variants: Function | Method,
+	TakesNumbers: true,
+}
+
+// TrueDivide calls true_divide.Tensor(Tensor self, Tensor other) -> Tensor.
+func (v Value) TrueDivide(other any) Value {
+	results := invoke(v.builder, OpTrueDivide, []any{v, other}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpTrueDivideInPlace is true_divide_.Tensor.
+var OpTrueDivideInPlace = &Op{
+	Schema: schema.Schema{
+		Name: "true_divide_", Overload: "Tensor",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor", Alias: "a", Mutable: true}},
+			{Name: "other", Type: schema.Type{Base: "Tensor"}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor", Alias: "a", Mutable: true}},
+		},
+	},
+	Defaults: []any{nil, nil},
+	Kind:     InPlace, Variants: Function | Method,
+	TakesNumbers: true,
+	Functional:   OpTrueDivide,
+}
+
+// TrueDivideInPlace calls the in-place form of TrueDivide.
+func (v Value) TrueDivideInPlace(other any) Value {
+	results := invoke(v.builder, OpTrueDivideInPlace, []any{v, other}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpFloorDivide is floor_divide.
+var OpFloorDivide = &Op{
+	Schema: schema.Schema{
+		Name: "floor_divide", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor"}},
+			{Name: "other", Type: schema.Type{Base: "Tensor"}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil, nil},
+	Kind:     Decomposition, Variants: Function | Method,
+	TakesNumbers: true,
+}
+
+// FloorDivide calls floor_divide(Tensor self, Tensor other) -> Tensor.
+func (v Value) FloorDivide(other any) Value {
+	results := invoke(v.builder, OpFloorDivide, []any{v, other}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpFloorDivideInPlace is floor_divide_.
+var OpFloorDivideInPlace = &Op{
+	Schema: schema.Schema{
+		Name: "floor_divide_", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor", Alias: "a", Mutable: true}},
+			{Name: "other", Type: schema.Type{Base: "Tensor"}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor", Alias: "a", Mutable: true}},
+		},
+	},
+	Defaults: []any{nil, nil},
+	Kind:     InPlace, Variants: Function | Method,
+	TakesNumbers: true,
+	Functional:   OpFloorDivide,
+}
+
+// FloorDivideInPlace calls the in-place form of FloorDivide.
+func (v Value) FloorDivideInPlace(other any) Value {
+	results := invoke(v.builder, OpFloorDivideInPlace, []any{v, other}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpRemainder is remainder.Tensor.
+var OpRemainder = &Op{
+	Schema: schema.Schema{
+		Name: "remainder", Overload: "Tensor",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor"}},
+			{Name: "other", Type: schema.Type{Base: "Tensor"}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil, nil},
+	Kind:     Lowering, Variants: Function | Method,
+	TakesNumbers: true,
+}
+
+// Remainder calls remainder.Tensor(Tensor self, Tensor other) -> Tensor.
+func (v Value) Remainder(other any) Value {
+	results := invoke(v.builder, OpRemainder, []any{v, other}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpRemainderInPlace is remainder_.Tensor.
+var OpRemainderInPlace = &Op{
+	Schema: schema.Schema{
+		Name: "remainder_", Overload: "Tensor",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor", Alias: "a", Mutable: true}},
+			{Name: "other", Type: schema.Type{Base: "Tensor"}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor", Alias: "a", Mutable: true}},
+		},
+	},
+	Defaults: []any{nil, nil},
+	Kind:     InPlace, Variants: Function | Method,
+	TakesNumbers: true,
+	Functional:   OpRemainder,
+}
+
+// RemainderInPlace calls the in-place form of Remainder.
+func (v Value) RemainderInPlace(other any) Value {
+	results := invoke(v.builder, OpRemainderInPlace, []any{v, other}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpFmod is fmod.Tensor.
+var OpFmod = &Op{
+	Schema: schema.Schema{
+		Name: "fmod", Overload: "Tensor",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor"}},
+			{Name: "other", Type: schema.Type{Base: "Tensor"}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil, nil},
+	Kind:     Lowering, Variants: Function | Method,
+	TakesNumbers: true,
+}
+
+// Fmod calls fmod.Tensor(Tensor self, Tensor other) -> Tensor.
+func (v Value) Fmod(other any) Value {
+	results := invoke(v.builder, OpFmod, []any{v, other}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpFmodInPlace is fmod_.Tensor.
+var OpFmodInPlace = &Op{
+	Schema: schema.Schema{
+		Name: "fmod_", Overload: "Tensor",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor", Alias: "a", Mutable: true}},
+			{Name: "other", Type: schema.Type{Base: "Tensor"}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor", Alias: "a", Mutable: true}},
+		},
+	},
+	Defaults: []any{nil, nil},
+	Kind:     InPlace, Variants: Function | Method,
+	TakesNumbers: true,
+	Functional:   OpFmod,
+}
+
+// FmodInPlace calls the in-place form of Fmod.
+func (v Value) FmodInPlace(other any) Value {
+	results := invoke(v.builder, OpFmodInPlace, []any{v, other}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpPow is pow.Tensor_Tensor.
+var OpPow = &Op{
+	Schema: schema.Schema{
+		Name: "pow", Overload: "Tensor_Tensor",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor"}},
+			{Name: "exponent", Type: schema.Type{Base: "Tensor"}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil, nil},
+	Kind:     Lowering, Variants: Function | Method,
+	TakesNumbers: true,
+}
+
+// Pow calls pow.Tensor_Tensor(Tensor self, Tensor exponent) -> Tensor.
+func (v Value) Pow(exponent any) Value {
+	results := invoke(v.builder, OpPow, []any{v, exponent}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpPowInPlace is pow_.Tensor_Tensor.
+var OpPowInPlace = &Op{
+	Schema: schema.Schema{
+		Name: "pow_", Overload: "Tensor_Tensor",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor", Alias: "a", Mutable: true}},
+			{Name: "exponent", Type: schema.Type{Base: "Tensor"}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor", Alias: "a", Mutable: true}},
+		},
+	},
+	Defaults: []any{nil, nil},
+	Kind:     InPlace, Variants: Function | Method,
+	TakesNumbers: true,
+	Functional:   OpPow,
+}
+
+// PowInPlace calls the in-place form of Pow.
+func (v Value) PowInPlace(exponent any) Value {
+	results := invoke(v.builder, OpPowInPlace, []any{v, exponent}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpFloatPower is float_power.Tensor_Tensor.
+var OpFloatPower = &Op{
+	Schema: schema.Schema{
+		Name: "float_power", Overload: "Tensor_Tensor",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor"}},
+			{Name: "exponent", Type: schema.Type{Base: "Tensor"}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil, nil},
+	Kind:     Decomposition, Variants: Function | Method,
+	TakesNumbers: true,
+}
+
+// FloatPower calls float_power.Tensor_Tensor(Tensor self, Tensor exponent) -> Tensor.
+func (v Value) FloatPower(exponent any) Value {
+	results := invoke(v.builder, OpFloatPower, []any{v, exponent}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpFloatPowerInPlace is float_power_.Tensor_Tensor.
+var OpFloatPowerInPlace = &Op{
+	Schema: schema.Schema{
+		Name: "float_power_", Overload: "Tensor_Tensor",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor", Alias: "a", Mutable: true}},
+			{Name: "exponent", Type: schema.Type{Base: "Tensor"}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor", Alias: "a", Mutable: true}},
+		},
+	},
+	Defaults: []any{nil, nil},
+	Kind:     InPlace, Variants: Function | Method,
+	TakesNumbers: true,
+	Functional:   OpFloatPower,
+}
+
+// FloatPowerInPlace calls the in-place form of FloatPower.
+func (v Value) FloatPowerInPlace(exponent any) Value {
+	results := invoke(v.builder, OpFloatPowerInPlace, []any{v, exponent}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpLdexp is ldexp.Tensor.
+var OpLdexp = &Op{
+	Schema: schema.Schema{
+		Name: "ldexp", Overload: "Tensor",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor"}},
+			{Name: "other", Type: schema.Type{Base: "Tensor"}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil, nil},
+	Kind:     Decomposition, Variants: Function | Method,
+}
+
+// Ldexp calls ldexp.Tensor(Tensor self, Tensor other) -> Tensor.
+func (v Value) Ldexp(other any) Value {
+	results := invoke(v.builder, OpLdexp, []any{v, other}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpLdexpInPlace is ldexp_.Tensor.
+var OpLdexpInPlace = &Op{
+	Schema: schema.Schema{
+		Name: "ldexp_", Overload: "Tensor",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor", Alias: "a", Mutable: true}},
+			{Name: "other", Type: schema.Type{Base: "Tensor"}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor", Alias: "a", Mutable: true}},
+		},
+	},
+	Defaults: []any{nil, nil},
+	Kind:     InPlace, Variants: Function | Method,
+	Functional: OpLdexp,
+}
+
+// LdexpInPlace calls the in-place form of Ldexp.
+func (v Value) LdexpInPlace(other any) Value {
+	results := invoke(v.builder, OpLdexpInPlace, []any{v, other}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpAddcmul is addcmul.
+var OpAddcmul = &Op{
+	Schema: schema.Schema{
+		Name: "addcmul", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor"}},
+			{Name: "tensor1", Type: schema.Type{Base: "Tensor"}},
+			{Name: "tensor2", Type: schema.Type{Base: "Tensor"}},
+			{Name: "value", Type: schema.Type{Base: "Scalar"}, Default: "1", KeywordOnly: true},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil, nil, nil, toScalar(1)},
+	Kind:     Lowering, Variants: Function | Method,
+}
+
+// Addcmul calls addcmul(Tensor self, Tensor tensor1, Tensor tensor2, *, Scalar value=1) -> Tensor.
+func (v Value) Addcmul(tensor1 any, tensor2 any, rest ...any) Value {
+	results := invoke(v.builder, OpAddcmul, []any{v, tensor1, tensor2}, rest)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpAddcmulInPlace is addcmul_.
+var OpAddcmulInPlace = &Op{
+	Schema: schema.Schema{
+		Name: "addcmul_", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor", Alias: "a", Mutable: true}},
+			{Name: "tensor1", Type: schema.Type{Base: "Tensor"}},
+			{Name: "tensor2", Type: schema.Type{Base: "Tensor"}},
+			{Name: "value", Type: schema.Type{Base: "Scalar"}, Default: "1", KeywordOnly: true},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor", Alias: "a", Mutable: true}},
+		},
+	},
+	Defaults: []any{nil, nil, nil, toScalar(1)},
+	Kind:     InPlace, Variants: Function | Method,
+	Functional: OpAddcmul,
+}
+
+// AddcmulInPlace calls the in-place form of Addcmul.
+func (v Value) AddcmulInPlace(tensor1 any, tensor2 any, rest ...any) Value {
+	results := invoke(v.builder, OpAddcmulInPlace, []any{v, tensor1, tensor2}, rest)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpAddcdiv is addcdiv.
+var OpAddcdiv = &Op{
+	Schema: schema.Schema{
+		Name: "addcdiv", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor"}},
+			{Name: "tensor1", Type: schema.Type{Base: "Tensor"}},
+			{Name: "tensor2", Type: schema.Type{Base: "Tensor"}},
+			{Name: "value", Type: schema.Type{Base: "Scalar"}, Default: "1", KeywordOnly: true},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil, nil, nil, toScalar(1)},
+	Kind:     Lowering, Variants: Function | Method,
+}
+
+// Addcdiv calls addcdiv(Tensor self, Tensor tensor1, Tensor tensor2, *, Scalar value=1) -> Tensor.
+func (v Value) Addcdiv(tensor1 any, tensor2 any, rest ...any) Value {
+	results := invoke(v.builder, OpAddcdiv, []any{v, tensor1, tensor2}, rest)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpAddcdivInPlace is addcdiv_.
+var OpAddcdivInPlace = &Op{
+	Schema: schema.Schema{
+		Name: "addcdiv_", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor", Alias: "a", Mutable: true}},
+			{Name: "tensor1", Type: schema.Type{Base: "Tensor"}},
+			{Name: "tensor2", Type: schema.Type{Base: "Tensor"}},
+			{Name: "value", Type: schema.Type{Base: "Scalar"}, Default: "1", KeywordOnly: true},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor", Alias: "a", Mutable: true}},
+		},
+	},
+	Defaults: []any{nil, nil, nil, toScalar(1)},
+	Kind:     InPlace, Variants: Function | Method,
+	Functional: OpAddcdiv,
+}
+
+// AddcdivInPlace calls the in-place form of Addcdiv.
+func (v Value) AddcdivInPlace(tensor1 any, tensor2 any, rest ...any) Value {
+	results := invoke(v.builder, OpAddcdivInPlace, []any{v, tensor1, tensor2}, rest)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpLerp is lerp.Tensor.
+var OpLerp = &Op{
+	Schema: schema.Schema{
+		Name: "lerp", Overload: "Tensor",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor"}},
+			{Name: "end", Type: schema.Type{Base: "Tensor"}},
+			{Name: "weight", Type: schema.Type{Base: "Tensor"}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil, nil, nil},
+	Kind:     Lowering, Variants: Function | Method,
+	TakesNumbers: true,
+}
+
+// Lerp calls lerp.Tensor(Tensor self, Tensor end, Tensor weight) -> Tensor.
+func (v Value) Lerp(end any, weight any) Value {
+	results := invoke(v.builder, OpLerp, []any{v, end, weight}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpLerpInPlace is lerp_.Tensor.
+var OpLerpInPlace = &Op{
+	Schema: schema.Schema{
+		Name: "lerp_", Overload: "Tensor",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor", Alias: "a", Mutable: true}},
+			{Name: "end", Type: schema.Type{Base: "Tensor"}},
+			{Name: "weight", Type: schema.Type{Base: "Tensor"}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor", Alias: "a", Mutable: true}},
+		},
+	},
+	Defaults: []any{nil, nil, nil},
+	Kind:     InPlace, Variants: Function | Method,
+	TakesNumbers: true,
+	Functional:   OpLerp,
+}
+
+// LerpInPlace calls the in-place form of Lerp.
+func (v Value) LerpInPlace(end any, weight any) Value {
+	results := invoke(v.builder, OpLerpInPlace, []any{v, end, weight}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpGcd is gcd.
+var OpGcd = &Op{
+	Schema: schema.Schema{
+		Name: "gcd", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor"}},
+			{Name: "other", Type: schema.Type{Base: "Tensor"}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil, nil},
+	Kind:     Lowering, Variants: Function | Method,
+}
+
+// Gcd calls gcd(Tensor self, Tensor other) -> Tensor.
+func (v Value) Gcd(other any) Value {
+	results := invoke(v.builder, OpGcd, []any{v, other}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpGcdInPlace is gcd_.
+var OpGcdInPlace = &Op{
+	Schema: schema.Schema{
+		Name: "gcd_", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor", Alias: "a", Mutable: true}},
+			{Name: "other", Type: schema.Type{Base: "Tensor"}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor", Alias: "a", Mutable: true}},
+		},
+	},
+	Defaults: []any{nil, nil},
+	Kind:     InPlace, Variants: Function | Method,
+	Functional: OpGcd,
+}
+
+// GcdInPlace calls the in-place form of Gcd.
+func (v Value) GcdInPlace(other any) Value {
+	results := invoke(v.builder, OpGcdInPlace, []any{v, other}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpLcm is lcm.
+var OpLcm = &Op{
+	Schema: schema.Schema{
+		Name: "lcm", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor"}},
+			{Name: "other", Type: schema.Type{Base: "Tensor"}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil, nil},
+	Kind:     Decomposition, Variants: Function | Method,
+}
+
+// Lcm calls lcm(Tensor self, Tensor other) -> Tensor.
+func (v Value) Lcm(other any) Value {
+	results := invoke(v.builder, OpLcm, []any{v, other}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpLcmInPlace is lcm_.
+var OpLcmInPlace = &Op{
+	Schema: schema.Schema{
+		Name: "lcm_", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor", Alias: "a", Mutable: true}},
+			{Name: "other", Type: schema.Type{Base: "Tensor"}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor", Alias: "a", Mutable: true}},
+		},
+	},
+	Defaults: []any{nil, nil},
+	Kind:     InPlace, Variants: Function | Method,
+	Functional: OpLcm,
+}
+
+// LcmInPlace calls the in-place form of Lcm.
+func (v Value) LcmInPlace(other any) Value {
+	results := invoke(v.builder, OpLcmInPlace, []any{v, other}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpNeg is neg.
+var OpNeg = &Op{
+	Schema: schema.Schema{
+		Name: "neg", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor"}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil},
+	Kind:     Lowering, Variants: Function | Method,
+	Aliases: []string{"negative"},
+}
+
+// Neg calls neg(Tensor self) -> Tensor.
+func (v Value) Neg() Value {
+	results := invoke(v.builder, OpNeg, []any{v}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpNegInPlace is neg_.
+var OpNegInPlace = &Op{
+	Schema: schema.Schema{
+		Name: "neg_", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor", Alias: "a", Mutable: true}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor", Alias: "a", Mutable: true}},
+		},
+	},
+	Defaults: []any{nil},
+	Kind:     InPlace, Variants: Function | Method,
+	Aliases:    []string{"negative_"},
+	Functional: OpNeg,
+}
+
+// NegInPlace calls the in-place form of Neg.
+func (v Value) NegInPlace() Value {
+	results := invoke(v.builder, OpNegInPlace, []any{v}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpPositive is positive.
+var OpPositive = &Op{
+	Schema: schema.Schema{
+		Name: "positive", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor", Alias: "a"}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor", Alias: "a"}},
+		},
+	},
+	Defaults: []any{nil},
+	Kind:     Decomposition, Variants: Function | Method,
+}
+
+// Positive calls positive(Tensor(a) self) -> Tensor(a).
+func (v Value) Positive() Value {
+	results := invoke(v.builder, OpPositive, []any{v}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpAbs is abs.
+var OpAbs = &Op{
+	Schema: schema.Schema{
+		Name: "abs", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor"}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil},
+	Kind:     Lowering, Variants: Function | Method,
+	Aliases: []string{"absolute"},
+}
+
+// Abs calls abs(Tensor self) -> Tensor.
+func (v Value) Abs() Value {
+	results := invoke(v.builder, OpAbs, []any{v}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpAbsInPlace is abs_.
+var OpAbsInPlace = &Op{
+	Schema: schema.Schema{
+		Name: "abs_", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor", Alias: "a", Mutable: true}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor", Alias: "a", Mutable: true}},
+		},
+	},
+	Defaults: []any{nil},
+	Kind:     InPlace, Variants: Function | Method,
+	Aliases:    []string{"absolute_"},
+	Functional: OpAbs,
+}
+
+// AbsInPlace calls the in-place form of Abs.
+func (v Value) AbsInPlace() Value {
+	results := invoke(v.builder, OpAbsInPlace, []any{v}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpSign is sign.
+var OpSign = &Op{
+	Schema: schema.Schema{
+		Name: "sign", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor"}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil},
+	Kind:     Lowering, Variants: Function | Method,
+	Aliases: []string{"sgn"},
+}
+
+// Sign calls sign(Tensor self) -> Tensor.
+func (v Value) Sign() Value {
+	results := invoke(v.builder, OpSign, []any{v}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpSignInPlace is sign_.
+var OpSignInPlace = &Op{
+	Schema: schema.Schema{
+		Name: "sign_", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor", Alias: "a", Mutable: true}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor", Alias: "a", Mutable: true}},
+		},
+	},
+	Defaults: []any{nil},
+	Kind:     InPlace, Variants: Function | Method,
+	Aliases:    []string{"sgn_"},
+	Functional: OpSign,
+}
+
+// SignInPlace calls the in-place form of Sign.
+func (v Value) SignInPlace() Value {
+	results := invoke(v.builder, OpSignInPlace, []any{v}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpCopysign is copysign.Tensor.
+var OpCopysign = &Op{
+	Schema: schema.Schema{
+		Name: "copysign", Overload: "Tensor",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor"}},
+			{Name: "other", Type: schema.Type{Base: "Tensor"}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil, nil},
+	Kind:     Lowering, Variants: Function | Method,
+	TakesNumbers: true,
+}
+
+// Copysign calls copysign.Tensor(Tensor self, Tensor other) -> Tensor.
+func (v Value) Copysign(other any) Value {
+	results := invoke(v.builder, OpCopysign, []any{v, other}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpCopysignInPlace is copysign_.Tensor.
+var OpCopysignInPlace = &Op{
+	Schema: schema.Schema{
+		Name: "copysign_", Overload: "Tensor",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor", Alias: "a", Mutable: true}},
+			{Name: "other", Type: schema.Type{Base: "Tensor"}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor", Alias: "a", Mutable: true}},
+		},
+	},
+	Defaults: []any{nil, nil},
+	Kind:     InPlace, Variants: Function | Method,
+	TakesNumbers: true,
+	Functional:   OpCopysign,
+}
+
+// CopysignInPlace calls the in-place form of Copysign.
+func (v Value) CopysignInPlace(other any) Value {
+	results := invoke(v.builder, OpCopysignInPlace, []any{v, other}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpSquare is square.
+var OpSquare = &Op{
+	Schema: schema.Schema{
+		Name: "square", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor"}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil},
+	Kind:     Decomposition, Variants: Function | Method,
+}
+
+// Square calls square(Tensor self) -> Tensor.
+func (v Value) Square() Value {
+	results := invoke(v.builder, OpSquare, []any{v}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpSquareInPlace is square_.
+var OpSquareInPlace = &Op{
+	Schema: schema.Schema{
+		Name: "square_", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor", Alias: "a", Mutable: true}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor", Alias: "a", Mutable: true}},
+		},
+	},
+	Defaults: []any{nil},
+	Kind:     InPlace, Variants: Function | Method,
+	Functional: OpSquare,
+}
+
+// SquareInPlace calls the in-place form of Square.
+func (v Value) SquareInPlace() Value {
+	results := invoke(v.builder, OpSquareInPlace, []any{v}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpReciprocal is reciprocal.
+var OpReciprocal = &Op{
+	Schema: schema.Schema{
+		Name: "reciprocal", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor"}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil},
+	Kind:     Lowering, Variants: Function | Method,
+}
+
+// Reciprocal calls reciprocal(Tensor self) -> Tensor.
+func (v Value) Reciprocal() Value {
+	results := invoke(v.builder, OpReciprocal, []any{v}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpReciprocalInPlace is reciprocal_.
+var OpReciprocalInPlace = &Op{
+	Schema: schema.Schema{
+		Name: "reciprocal_", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor", Alias: "a", Mutable: true}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor", Alias: "a", Mutable: true}},
+		},
+	},
+	Defaults: []any{nil},
+	Kind:     InPlace, Variants: Function | Method,
+	Functional: OpReciprocal,
+}
+
+// ReciprocalInPlace calls the in-place form of Reciprocal.
+func (v Value) ReciprocalInPlace() Value {
+	results := invoke(v.builder, OpReciprocalInPlace, []any{v}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpFloor is floor.
+var OpFloor = &Op{
+	Schema: schema.Schema{
+		Name: "floor", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor"}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil},
+	Kind:     Lowering, Variants: Function | Method,
+}
+
+// Floor calls floor(Tensor self) -> Tensor.
+func (v Value) Floor() Value {
+	results := invoke(v.builder, OpFloor, []any{v}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpFloorInPlace is floor_.
+var OpFloorInPlace = &Op{
+	Schema: schema.Schema{
+		Name: "floor_", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor", Alias: "a", Mutable: true}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor", Alias: "a", Mutable: true}},
+		},
+	},
+	Defaults: []any{nil},
+	Kind:     InPlace, Variants: Function | Method,
+	Functional: OpFloor,
+}
+
+// FloorInPlace calls the in-place form of Floor.
+func (v Value) FloorInPlace() Value {
+	results := invoke(v.builder, OpFloorInPlace, []any{v}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpCeil is ceil.
+var OpCeil = &Op{
+	Schema: schema.Schema{
+		Name: "ceil", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor"}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil},
+	Kind:     Lowering, Variants: Function | Method,
+}
+
+// Ceil calls ceil(Tensor self) -> Tensor.
+func (v Value) Ceil() Value {
+	results := invoke(v.builder, OpCeil, []any{v}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpCeilInPlace is ceil_.
+var OpCeilInPlace = &Op{
+	Schema: schema.Schema{
+		Name: "ceil_", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor", Alias: "a", Mutable: true}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor", Alias: "a", Mutable: true}},
+		},
+	},
+	Defaults: []any{nil},
+	Kind:     InPlace, Variants: Function | Method,
+	Functional: OpCeil,
+}
+
+// CeilInPlace calls the in-place form of Ceil.
+func (v Value) CeilInPlace() Value {
+	results := invoke(v.builder, OpCeilInPlace, []any{v}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpTrunc is trunc.
+var OpTrunc = &Op{
+	Schema: schema.Schema{
+		Name: "trunc", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor"}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil},
+	Kind:     Lowering, Variants: Function | Method,
+	Aliases: []string{"fix"},
+}
+
+// Trunc calls trunc(Tensor self) -> Tensor.
+func (v Value) Trunc() Value {
+	results := invoke(v.builder, OpTrunc, []any{v}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpTruncInPlace is trunc_.
+var OpTruncInPlace = &Op{
+	Schema: schema.Schema{
+		Name: "trunc_", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor", Alias: "a", Mutable: true}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor", Alias: "a", Mutable: true}},
+		},
+	},
+	Defaults: []any{nil},
+	Kind:     InPlace, Variants: Function | Method,
+	Aliases:    []string{"fix_"},
+	Functional: OpTrunc,
+}
+
+// TruncInPlace calls the in-place form of Trunc.
+func (v Value) TruncInPlace() Value {
+	results := invoke(v.builder, OpTruncInPlace, []any{v}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpRound is round.decimals.
+var OpRound = &Op{
+	Schema: schema.Schema{
+		Name: "round", Overload: "decimals",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor"}},
+			{Name: "decimals", Type: schema.Type{Base: "int"}, Default: "0", KeywordOnly: true},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil, 0},
+	Kind:     Lowering, Variants: Function | Method | Special,
+}
+
+// Round calls round.decimals(Tensor self, *, int decimals=0) -> Tensor.
+func (v Value) Round(rest ...any) Value {
+	results := invoke(v.builder, OpRound, []any{v}, rest)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpRoundInPlace is round_.decimals.
+var OpRoundInPlace = &Op{
+	Schema: schema.Schema{
+		Name: "round_", Overload: "decimals",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor", Alias: "a", Mutable: true}},
+			{Name: "decimals", Type: schema.Type{Base: "int"}, Default: "0", KeywordOnly: true},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor", Alias: "a", Mutable: true}},
+		},
+	},
+	Defaults: []any{nil, 0},
+	Kind:     InPlace, Variants: Function | Method | Special,
+	Functional: OpRound,
+}
+
+// RoundInPlace calls the in-place form of Round.
+func (v Value) RoundInPlace(rest ...any) Value {
+	results := invoke(v.builder, OpRoundInPlace, []any{v}, rest)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpFrac is frac.
+var OpFrac = &Op{
+	Schema: schema.Schema{
+		Name: "frac", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor"}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil},
+	Kind:     Lowering, Variants: Function | Method,
+}
+
+// Frac calls frac(Tensor self) -> Tensor.
+func (v Value) Frac() Value {
+	results := invoke(v.builder, OpFrac, []any{v}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpFracInPlace is frac_.
+var OpFracInPlace = &Op{
+	Schema: schema.Schema{
+		Name: "frac_", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor", Alias: "a", Mutable: true}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor", Alias: "a", Mutable: true}},
+		},
+	},
+	Defaults: []any{nil},
+	Kind:     InPlace, Variants: Function | Method,
+	Functional: OpFrac,
+}
+
+// FracInPlace calls the in-place form of Frac.
+func (v Value) FracInPlace() Value {
+	results := invoke(v.builder, OpFracInPlace, []any{v}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpSqrt is sqrt.
+var OpSqrt = &Op{
+	Schema: schema.Schema{
+		Name: "sqrt", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor"}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil},
+	Kind:     Lowering, Variants: Function | Method,
+}
+
+// Sqrt calls sqrt(Tensor self) -> Tensor.
+func (v Value) Sqrt() Value {
+	results := invoke(v.builder, OpSqrt, []any{v}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpSqrtInPlace is sqrt_.
+var OpSqrtInPlace = &Op{
+	Schema: schema.Schema{
+		Name: "sqrt_", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor", Alias: "a", Mutable: true}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor", Alias: "a", Mutable: true}},
+		},
+	},
+	Defaults: []any{nil},
+	Kind:     InPlace, Variants: Function | Method,
+	Functional: OpSqrt,
+}
+
+// SqrtInPlace calls the in-place form of Sqrt.
+func (v Value) SqrtInPlace() Value {
+	results := invoke(v.builder, OpSqrtInPlace, []any{v}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpRsqrt is rsqrt.
+var OpRsqrt = &Op{
+	Schema: schema.Schema{
+		Name: "rsqrt", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor"}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil},
+	Kind:     Lowering, Variants: Function | Method,
+}
+
+// Rsqrt calls rsqrt(Tensor self) -> Tensor.
+func (v Value) Rsqrt() Value {
+	results := invoke(v.builder, OpRsqrt, []any{v}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpRsqrtInPlace is rsqrt_.
+var OpRsqrtInPlace = &Op{
+	Schema: schema.Schema{
+		Name: "rsqrt_", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor", Alias: "a", Mutable: true}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor", Alias: "a", Mutable: true}},
+		},
+	},
+	Defaults: []any{nil},
+	Kind:     InPlace, Variants: Function | Method,
+	Functional: OpRsqrt,
+}
+
+// RsqrtInPlace calls the in-place form of Rsqrt.
+func (v Value) RsqrtInPlace() Value {
+	results := invoke(v.builder, OpRsqrtInPlace, []any{v}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpExp is exp.
+var OpExp = &Op{
+	Schema: schema.Schema{
+		Name: "exp", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor"}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil},
+	Kind:     Lowering, Variants: Function | Method,
+}
+
+// Exp calls exp(Tensor self) -> Tensor.
+func (v Value) Exp() Value {
+	results := invoke(v.builder, OpExp, []any{v}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpExpInPlace is exp_.
+var OpExpInPlace = &Op{
+	Schema: schema.Schema{
+		Name: "exp_", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor", Alias: "a", Mutable: true}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor", Alias: "a", Mutable: true}},
+		},
+	},
+	Defaults: []any{nil},
+	Kind:     InPlace, Variants: Function | Method,
+	Functional: OpExp,
+}
+
+// ExpInPlace calls the in-place form of Exp.
+func (v Value) ExpInPlace() Value {
+	results := invoke(v.builder, OpExpInPlace, []any{v}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpExp2 is exp2.
+var OpExp2 = &Op{
+	Schema: schema.Schema{
+		Name: "exp2", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor"}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil},
+	Kind:     Lowering, Variants: Function | Method | Special,
+}
+
+// Exp2 calls exp2(Tensor self) -> Tensor.
+func (v Value) Exp2() Value {
+	results := invoke(v.builder, OpExp2, []any{v}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpExp2InPlace is exp2_.
+var OpExp2InPlace = &Op{
+	Schema: schema.Schema{
+		Name: "exp2_", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor", Alias: "a", Mutable: true}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor", Alias: "a", Mutable: true}},
+		},
+	},
+	Defaults: []any{nil},
+	Kind:     InPlace, Variants: Function | Method | Special,
+	Functional: OpExp2,
+}
+
+// Exp2InPlace calls the in-place form of Exp2.
+func (v Value) Exp2InPlace() Value {
+	results := invoke(v.builder, OpExp2InPlace, []any{v}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpExpm1 is expm1.
+var OpExpm1 = &Op{
+	Schema: schema.Schema{
+		Name: "expm1", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor"}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil},
+	Kind:     Lowering, Variants: Function | Method | Special,
+}
+
+// Expm1 calls expm1(Tensor self) -> Tensor.
+func (v Value) Expm1() Value {
+	results := invoke(v.builder, OpExpm1, []any{v}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpExpm1InPlace is expm1_.
+var OpExpm1InPlace = &Op{
+	Schema: schema.Schema{
+		Name: "expm1_", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor", Alias: "a", Mutable: true}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor", Alias: "a", Mutable: true}},
+		},
+	},
+	Defaults: []any{nil},
+	Kind:     InPlace, Variants: Function | Method | Special,
+	Functional: OpExpm1,
+}
+
+// Expm1InPlace calls the in-place form of Expm1.
+func (v Value) Expm1InPlace() Value {
+	results := invoke(v.builder, OpExpm1InPlace, []any{v}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpLog is log.
+var OpLog = &Op{
+	Schema: schema.Schema{
+		Name: "log", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor"}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil},
+	Kind:     Lowering, Variants: Function | Method,
+}
+
+// Log calls log(Tensor self) -> Tensor.
+func (v Value) Log() Value {
+	results := invoke(v.builder, OpLog, []any{v}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpLogInPlace is log_.
+var OpLogInPlace = &Op{
+	Schema: schema.Schema{
+		Name: "log_", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor", Alias: "a", Mutable: true}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor", Alias: "a", Mutable: true}},
+		},
+	},
+	Defaults: []any{nil},
+	Kind:     InPlace, Variants: Function | Method,
+	Functional: OpLog,
+}
+
+// LogInPlace calls the in-place form of Log.
+func (v Value) LogInPlace() Value {
+	results := invoke(v.builder, OpLogInPlace, []any{v}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpLog1p is log1p.
+var OpLog1p = &Op{
+	Schema: schema.Schema{
+		Name: "log1p", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor"}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil},
+	Kind:     Lowering, Variants: Function | Method | Special,
+}
+
+// Log1p calls log1p(Tensor self) -> Tensor.
+func (v Value) Log1p() Value {
+	results := invoke(v.builder, OpLog1p, []any{v}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpLog1pInPlace is log1p_.
+var OpLog1pInPlace = &Op{
+	Schema: schema.Schema{
+		Name: "log1p_", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor", Alias: "a", Mutable: true}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor", Alias: "a", Mutable: true}},
+		},
+	},
+	Defaults: []any{nil},
+	Kind:     InPlace, Variants: Function | Method | Special,
+	Functional: OpLog1p,
+}
+
+// Log1pInPlace calls the in-place form of Log1p.
+func (v Value) Log1pInPlace() Value {
+	results := invoke(v.builder, OpLog1pInPlace, []any{v}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpLog2 is log2.
+var OpLog2 = &Op{
+	Schema: schema.Schema{
+		Name: "log2", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor"}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil},
+	Kind:     Lowering, Variants: Function | Method,
+}
+
+// Log2 calls log2(Tensor self) -> Tensor.
+func (v Value) Log2() Value {
+	results := invoke(v.builder, OpLog2, []any{v}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpLog2InPlace is log2_.
+var OpLog2InPlace = &Op{
+	Schema: schema.Schema{
+		Name: "log2_", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor", Alias: "a", Mutable: true}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor", Alias: "a", Mutable: true}},
+		},
+	},
+	Defaults: []any{nil},
+	Kind:     InPlace, Variants: Function | Method,
+	Functional: OpLog2,
+}
+
+// Log2InPlace calls the in-place form of Log2.
+func (v Value) Log2InPlace() Value {
+	results := invoke(v.builder, OpLog2InPlace, []any{v}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpLog10 is log10.
+var OpLog10 = &Op{
+	Schema: schema.Schema{
+		Name: "log10", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor"}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil},
+	Kind:     Lowering, Variants: Function | Method,
+}
+
+// Log10 calls log10(Tensor self) -> Tensor.
+func (v Value) Log10() Value {
+	results := invoke(v.builder, OpLog10, []any{v}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpLog10InPlace is log10_.
+var OpLog10InPlace = &Op{
+	Schema: schema.Schema{
+		Name: "log10_", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor", Alias: "a", Mutable: true}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor", Alias: "a", Mutable: true}},
+		},
+	},
+	Defaults: []any{nil},
+	Kind:     InPlace, Variants: Function | Method,
+	Functional: OpLog10,
+}
+
+// Log10InPlace calls the in-place form of Log10.
+func (v Value) Log10InPlace() Value {
+	results := invoke(v.builder, OpLog10InPlace, []any{v}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpSigmoid is sigmoid.
+var OpSigmoid = &Op{
+	Schema: schema.Schema{
+		Name: "sigmoid", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor"}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil},
+	Kind:     Lowering, Variants: Function | Method,
+}
+
+// Sigmoid calls sigmoid(Tensor self) -> Tensor.
+func (v Value) Sigmoid() Value {
+	results := invoke(v.builder, OpSigmoid, []any{v}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpSigmoidInPlace is sigmoid_.
+var OpSigmoidInPlace = &Op{
+	Schema: schema.Schema{
+		Name: "sigmoid_", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor", Alias: "a", Mutable: true}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor", Alias: "a", Mutable: true}},
+		},
+	},
+	Defaults: []any{nil},
+	Kind:     InPlace, Variants: Function | Method,
+	Functional: OpSigmoid,
+}
+
+// SigmoidInPlace calls the in-place form of Sigmoid.
+func (v Value) SigmoidInPlace() Value {
+	results := invoke(v.builder, OpSigmoidInPlace, []any{v}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpExpit is expit.
+var OpExpit = &Op{
+	Schema: schema.Schema{
+		Name: "expit", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor"}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil},
+	Kind:     Decomposition, Variants: Special,
+}
+
+// Expit calls expit(Tensor self) -> Tensor.
+func (v Value) Expit() Value {
+	results := invoke(v.builder, OpExpit, []any{v}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpLogit is logit.
+var OpLogit = &Op{
+	Schema: schema.Schema{
+		Name: "logit", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor"}},
+			{Name: "eps", Type: schema.Type{Base: "float", Optional: true}, Default: "None"},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil, nil},
+	Kind:     Lowering, Variants: Function | Method | Special,
+}
+
+// Logit calls logit(Tensor self, float? eps=None) -> Tensor.
+func (v Value) Logit(rest ...any) Value {
+	results := invoke(v.builder, OpLogit, []any{v}, rest)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpLogitInPlace is logit_.
+var OpLogitInPlace = &Op{
+	Schema: schema.Schema{
+		Name: "logit_", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor", Alias: "a", Mutable: true}},
+			{Name: "eps", Type: schema.Type{Base: "float", Optional: true}, Default: "None"},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor", Alias: "a", Mutable: true}},
+		},
+	},
+	Defaults: []any{nil, nil},
+	Kind:     InPlace, Variants: Function | Method | Special,
+	Functional: OpLogit,
+}
+
+// LogitInPlace calls the in-place form of Logit.
+func (v Value) LogitInPlace(rest ...any) Value {
+	results := invoke(v.builder, OpLogitInPlace, []any{v}, rest)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpSin is sin.
+var OpSin = &Op{
+	Schema: schema.Schema{
+		Name: "sin", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor"}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil},
+	Kind:     Lowering, Variants: Function | Method,
+}
+
+// Sin calls sin(Tensor self) -> Tensor.
+func (v Value) Sin() Value {
+	results := invoke(v.builder, OpSin, []any{v}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpSinInPlace is sin_.
+var OpSinInPlace = &Op{
+	Schema: schema.Schema{
+		Name: "sin_", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor", Alias: "a", Mutable: true}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor", Alias: "a", Mutable: true}},
+		},
+	},
+	Defaults: []any{nil},
+	Kind:     InPlace, Variants: Function | Method,
+	Functional: OpSin,
+}
+
+// SinInPlace calls the in-place form of Sin.
+func (v Value) SinInPlace() Value {
+	results := invoke(v.builder, OpSinInPlace, []any{v}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpCos is cos.
+var OpCos = &Op{
+	Schema: schema.Schema{
+		Name: "cos", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor"}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil},
+	Kind:     Lowering, Variants: Function | Method,
+}
+
+// Cos calls cos(Tensor self) -> Tensor.
+func (v Value) Cos() Value {
+	results := invoke(v.builder, OpCos, []any{v}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpCosInPlace is cos_.
+var OpCosInPlace = &Op{
+	Schema: schema.Schema{
+		Name: "cos_", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor", Alias: "a", Mutable: true}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor", Alias: "a", Mutable: true}},
+		},
+	},
+	Defaults: []any{nil},
+	Kind:     InPlace, Variants: Function | Method,
+	Functional: OpCos,
+}
+
+// CosInPlace calls the in-place form of Cos.
+func (v Value) CosInPlace() Value {
+	results := invoke(v.builder, OpCosInPlace, []any{v}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpTan is tan.
+var OpTan = &Op{
+	Schema: schema.Schema{
+		Name: "tan", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor"}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil},
+	Kind:     Lowering, Variants: Function | Method,
+}
+
+// Tan calls tan(Tensor self) -> Tensor.
+func (v Value) Tan() Value {
+	results := invoke(v.builder, OpTan, []any{v}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpTanInPlace is tan_.
+var OpTanInPlace = &Op{
+	Schema: schema.Schema{
+		Name: "tan_", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor", Alias: "a", Mutable: true}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor", Alias: "a", Mutable: true}},
+		},
+	},
+	Defaults: []any{nil},
+	Kind:     InPlace, Variants: Function | Method,
+	Functional: OpTan,
+}
+
+// TanInPlace calls the in-place form of Tan.
+func (v Value) TanInPlace() Value {
+	results := invoke(v.builder, OpTanInPlace, []any{v}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpSinc is sinc.
+var OpSinc = &Op{
+	Schema: schema.Schema{
+		Name: "sinc", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor"}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil},
+	Kind:     Lowering, Variants: Function | Method | Special,
+}
+
+// Sinc calls sinc(Tensor self) -> Tensor.
+func (v Value) Sinc() Value {
+	results := invoke(v.builder, OpSinc, []any{v}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpSincInPlace is sinc_.
+var OpSincInPlace = &Op{
+	Schema: schema.Schema{
+		Name: "sinc_", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor", Alias: "a", Mutable: true}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor", Alias: "a", Mutable: true}},
+		},
+	},
+	Defaults: []any{nil},
+	Kind:     InPlace, Variants: Function | Method | Special,
+	Functional: OpSinc,
+}
+
+// SincInPlace calls the in-place form of Sinc.
+func (v Value) SincInPlace() Value {
+	results := invoke(v.builder, OpSincInPlace, []any{v}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpAsin is asin.
+var OpAsin = &Op{
+	Schema: schema.Schema{
+		Name: "asin", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor"}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil},
+	Kind:     Lowering, Variants: Function | Method,
+	Aliases: []string{"arcsin"},
+}
+
+// Asin calls asin(Tensor self) -> Tensor.
+func (v Value) Asin() Value {
+	results := invoke(v.builder, OpAsin, []any{v}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpAsinInPlace is asin_.
+var OpAsinInPlace = &Op{
+	Schema: schema.Schema{
+		Name: "asin_", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor", Alias: "a", Mutable: true}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor", Alias: "a", Mutable: true}},
+		},
+	},
+	Defaults: []any{nil},
+	Kind:     InPlace, Variants: Function | Method,
+	Aliases:    []string{"arcsin_"},
+	Functional: OpAsin,
+}
+
+// AsinInPlace calls the in-place form of Asin.
+func (v Value) AsinInPlace() Value {
+	results := invoke(v.builder, OpAsinInPlace, []any{v}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpAcos is acos.
+var OpAcos = &Op{
+	Schema: schema.Schema{
+		Name: "acos", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor"}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil},
+	Kind:     Lowering, Variants: Function | Method,
+	Aliases: []string{"arccos"},
+}
+
+// Acos calls acos(Tensor self) -> Tensor.
+func (v Value) Acos() Value {
+	results := invoke(v.builder, OpAcos, []any{v}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpAcosInPlace is acos_.
+var OpAcosInPlace = &Op{
+	Schema: schema.Schema{
+		Name: "acos_", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor", Alias: "a", Mutable: true}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor", Alias: "a", Mutable: true}},
+		},
+	},
+	Defaults: []any{nil},
+	Kind:     InPlace, Variants: Function | Method,
+	Aliases:    []string{"arccos_"},
+	Functional: OpAcos,
+}
+
+// AcosInPlace calls the in-place form of Acos.
+func (v Value) AcosInPlace() Value {
+	results := invoke(v.builder, OpAcosInPlace, []any{v}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpAtan is atan.
+var OpAtan = &Op{
+	Schema: schema.Schema{
+		Name: "atan", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor"}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil},
+	Kind:     Lowering, Variants: Function | Method,
+	Aliases: []string{"arctan"},
+}
+
+// Atan calls atan(Tensor self) -> Tensor.
+func (v Value) Atan() Value {
+	results := invoke(v.builder, OpAtan, []any{v}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpAtanInPlace is atan_.
+var OpAtanInPlace = &Op{
+	Schema: schema.Schema{
+		Name: "atan_", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor", Alias: "a", Mutable: true}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor", Alias: "a", Mutable: true}},
+		},
+	},
+	Defaults: []any{nil},
+	Kind:     InPlace, Variants: Function | Method,
+	Aliases:    []string{"arctan_"},
+	Functional: OpAtan,
+}
+
+// AtanInPlace calls the in-place form of Atan.
+func (v Value) AtanInPlace() Value {
+	results := invoke(v.builder, OpAtanInPlace, []any{v}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpSinh is sinh.
+var OpSinh = &Op{
+	Schema: schema.Schema{
+		Name: "sinh", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor"}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil},
+	Kind:     Lowering, Variants: Function | Method,
+}
+
+// Sinh calls sinh(Tensor self) -> Tensor.
+func (v Value) Sinh() Value {
+	results := invoke(v.builder, OpSinh, []any{v}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpSinhInPlace is sinh_.
+var OpSinhInPlace = &Op{
+	Schema: schema.Schema{
+		Name: "sinh_", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor", Alias: "a", Mutable: true}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor", Alias: "a", Mutable: true}},
+		},
+	},
+	Defaults: []any{nil},
+	Kind:     InPlace, Variants: Function | Method,
+	Functional: OpSinh,
+}
+
+// SinhInPlace calls the in-place form of Sinh.
+func (v Value) SinhInPlace() Value {
+	results := invoke(v.builder, OpSinhInPlace, []any{v}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpCosh is cosh.
+var OpCosh = &Op{
+	Schema: schema.Schema{
+		Name: "cosh", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor"}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil},
+	Kind:     Lowering, Variants: Function | Method,
+}
+
+// Cosh calls cosh(Tensor self) -> Tensor.
+func (v Value) Cosh() Value {
+	results := invoke(v.builder, OpCosh, []any{v}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpCoshInPlace is cosh_.
+var OpCoshInPlace = &Op{
+	Schema: schema.Schema{
+		Name: "cosh_", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor", Alias: "a", Mutable: true}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor", Alias: "a", Mutable: true}},
+		},
+	},
+	Defaults: []any{nil},
+	Kind:     InPlace, Variants: Function | Method,
+	Functional: OpCosh,
+}
+
+// CoshInPlace calls the in-place form of Cosh.
+func (v Value) CoshInPlace() Value {
+	results := invoke(v.builder, OpCoshInPlace, []any{v}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpTanh is tanh.
+var OpTanh = &Op{
+	Schema: schema.Schema{
+		Name: "tanh", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor"}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil},
+	Kind:     Lowering, Variants: Function | Method,
+}
+
+// Tanh calls tanh(Tensor self) -> Tensor.
+func (v Value) Tanh() Value {
+	results := invoke(v.builder, OpTanh, []any{v}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpTanhInPlace is tanh_.
+var OpTanhInPlace = &Op{
+	Schema: schema.Schema{
+		Name: "tanh_", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor", Alias: "a", Mutable: true}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor", Alias: "a", Mutable: true}},
+		},
+	},
+	Defaults: []any{nil},
+	Kind:     InPlace, Variants: Function | Method,
+	Functional: OpTanh,
+}
+
+// TanhInPlace calls the in-place form of Tanh.
+func (v Value) TanhInPlace() Value {
+	results := invoke(v.builder, OpTanhInPlace, []any{v}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpAsinh is asinh.
+var OpAsinh = &Op{
+	Schema: schema.Schema{
+		Name: "asinh", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor"}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil},
+	Kind:     Lowering, Variants: Function | Method,
+	Aliases: []string{"arcsinh"},
+}
+
+// Asinh calls asinh(Tensor self) -> Tensor.
+func (v Value) Asinh() Value {
+	results := invoke(v.builder, OpAsinh, []any{v}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpAsinhInPlace is asinh_.
+var OpAsinhInPlace = &Op{
+	Schema: schema.Schema{
+		Name: "asinh_", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor", Alias: "a", Mutable: true}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor", Alias: "a", Mutable: true}},
+		},
+	},
+	Defaults: []any{nil},
+	Kind:     InPlace, Variants: Function | Method,
+	Aliases:    []string{"arcsinh_"},
+	Functional: OpAsinh,
+}
+
+// AsinhInPlace calls the in-place form of Asinh.
+func (v Value) AsinhInPlace() Value {
+	results := invoke(v.builder, OpAsinhInPlace, []any{v}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpAcosh is acosh.
+var OpAcosh = &Op{
+	Schema: schema.Schema{
+		Name: "acosh", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor"}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil},
+	Kind:     Lowering, Variants: Function | Method,
+	Aliases: []string{"arccosh"},
+}
+
+// Acosh calls acosh(Tensor self) -> Tensor.
+func (v Value) Acosh() Value {
+	results := invoke(v.builder, OpAcosh, []any{v}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpAcoshInPlace is acosh_.
+var OpAcoshInPlace = &Op{
+	Schema: schema.Schema{
+		Name: "acosh_", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor", Alias: "a", Mutable: true}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor", Alias: "a", Mutable: true}},
+		},
+	},
+	Defaults: []any{nil},
+	Kind:     InPlace, Variants: Function | Method,
+	Aliases:    []string{"arccosh_"},
+	Functional: OpAcosh,
+}
+
+// AcoshInPlace calls the in-place form of Acosh.
+func (v Value) AcoshInPlace() Value {
+	results := invoke(v.builder, OpAcoshInPlace, []any{v}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpAtanh is atanh.
+var OpAtanh = &Op{
+	Schema: schema.Schema{
+		Name: "atanh", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor"}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil},
+	Kind:     Lowering, Variants: Function | Method,
+	Aliases: []string{"arctanh"},
+}
+
+// Atanh calls atanh(Tensor self) -> Tensor.
+func (v Value) Atanh() Value {
+	results := invoke(v.builder, OpAtanh, []any{v}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpAtanhInPlace is atanh_.
+var OpAtanhInPlace = &Op{
+	Schema: schema.Schema{
+		Name: "atanh_", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor", Alias: "a", Mutable: true}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor", Alias: "a", Mutable: true}},
+		},
+	},
+	Defaults: []any{nil},
+	Kind:     InPlace, Variants: Function | Method,
+	Aliases:    []string{"arctanh_"},
+	Functional: OpAtanh,
+}
+
+// AtanhInPlace calls the in-place form of Atanh.
+func (v Value) AtanhInPlace() Value {
+	results := invoke(v.builder, OpAtanhInPlace, []any{v}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpErf is erf.
+var OpErf = &Op{
+	Schema: schema.Schema{
+		Name: "erf", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor"}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil},
+	Kind:     Lowering, Variants: Function | Method | Special,
+}
+
+// Erf calls erf(Tensor self) -> Tensor.
+func (v Value) Erf() Value {
+	results := invoke(v.builder, OpErf, []any{v}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpErfInPlace is erf_.
+var OpErfInPlace = &Op{
+	Schema: schema.Schema{
+		Name: "erf_", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor", Alias: "a", Mutable: true}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor", Alias: "a", Mutable: true}},
+		},
+	},
+	Defaults: []any{nil},
+	Kind:     InPlace, Variants: Function | Method | Special,
+	Functional: OpErf,
+}
+
+// ErfInPlace calls the in-place form of Erf.
+func (v Value) ErfInPlace() Value {
+	results := invoke(v.builder, OpErfInPlace, []any{v}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpErfc is erfc.
+var OpErfc = &Op{
+	Schema: schema.Schema{
+		Name: "erfc", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor"}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil},
+	Kind:     Lowering, Variants: Function | Method | Special,
+}
+
+// Erfc calls erfc(Tensor self) -> Tensor.
+func (v Value) Erfc() Value {
+	results := invoke(v.builder, OpErfc, []any{v}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpErfcInPlace is erfc_.
+var OpErfcInPlace = &Op{
+	Schema: schema.Schema{
+		Name: "erfc_", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor", Alias: "a", Mutable: true}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor", Alias: "a", Mutable: true}},
+		},
+	},
+	Defaults: []any{nil},
+	Kind:     InPlace, Variants: Function | Method | Special,
+	Functional: OpErfc,
+}
+
+// ErfcInPlace calls the in-place form of Erfc.
+func (v Value) ErfcInPlace() Value {
+	results := invoke(v.builder, OpErfcInPlace, []any{v}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpErfinv is erfinv.
+var OpErfinv = &Op{
+	Schema: schema.Schema{
+		Name: "erfinv", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor"}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil},
+	Kind:     Lowering, Variants: Function | Method | Special,
+}
+
+// Erfinv calls erfinv(Tensor self) -> Tensor.
+func (v Value) Erfinv() Value {
+	results := invoke(v.builder, OpErfinv, []any{v}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpErfinvInPlace is erfinv_.
+var OpErfinvInPlace = &Op{
+	Schema: schema.Schema{
+		Name: "erfinv_", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor", Alias: "a", Mutable: true}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor", Alias: "a", Mutable: true}},
+		},
+	},
+	Defaults: []any{nil},
+	Kind:     InPlace, Variants: Function | Method | Special,
+	Functional: OpErfinv,
+}
+
+// ErfinvInPlace calls the in-place form of Erfinv.
+func (v Value) ErfinvInPlace() Value {
+	results := invoke(v.builder, OpErfinvInPlace, []any{v}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpDeg2rad is deg2rad.
+var OpDeg2rad = &Op{
+	Schema: schema.Schema{
+		Name: "deg2rad", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor"}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil},
+	Kind:     Lowering, Variants: Function | Method,
+}
+
+// Deg2rad calls deg2rad(Tensor self) -> Tensor.
+func (v Value) Deg2rad() Value {
+	results := invoke(v.builder, OpDeg2rad, []any{v}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpDeg2radInPlace is deg2rad_.
+var OpDeg2radInPlace = &Op{
+	Schema: schema.Schema{
+		Name: "deg2rad_", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor", Alias: "a", Mutable: true}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor", Alias: "a", Mutable: true}},
+		},
+	},
+	Defaults: []any{nil},
+	Kind:     InPlace, Variants: Function | Method,
+	Functional: OpDeg2rad,
+}
+
+// Deg2radInPlace calls the in-place form of Deg2rad.
+func (v Value) Deg2radInPlace() Value {
+	results := invoke(v.builder, OpDeg2radInPlace, []any{v}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpRad2deg is rad2deg.
+var OpRad2deg = &Op{
+	Schema: schema.Schema{
+		Name: "rad2deg", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor"}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil},
+	Kind:     Lowering, Variants: Function | Method,
+}
+
+// Rad2deg calls rad2deg(Tensor self) -> Tensor.
+func (v Value) Rad2deg() Value {
+	results := invoke(v.builder, OpRad2deg, []any{v}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpRad2degInPlace is rad2deg_.
+var OpRad2degInPlace = &Op{
+	Schema: schema.Schema{
+		Name: "rad2deg_", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor", Alias: "a", Mutable: true}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor", Alias: "a", Mutable: true}},
+		},
+	},
+	Defaults: []any{nil},
+	Kind:     InPlace, Variants: Function | Method,
+	Functional: OpRad2deg,
+}
+
+// Rad2degInPlace calls the in-place form of Rad2deg.
+func (v Value) Rad2degInPlace() Value {
+	results := invoke(v.builder, OpRad2degInPlace, []any{v}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpAngle is angle.
+var OpAngle = &Op{
+	Schema: schema.Schema{
+		Name: "angle", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor"}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil},
+	Kind:     Lowering, Variants: Function | Method,
+}
+
+// Angle calls angle(Tensor self) -> Tensor.
+func (v Value) Angle() Value {
+	results := invoke(v.builder, OpAngle, []any{v}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpAtan2 is atan2.
+var OpAtan2 = &Op{
+	Schema: schema.Schema{
+		Name: "atan2", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor"}},
+			{Name: "other", Type: schema.Type{Base: "Tensor"}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil, nil},
+	Kind:     Lowering, Variants: Function | Method,
+	Aliases: []string{"arctan2"},
+}
+
+// Atan2 calls atan2(Tensor self, Tensor other) -> Tensor.
+func (v Value) Atan2(other any) Value {
+	results := invoke(v.builder, OpAtan2, []any{v, other}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpAtan2InPlace is atan2_.
+var OpAtan2InPlace = &Op{
+	Schema: schema.Schema{
+		Name: "atan2_", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor", Alias: "a", Mutable: true}},
+			{Name: "other", Type: schema.Type{Base: "Tensor"}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor", Alias: "a", Mutable: true}},
+		},
+	},
+	Defaults: []any{nil, nil},
+	Kind:     InPlace, Variants: Function | Method,
+	Aliases:    []string{"arctan2_"},
+	Functional: OpAtan2,
+}
+
+// Atan2InPlace calls the in-place form of Atan2.
+func (v Value) Atan2InPlace(other any) Value {
+	results := invoke(v.builder, OpAtan2InPlace, []any{v, other}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpHypot is hypot.
+var OpHypot = &Op{
+	Schema: schema.Schema{
+		Name: "hypot", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor"}},
+			{Name: "other", Type: schema.Type{Base: "Tensor"}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil, nil},
+	Kind:     Lowering, Variants: Function | Method,
+}
+
+// Hypot calls hypot(Tensor self, Tensor other) -> Tensor.
+func (v Value) Hypot(other any) Value {
+	results := invoke(v.builder, OpHypot, []any{v, other}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpHypotInPlace is hypot_.
+var OpHypotInPlace = &Op{
+	Schema: schema.Schema{
+		Name: "hypot_", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor", Alias: "a", Mutable: true}},
+			{Name: "other", Type: schema.Type{Base: "Tensor"}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor", Alias: "a", Mutable: true}},
+		},
+	},
+	Defaults: []any{nil, nil},
+	Kind:     InPlace, Variants: Function | Method,
+	Functional: OpHypot,
+}
+
+// HypotInPlace calls the in-place form of Hypot.
+func (v Value) HypotInPlace(other any) Value {
+	results := invoke(v.builder, OpHypotInPlace, []any{v, other}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpLogaddexp is logaddexp.
+var OpLogaddexp = &Op{
+	Schema: schema.Schema{
+		Name: "logaddexp", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor"}},
+			{Name: "other", Type: schema.Type{Base: "Tensor"}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil, nil},
+	Kind:     Lowering, Variants: Function | Method,
+}
+
+// Logaddexp calls logaddexp(Tensor self, Tensor other) -> Tensor.
+func (v Value) Logaddexp(other any) Value {
+	results := invoke(v.builder, OpLogaddexp, []any{v, other}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpLogaddexp2 is logaddexp2.
+var OpLogaddexp2 = &Op{
+	Schema: schema.Schema{
+		Name: "logaddexp2", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor"}},
+			{Name: "other", Type: schema.Type{Base: "Tensor"}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil, nil},
+	Kind:     Lowering, Variants: Function | Method,
+}
+
+// Logaddexp2 calls logaddexp2(Tensor self, Tensor other) -> Tensor.
+func (v Value) Logaddexp2(other any) Value {
+	results := invoke(v.builder, OpLogaddexp2, []any{v, other}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpXlogy is xlogy.Tensor.
+var OpXlogy = &Op{
+	Schema: schema.Schema{
+		Name: "xlogy", Overload: "Tensor",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor"}},
+			{Name: "other", Type: schema.Type{Base: "Tensor"}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil, nil},
+	Kind:     Lowering, Variants: Function | Method | Special,
+	TakesNumbers: true,
+}
+
+// Xlogy calls xlogy.Tensor(Tensor self, Tensor other) -> Tensor.
+func (v Value) Xlogy(other any) Value {
+	results := invoke(v.builder, OpXlogy, []any{v, other}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpXlogyInPlace is xlogy_.Tensor.
+var OpXlogyInPlace = &Op{
+	Schema: schema.Schema{
+		Name: "xlogy_", Overload: "Tensor",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor", Alias: "a", Mutable: true}},
+			{Name: "other", Type: schema.Type{Base: "Tensor"}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor", Alias: "a", Mutable: true}},
+		},
+	},
+	Defaults: []any{nil, nil},
+	Kind:     InPlace, Variants: Function | Method | Special,
+	TakesNumbers: true,
+	Functional:   OpXlogy,
+}
+
+// XlogyInPlace calls the in-place form of Xlogy.
+func (v Value) XlogyInPlace(other any) Value {
+	results := invoke(v.builder, OpXlogyInPlace, []any{v, other}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpXlog1py is xlog1py.
+var OpXlog1py = &Op{
+	Schema: schema.Schema{
+		Name: "xlog1py", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor"}},
+			{Name: "other", Type: schema.Type{Base: "Tensor"}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil, nil},
+	Kind:     Lowering, Variants: Special,
+	TakesNumbers: true,
+}
+
+// Xlog1py calls xlog1py(Tensor self, Tensor other) -> Tensor.
+func (v Value) Xlog1py(other any) Value {
+	results := invoke(v.builder, OpXlog1py, []any{v, other}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpEq is eq.Tensor.
+var OpEq = &Op{
+	Schema: schema.Schema{
+		Name: "eq", Overload: "Tensor",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor"}},
+			{Name: "other", Type: schema.Type{Base: "Tensor"}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil, nil},
+	Kind:     Lowering, Variants: Function | Method,
+	TakesNumbers: true,
+}
+
+// Eq calls eq.Tensor(Tensor self, Tensor other) -> Tensor.
+func (v Value) Eq(other any) Value {
+	results := invoke(v.builder, OpEq, []any{v, other}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpEqInPlace is eq_.Tensor.
+var OpEqInPlace = &Op{
+	Schema: schema.Schema{
+		Name: "eq_", Overload: "Tensor",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor", Alias: "a", Mutable: true}},
+			{Name: "other", Type: schema.Type{Base: "Tensor"}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor", Alias: "a", Mutable: true}},
+		},
+	},
+	Defaults: []any{nil, nil},
+	Kind:     InPlace, Variants: Function | Method,
+	TakesNumbers: true,
+	Functional:   OpEq,
+}
+
+// EqInPlace calls the in-place form of Eq.
+func (v Value) EqInPlace(other any) Value {
+	results := invoke(v.builder, OpEqInPlace, []any{v, other}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpNe is ne.Tensor.
+var OpNe = &Op{
+	Schema: schema.Schema{
+		Name: "ne", Overload: "Tensor",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor"}},
+			{Name: "other", Type: schema.Type{Base: "Tensor"}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil, nil},
+	Kind:     Lowering, Variants: Function | Method,
+	Aliases:      []string{"not_equal"},
+	TakesNumbers: true,
+}
+
+// Ne calls ne.Tensor(Tensor self, Tensor other) -> Tensor.
+func (v Value) Ne(other any) Value {
+	results := invoke(v.builder, OpNe, []any{v, other}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpNeInPlace is ne_.Tensor.
+var OpNeInPlace = &Op{
+	Schema: schema.Schema{
+		Name: "ne_", Overload: "Tensor",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor", Alias: "a", Mutable: true}},
+			{Name: "other", Type: schema.Type{Base: "Tensor"}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor", Alias: "a", Mutable: true}},
+		},
+	},
+	Defaults: []any{nil, nil},
+	Kind:     InPlace, Variants: Function | Method,
+	Aliases:      []string{"not_equal_"},
+	TakesNumbers: true,
+	Functional:   OpNe,
+}
+
+// NeInPlace calls the in-place form of Ne.
+func (v Value) NeInPlace(other any) Value {
+	results := invoke(v.builder, OpNeInPlace, []any{v, other}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpLt is lt.Tensor.
+var OpLt = &Op{
+	Schema: schema.Schema{
+		Name: "lt", Overload: "Tensor",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor"}},
+			{Name: "other", Type: schema.Type{Base: "Tensor"}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil, nil},
+	Kind:     Lowering, Variants: Function | Method,
+	Aliases:      []string{"less"},
+	TakesNumbers: true,
+}
+
+// Lt calls lt.Tensor(Tensor self, Tensor other) -> Tensor.
+func (v Value) Lt(other any) Value {
+	results := invoke(v.builder, OpLt, []any{v, other}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpLtInPlace is lt_.Tensor.
+var OpLtInPlace = &Op{
+	Schema: schema.Schema{
+		Name: "lt_", Overload: "Tensor",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor", Alias: "a", Mutable: true}},
+			{Name: "other", Type: schema.Type{Base: "Tensor"}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor", Alias: "a", Mutable: true}},
+		},
+	},
+	Defaults: []any{nil, nil},
+	Kind:     InPlace, Variants: Function | Method,
+	Aliases:      []string{"less_"},
+	TakesNumbers: true,
+	Functional:   OpLt,
+}
+
+// LtInPlace calls the in-place form of Lt.
+func (v Value) LtInPlace(other any) Value {
+	results := invoke(v.builder, OpLtInPlace, []any{v, other}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpLe is le.Tensor.
+var OpLe = &Op{
+	Schema: schema.Schema{
+		Name: "le", Overload: "Tensor",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor"}},
+			{Name: "other", Type: schema.Type{Base: "Tensor"}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil, nil},
+	Kind:     Lowering, Variants: Function | Method,
+	Aliases:      []string{"less_equal"},
+	TakesNumbers: true,
+}
+
+// Le calls le.Tensor(Tensor self, Tensor other) -> Tensor.
+func (v Value) Le(other any) Value {
+	results := invoke(v.builder, OpLe, []any{v, other}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpLeInPlace is le_.Tensor.
+var OpLeInPlace = &Op{
+	Schema: schema.Schema{
+		Name: "le_", Overload: "Tensor",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor", Alias: "a", Mutable: true}},
+			{Name: "other", Type: schema.Type{Base: "Tensor"}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor", Alias: "a", Mutable: true}},
+		},
+	},
+	Defaults: []any{nil, nil},
+	Kind:     InPlace, Variants: Function | Method,
+	Aliases:      []string{"less_equal_"},
+	TakesNumbers: true,
+	Functional:   OpLe,
+}
+
+// LeInPlace calls the in-place form of Le.
+func (v Value) LeInPlace(other any) Value {
+	results := invoke(v.builder, OpLeInPlace, []any{v, other}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpGt is gt.Tensor.
+var OpGt = &Op{
+	Schema: schema.Schema{
+		Name: "gt", Overload: "Tensor",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor"}},
+			{Name: "other", Type: schema.Type{Base: "Tensor"}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil, nil},
+	Kind:     Lowering, Variants: Function | Method,
+	Aliases:      []string{"greater"},
+	TakesNumbers: true,
+}
+
+// Gt calls gt.Tensor(Tensor self, Tensor other) -> Tensor.
+func (v Value) Gt(other any) Value {
+	results := invoke(v.builder, OpGt, []any{v, other}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpGtInPlace is gt_.Tensor.
+var OpGtInPlace = &Op{
+	Schema: schema.Schema{
+		Name: "gt_", Overload: "Tensor",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor", Alias: "a", Mutable: true}},
+			{Name: "other", Type: schema.Type{Base: "Tensor"}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor", Alias: "a", Mutable: true}},
+		},
+	},
+	Defaults: []any{nil, nil},
+	Kind:     InPlace, Variants: Function | Method,
+	Aliases:      []string{"greater_"},
+	TakesNumbers: true,
+	Functional:   OpGt,
+}
+
+// GtInPlace calls the in-place form of Gt.
+func (v Value) GtInPlace(other any) Value {
+	results := invoke(v.builder, OpGtInPlace, []any{v, other}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpGe is ge.Tensor.
+var OpGe = &Op{
+	Schema: schema.Schema{
+		Name: "ge", Overload: "Tensor",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor"}},
+			{Name: "other", Type: schema.Type{Base: "Tensor"}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil, nil},
+	Kind:     Lowering, Variants: Function | Method,
+	Aliases:      []string{"greater_equal"},
+	TakesNumbers: true,
+}
+
+// Ge calls ge.Tensor(Tensor self, Tensor other) -> Tensor.
+func (v Value) Ge(other any) Value {
+	results := invoke(v.builder, OpGe, []any{v, other}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpGeInPlace is ge_.Tensor.
+var OpGeInPlace = &Op{
+	Schema: schema.Schema{
+		Name: "ge_", Overload: "Tensor",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor", Alias: "a", Mutable: true}},
+			{Name: "other", Type: schema.Type{Base: "Tensor"}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor", Alias: "a", Mutable: true}},
+		},
+	},
+	Defaults: []any{nil, nil},
+	Kind:     InPlace, Variants: Function | Method,
+	Aliases:      []string{"greater_equal_"},
+	TakesNumbers: true,
+	Functional:   OpGe,
+}
+
+// GeInPlace calls the in-place form of Ge.
+func (v Value) GeInPlace(other any) Value {
+	results := invoke(v.builder, OpGeInPlace, []any{v, other}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpIsnan is isnan.
+var OpIsnan = &Op{
+	Schema: schema.Schema{
+		Name: "isnan", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor"}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil},
+	Kind:     Decomposition, Variants: Function | Method,
+}
+
+// Isnan calls isnan(Tensor self) -> Tensor.
+func (v Value) Isnan() Value {
+	results := invoke(v.builder, OpIsnan, []any{v}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpIsinf is isinf.
+var OpIsinf = &Op{
+	Schema: schema.Schema{
+		Name: "isinf", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor"}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil},
+	Kind:     Decomposition, Variants: Function | Method,
+}
+
+// Isinf calls isinf(Tensor self) -> Tensor.
+func (v Value) Isinf() Value {
+	results := invoke(v.builder, OpIsinf, []any{v}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpIsposinf is isposinf.
+var OpIsposinf = &Op{
+	Schema: schema.Schema{
+		Name: "isposinf", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor"}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil},
+	Kind:     Decomposition, Variants: Function | Method,
+}
+
+// Isposinf calls isposinf(Tensor self) -> Tensor.
+func (v Value) Isposinf() Value {
+	results := invoke(v.builder, OpIsposinf, []any{v}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpIsneginf is isneginf.
+var OpIsneginf = &Op{
+	Schema: schema.Schema{
+		Name: "isneginf", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor"}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil},
+	Kind:     Decomposition, Variants: Function | Method,
+}
+
+// Isneginf calls isneginf(Tensor self) -> Tensor.
+func (v Value) Isneginf() Value {
+	results := invoke(v.builder, OpIsneginf, []any{v}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpIsfinite is isfinite.
+var OpIsfinite = &Op{
+	Schema: schema.Schema{
+		Name: "isfinite", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor"}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil},
+	Kind:     Decomposition, Variants: Function | Method,
+}
+
+// Isfinite calls isfinite(Tensor self) -> Tensor.
+func (v Value) Isfinite() Value {
+	results := invoke(v.builder, OpIsfinite, []any{v}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpSignbit is signbit.
+var OpSignbit = &Op{
+	Schema: schema.Schema{
+		Name: "signbit", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor"}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil},
+	Kind:     Lowering, Variants: Function | Method,
+}
+
+// Signbit calls signbit(Tensor self) -> Tensor.
+func (v Value) Signbit() Value {
+	results := invoke(v.builder, OpSignbit, []any{v}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpIsclose is isclose.
+var OpIsclose = &Op{
+	Schema: schema.Schema{
+		Name: "isclose", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor"}},
+			{Name: "other", Type: schema.Type{Base: "Tensor"}},
+			{Name: "rtol", Type: schema.Type{Base: "float"}, Default: "1e-05"},
+			{Name: "atol", Type: schema.Type{Base: "float"}, Default: "1e-08"},
+			{Name: "equal_nan", Type: schema.Type{Base: "bool"}, Default: "False"},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil, nil, float64(1e-05), float64(1e-08), false},
+	Kind:     Lowering, Variants: Function | Method,
+}
+
+// Isclose calls isclose(Tensor self, Tensor other, float rtol=1e-05, float atol=1e-08, bool equal_nan=False) -> Tensor.
+func (v Value) Isclose(other any, rest ...any) Value {
+	results := invoke(v.builder, OpIsclose, []any{v, other}, rest)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpLogicalNot is logical_not.
+var OpLogicalNot = &Op{
+	Schema: schema.Schema{
+		Name: "logical_not", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor"}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil},
+	Kind:     Lowering, Variants: Function | Method,
+}
+
+// LogicalNot calls logical_not(Tensor self) -> Tensor.
+func (v Value) LogicalNot() Value {
+	results := invoke(v.builder, OpLogicalNot, []any{v}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpLogicalNotInPlace is logical_not_.
+var OpLogicalNotInPlace = &Op{
+	Schema: schema.Schema{
+		Name: "logical_not_", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor", Alias: "a", Mutable: true}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor", Alias: "a", Mutable: true}},
+		},
+	},
+	Defaults: []any{nil},
+	Kind:     InPlace, Variants: Function | Method,
+	Functional: OpLogicalNot,
+}
+
+// LogicalNotInPlace calls the in-place form of LogicalNot.
+func (v Value) LogicalNotInPlace() Value {
+	results := invoke(v.builder, OpLogicalNotInPlace, []any{v}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpLogicalAnd is logical_and.
+var OpLogicalAnd = &Op{
+	Schema: schema.Schema{
+		Name: "logical_and", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor"}},
+			{Name: "other", Type: schema.Type{Base: "Tensor"}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil, nil},
+	Kind:     Lowering, Variants: Function | Method,
+}
+
+// LogicalAnd calls logical_and(Tensor self, Tensor other) -> Tensor.
+func (v Value) LogicalAnd(other any) Value {
+	results := invoke(v.builder, OpLogicalAnd, []any{v, other}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpLogicalAndInPlace is logical_and_.
+var OpLogicalAndInPlace = &Op{
+	Schema: schema.Schema{
+		Name: "logical_and_", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor", Alias: "a", Mutable: true}},
+			{Name: "other", Type: schema.Type{Base: "Tensor"}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor", Alias: "a", Mutable: true}},
+		},
+	},
+	Defaults: []any{nil, nil},
+	Kind:     InPlace, Variants: Function | Method,
+	Functional: OpLogicalAnd,
+}
+
+// LogicalAndInPlace calls the in-place form of LogicalAnd.
+func (v Value) LogicalAndInPlace(other any) Value {
+	results := invoke(v.builder, OpLogicalAndInPlace, []any{v, other}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpLogicalOr is logical_or.
+var OpLogicalOr = &Op{
+	Schema: schema.Schema{
+		Name: "logical_or", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor"}},
+			{Name: "other", Type: schema.Type{Base: "Tensor"}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil, nil},
+	Kind:     Lowering, Variants: Function | Method,
+}
+
+// LogicalOr calls logical_or(Tensor self, Tensor other) -> Tensor.
+func (v Value) LogicalOr(other any) Value {
+	results := invoke(v.builder, OpLogicalOr, []any{v, other}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpLogicalOrInPlace is logical_or_.
+var OpLogicalOrInPlace = &Op{
+	Schema: schema.Schema{
+		Name: "logical_or_", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor", Alias: "a", Mutable: true}},
+			{Name: "other", Type: schema.Type{Base: "Tensor"}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor", Alias: "a", Mutable: true}},
+		},
+	},
+	Defaults: []any{nil, nil},
+	Kind:     InPlace, Variants: Function | Method,
+	Functional: OpLogicalOr,
+}
+
+// LogicalOrInPlace calls the in-place form of LogicalOr.
+func (v Value) LogicalOrInPlace(other any) Value {
+	results := invoke(v.builder, OpLogicalOrInPlace, []any{v, other}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpLogicalXor is logical_xor.
+var OpLogicalXor = &Op{
+	Schema: schema.Schema{
+		Name: "logical_xor", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor"}},
+			{Name: "other", Type: schema.Type{Base: "Tensor"}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil, nil},
+	Kind:     Lowering, Variants: Function | Method,
+}
+
+// LogicalXor calls logical_xor(Tensor self, Tensor other) -> Tensor.
+func (v Value) LogicalXor(other any) Value {
+	results := invoke(v.builder, OpLogicalXor, []any{v, other}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpLogicalXorInPlace is logical_xor_.
+var OpLogicalXorInPlace = &Op{
+	Schema: schema.Schema{
+		Name: "logical_xor_", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor", Alias: "a", Mutable: true}},
+			{Name: "other", Type: schema.Type{Base: "Tensor"}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor", Alias: "a", Mutable: true}},
+		},
+	},
+	Defaults: []any{nil, nil},
+	Kind:     InPlace, Variants: Function | Method,
+	Functional: OpLogicalXor,
+}
+
+// LogicalXorInPlace calls the in-place form of LogicalXor.
+func (v Value) LogicalXorInPlace(other any) Value {
+	results := invoke(v.builder, OpLogicalXorInPlace, []any{v, other}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpBitwiseNot is bitwise_not.
+var OpBitwiseNot = &Op{
+	Schema: schema.Schema{
+		Name: "bitwise_not", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor"}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil},
+	Kind:     Lowering, Variants: Function | Method,
+}
+
+// BitwiseNot calls bitwise_not(Tensor self) -> Tensor.
+func (v Value) BitwiseNot() Value {
+	results := invoke(v.builder, OpBitwiseNot, []any{v}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpBitwiseNotInPlace is bitwise_not_.
+var OpBitwiseNotInPlace = &Op{
+	Schema: schema.Schema{
+		Name: "bitwise_not_", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor", Alias: "a", Mutable: true}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor", Alias: "a", Mutable: true}},
+		},
+	},
+	Defaults: []any{nil},
+	Kind:     InPlace, Variants: Function | Method,
+	Functional: OpBitwiseNot,
+}
+
+// BitwiseNotInPlace calls the in-place form of BitwiseNot.
+func (v Value) BitwiseNotInPlace() Value {
+	results := invoke(v.builder, OpBitwiseNotInPlace, []any{v}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpBitwiseAnd is bitwise_and.Tensor.
+var OpBitwiseAnd = &Op{
+	Schema: schema.Schema{
+		Name: "bitwise_and", Overload: "Tensor",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor"}},
+			{Name: "other", Type: schema.Type{Base: "Tensor"}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil, nil},
+	Kind:     Lowering, Variants: Function | Method,
+	TakesNumbers: true,
+}
+
+// BitwiseAnd calls bitwise_and.Tensor(Tensor self, Tensor other) -> Tensor.
+func (v Value) BitwiseAnd(other any) Value {
+	results := invoke(v.builder, OpBitwiseAnd, []any{v, other}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpBitwiseAndInPlace is bitwise_and_.Tensor.
+var OpBitwiseAndInPlace = &Op{
+	Schema: schema.Schema{
+		Name: "bitwise_and_", Overload: "Tensor",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor", Alias: "a", Mutable: true}},
+			{Name: "other", Type: schema.Type{Base: "Tensor"}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor", Alias: "a", Mutable: true}},
+		},
+	},
+	Defaults: []any{nil, nil},
+	Kind:     InPlace, Variants: Function | Method,
+	TakesNumbers: true,
+	Functional:   OpBitwiseAnd,
+}
+
+// BitwiseAndInPlace calls the in-place form of BitwiseAnd.
+func (v Value) BitwiseAndInPlace(other any) Value {
+	results := invoke(v.builder, OpBitwiseAndInPlace, []any{v, other}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpBitwiseOr is bitwise_or.Tensor.
+var OpBitwiseOr = &Op{
+	Schema: schema.Schema{
+		Name: "bitwise_or", Overload: "Tensor",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor"}},
+			{Name: "other", Type: schema.Type{Base: "Tensor"}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil, nil},
+	Kind:     Lowering, Variants: Function | Method,
+	TakesNumbers: true,
+}
+
+// BitwiseOr calls bitwise_or.Tensor(Tensor self, Tensor other) -> Tensor.
+func (v Value) BitwiseOr(other any) Value {
+	results := invoke(v.builder, OpBitwiseOr, []any{v, other}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpBitwiseOrInPlace is bitwise_or_.Tensor.
+var OpBitwiseOrInPlace = &Op{
+	Schema: schema.Schema{
+		Name: "bitwise_or_", Overload: "Tensor",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor", Alias: "a", Mutable: true}},
+			{Name: "other", Type: schema.Type{Base: "Tensor"}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor", Alias: "a", Mutable: true}},
+		},
+	},
+	Defaults: []any{nil, nil},
+	Kind:     InPlace, Variants: Function | Method,
+	TakesNumbers: true,
+	Functional:   OpBitwiseOr,
+}
+
+// BitwiseOrInPlace calls the in-place form of BitwiseOr.
+func (v Value) BitwiseOrInPlace(other any) Value {
+	results := invoke(v.builder, OpBitwiseOrInPlace, []any{v, other}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpBitwiseXor is bitwise_xor.Tensor.
+var OpBitwiseXor = &Op{
+	Schema: schema.Schema{
+		Name: "bitwise_xor", Overload: "Tensor",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor"}},
+			{Name: "other", Type: schema.Type{Base: "Tensor"}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil, nil},
+	Kind:     Lowering, Variants: Function | Method,
+	TakesNumbers: true,
+}
+
+// BitwiseXor calls bitwise_xor.Tensor(Tensor self, Tensor other) -> Tensor.
+func (v Value) BitwiseXor(other any) Value {
+	results := invoke(v.builder, OpBitwiseXor, []any{v, other}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpBitwiseXorInPlace is bitwise_xor_.Tensor.
+var OpBitwiseXorInPlace = &Op{
+	Schema: schema.Schema{
+		Name: "bitwise_xor_", Overload: "Tensor",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor", Alias: "a", Mutable: true}},
+			{Name: "other", Type: schema.Type{Base: "Tensor"}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor", Alias: "a", Mutable: true}},
+		},
+	},
+	Defaults: []any{nil, nil},
+	Kind:     InPlace, Variants: Function | Method,
+	TakesNumbers: true,
+	Functional:   OpBitwiseXor,
+}
+
+// BitwiseXorInPlace calls the in-place form of BitwiseXor.
+func (v Value) BitwiseXorInPlace(other any) Value {
+	results := invoke(v.builder, OpBitwiseXorInPlace, []any{v, other}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpBitwiseLeftShift is bitwise_left_shift.Tensor.
+var OpBitwiseLeftShift = &Op{
+	Schema: schema.Schema{
+		Name: "bitwise_left_shift", Overload: "Tensor",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor"}},
+			{Name: "other", Type: schema.Type{Base: "Tensor"}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil, nil},
+	Kind:     Lowering, Variants: Function | Method,
+	TakesNumbers: true,
+}
+
+// BitwiseLeftShift calls bitwise_left_shift.Tensor(Tensor self, Tensor other) -> Tensor.
+func (v Value) BitwiseLeftShift(other any) Value {
+	results := invoke(v.builder, OpBitwiseLeftShift, []any{v, other}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpBitwiseLeftShiftInPlace is bitwise_left_shift_.Tensor.
+var OpBitwiseLeftShiftInPlace = &Op{
+	Schema: schema.Schema{
+		Name: "bitwise_left_shift_", Overload: "Tensor",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor", Alias: "a", Mutable: true}},
+			{Name: "other", Type: schema.Type{Base: "Tensor"}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor", Alias: "a", Mutable: true}},
+		},
+	},
+	Defaults: []any{nil, nil},
+	Kind:     InPlace, Variants: Function | Method,
+	TakesNumbers: true,
+	Functional:   OpBitwiseLeftShift,
+}
+
+// BitwiseLeftShiftInPlace calls the in-place form of BitwiseLeftShift.
+func (v Value) BitwiseLeftShiftInPlace(other any) Value {
+	results := invoke(v.builder, OpBitwiseLeftShiftInPlace, []any{v, other}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpBitwiseRightShift is bitwise_right_shift.Tensor.
+var OpBitwiseRightShift = &Op{
+	Schema: schema.Schema{
+		Name: "bitwise_right_shift", Overload: "Tensor",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor"}},
+			{Name: "other", Type: schema.Type{Base: "Tensor"}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil, nil},
+	Kind:     Lowering, Variants: Function | Method,
+	TakesNumbers: true,
+}
+
+// BitwiseRightShift calls bitwise_right_shift.Tensor(Tensor self, Tensor other) -> Tensor.
+func (v Value) BitwiseRightShift(other any) Value {
+	results := invoke(v.builder, OpBitwiseRightShift, []any{v, other}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpBitwiseRightShiftInPlace is bitwise_right_shift_.Tensor.
+var OpBitwiseRightShiftInPlace = &Op{
+	Schema: schema.Schema{
+		Name: "bitwise_right_shift_", Overload: "Tensor",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor", Alias: "a", Mutable: true}},
+			{Name: "other", Type: schema.Type{Base: "Tensor"}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor", Alias: "a", Mutable: true}},
+		},
+	},
+	Defaults: []any{nil, nil},
+	Kind:     InPlace, Variants: Function | Method,
+	TakesNumbers: true,
+	Functional:   OpBitwiseRightShift,
+}
+
+// BitwiseRightShiftInPlace calls the in-place form of BitwiseRightShift.
+func (v Value) BitwiseRightShiftInPlace(other any) Value {
+	results := invoke(v.builder, OpBitwiseRightShiftInPlace, []any{v, other}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpWhere is where.self.
+var OpWhere = &Op{
+	Schema: schema.Schema{
+		Name: "where", Overload: "self",
+		Params: []schema.Field{
+			{Name: "condition", Type: schema.Type{Base: "Tensor"}},
+			{Name: "self", Type: schema.Type{Base: "Tensor"}},
+			{Name: "other", Type: schema.Type{Base: "Tensor"}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil, nil, nil},
+	Kind:     Lowering, Variants: Function | Method,
+	TakesNumbers: true,
+}
+
+// Where calls where.self(Tensor condition, Tensor self, Tensor other) -> Tensor.
+func (v Value) Where(self any, other any) Value {
+	results := invoke(v.builder, OpWhere, []any{v, self, other}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpMaskedFill is masked_fill.Tensor.
+var OpMaskedFill = &Op{
+	Schema: schema.Schema{
+		Name: "masked_fill", Overload: "Tensor",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor"}},
+			{Name: "mask", Type: schema.Type{Base: "Tensor"}},
+			{Name: "value", Type: schema.Type{Base: "Tensor"}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil, nil, nil},
+	Kind:     Lowering, Variants: Function | Method,
+	TakesNumbers: true,
+}
+
+// MaskedFill calls masked_fill.Tensor(Tensor self, Tensor mask, Tensor value) -> Tensor.
+func (v Value) MaskedFill(mask any, value any) Value {
+	results := invoke(v.builder, OpMaskedFill, []any{v, mask, value}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpMaskedFillInPlace is masked_fill_.Tensor.
+var OpMaskedFillInPlace = &Op{
+	Schema: schema.Schema{
+		Name: "masked_fill_", Overload: "Tensor",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor", Alias: "a", Mutable: true}},
+			{Name: "mask", Type: schema.Type{Base: "Tensor"}},
+			{Name: "value", Type: schema.Type{Base: "Tensor"}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor", Alias: "a", Mutable: true}},
+		},
+	},
+	Defaults: []any{nil, nil, nil},
+	Kind:     InPlace, Variants: Function | Method,
+	TakesNumbers: true,
+	Functional:   OpMaskedFill,
+}
+
+// MaskedFillInPlace calls the in-place form of MaskedFill.
+func (v Value) MaskedFillInPlace(mask any, value any) Value {
+	results := invoke(v.builder, OpMaskedFillInPlace, []any{v, mask, value}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpMaximum is maximum.
+var OpMaximum = &Op{
+	Schema: schema.Schema{
+		Name: "maximum", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor"}},
+			{Name: "other", Type: schema.Type{Base: "Tensor"}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil, nil},
+	Kind:     Lowering, Variants: Function | Method,
+}
+
+// Maximum calls maximum(Tensor self, Tensor other) -> Tensor.
+func (v Value) Maximum(other any) Value {
+	results := invoke(v.builder, OpMaximum, []any{v, other}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpMinimum is minimum.
+var OpMinimum = &Op{
+	Schema: schema.Schema{
+		Name: "minimum", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor"}},
+			{Name: "other", Type: schema.Type{Base: "Tensor"}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil, nil},
+	Kind:     Lowering, Variants: Function | Method,
+}
+
+// Minimum calls minimum(Tensor self, Tensor other) -> Tensor.
+func (v Value) Minimum(other any) Value {
+	results := invoke(v.builder, OpMinimum, []any{v, other}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpFmax is fmax.
+var OpFmax = &Op{
+	Schema: schema.Schema{
+		Name: "fmax", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor"}},
+			{Name: "other", Type: schema.Type{Base: "Tensor"}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil, nil},
+	Kind:     Lowering, Variants: Function | Method,
+}
+
+// Fmax calls fmax(Tensor self, Tensor other) -> Tensor.
+func (v Value) Fmax(other any) Value {
+	results := invoke(v.builder, OpFmax, []any{v, other}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpFmin is fmin.
+var OpFmin = &Op{
+	Schema: schema.Schema{
+		Name: "fmin", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor"}},
+			{Name: "other", Type: schema.Type{Base: "Tensor"}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil, nil},
+	Kind:     Lowering, Variants: Function | Method,
+}
+
+// Fmin calls fmin(Tensor self, Tensor other) -> Tensor.
+func (v Value) Fmin(other any) Value {
+	results := invoke(v.builder, OpFmin, []any{v, other}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpClamp is clamp.Tensor.
+var OpClamp = &Op{
+	Schema: schema.Schema{
+		Name: "clamp", Overload: "Tensor",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor"}},
+			{Name: "min", Type: schema.Type{Base: "Tensor", Optional: true}, Default: "None"},
+			{Name: "max", Type: schema.Type{Base: "Tensor", Optional: true}, Default: "None"},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil, nil, nil},
+	Kind:     Lowering, Variants: Function | Method,
+	Aliases:      []string{"clip"},
+	TakesNumbers: true,
+}
+
+// Clamp calls clamp.Tensor(Tensor self, Tensor? min=None, Tensor? max=None) -> Tensor.
+func (v Value) Clamp(rest ...any) Value {
+	results := invoke(v.builder, OpClamp, []any{v}, rest)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpClampInPlace is clamp_.Tensor.
+var OpClampInPlace = &Op{
+	Schema: schema.Schema{
+		Name: "clamp_", Overload: "Tensor",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor", Alias: "a", Mutable: true}},
+			{Name: "min", Type: schema.Type{Base: "Tensor", Optional: true}, Default: "None"},
+			{Name: "max", Type: schema.Type{Base: "Tensor", Optional: true}, Default: "None"},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor", Alias: "a", Mutable: true}},
+		},
+	},
+	Defaults: []any{nil, nil, nil},
+	Kind:     InPlace, Variants: Function | Method,
+	Aliases:      []string{"clip_"},
+	TakesNumbers: true,
+	Functional:   OpClamp,
+}
+
+// ClampInPlace calls the in-place form of Clamp.
+func (v Value) ClampInPlace(rest ...any) Value {
+	results := invoke(v.builder, OpClampInPlace, []any{v}, rest)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpClampMin is clamp_min.Tensor.
+var OpClampMin = &Op{
+	Schema: schema.Schema{
+		Name: "clamp_min", Overload: "Tensor",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor"}},
+			{Name: "min", Type: schema.Type{Base: "Tensor"}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil, nil},
+	Kind:     Decomposition, Variants: Function | Method,
+	TakesNumbers: true,
+}
+
+// ClampMin calls clamp_min.Tensor(Tensor self, Tensor min) -> Tensor.
+func (v Value) ClampMin(minArg any) Value {
+	results := invoke(v.builder, OpClampMin, []any{v, minArg}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpClampMinInPlace is clamp_min_.Tensor.
+var OpClampMinInPlace = &Op{
+	Schema: schema.Schema{
+		Name: "clamp_min_", Overload: "Tensor",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor", Alias: "a", Mutable: true}},
+			{Name: "min", Type: schema.Type{Base: "Tensor"}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor", Alias: "a", Mutable: true}},
+		},
+	},
+	Defaults: []any{nil, nil},
+	Kind:     InPlace, Variants: Function | Method,
+	TakesNumbers: true,
+	Functional:   OpClampMin,
+}
+
+// ClampMinInPlace calls the in-place form of ClampMin.
+func (v Value) ClampMinInPlace(minArg any) Value {
+	results := invoke(v.builder, OpClampMinInPlace, []any{v, minArg}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpClampMax is clamp_max.Tensor.
+var OpClampMax = &Op{
+	Schema: schema.Schema{
+		Name: "clamp_max", Overload: "Tensor",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor"}},
+			{Name: "max", Type: schema.Type{Base: "Tensor"}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil, nil},
+	Kind:     Decomposition, Variants: Function | Method,
+	TakesNumbers: true,
+}
+
+// ClampMax calls clamp_max.Tensor(Tensor self, Tensor max) -> Tensor.
+func (v Value) ClampMax(maxArg any) Value {
+	results := invoke(v.builder, OpClampMax, []any{v, maxArg}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpClampMaxInPlace is clamp_max_.Tensor.
+var OpClampMaxInPlace = &Op{
+	Schema: schema.Schema{
+		Name: "clamp_max_", Overload: "Tensor",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor", Alias: "a", Mutable: true}},
+			{Name: "max", Type: schema.Type{Base: "Tensor"}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor", Alias: "a", Mutable: true}},
+		},
+	},
+	Defaults: []any{nil, nil},
+	Kind:     InPlace, Variants: Function | Method,
+	TakesNumbers: true,
+	Functional:   OpClampMax,
+}
+
+// ClampMaxInPlace calls the in-place form of ClampMax.
+func (v Value) ClampMaxInPlace(maxArg any) Value {
+	results := invoke(v.builder, OpClampMaxInPlace, []any{v, maxArg}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpNanToNum is nan_to_num.
+var OpNanToNum = &Op{
+	Schema: schema.Schema{
+		Name: "nan_to_num", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor"}},
+			{Name: "nan", Type: schema.Type{Base: "float", Optional: true}, Default: "None"},
+			{Name: "posinf", Type: schema.Type{Base: "float", Optional: true}, Default: "None"},
+			{Name: "neginf", Type: schema.Type{Base: "float", Optional: true}, Default: "None"},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil, nil, nil, nil},
+	Kind:     Lowering, Variants: Function | Method,
+}
+
+// NanToNum calls nan_to_num(Tensor self, float? nan=None, float? posinf=None, float? neginf=None) -> Tensor.
+func (v Value) NanToNum(rest ...any) Value {
+	results := invoke(v.builder, OpNanToNum, []any{v}, rest)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpNanToNumInPlace is nan_to_num_.
+var OpNanToNumInPlace = &Op{
+	Schema: schema.Schema{
+		Name: "nan_to_num_", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor", Alias: "a", Mutable: true}},
+			{Name: "nan", Type: schema.Type{Base: "float", Optional: true}, Default: "None"},
+			{Name: "posinf", Type: schema.Type{Base: "float", Optional: true}, Default: "None"},
+			{Name: "neginf", Type: schema.Type{Base: "float", Optional: true}, Default: "None"},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor", Alias: "a", Mutable: true}},
+		},
+	},
+	Defaults: []any{nil, nil, nil, nil},
+	Kind:     InPlace, Variants: Function | Method,
+	Functional: OpNanToNum,
+}
+
+// NanToNumInPlace calls the in-place form of NanToNum.
+func (v Value) NanToNumInPlace(rest ...any) Value {
+	results := invoke(v.builder, OpNanToNumInPlace, []any{v}, rest)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpHeaviside is heaviside.
+var OpHeaviside = &Op{
+	Schema: schema.Schema{
+		Name: "heaviside", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor"}},
+			{Name: "values", Type: schema.Type{Base: "Tensor"}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil, nil},
+	Kind:     Lowering, Variants: Function | Method,
+}
+
+// Heaviside calls heaviside(Tensor self, Tensor values) -> Tensor.
+func (v Value) Heaviside(values any) Value {
+	results := invoke(v.builder, OpHeaviside, []any{v, values}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpHeavisideInPlace is heaviside_.
+var OpHeavisideInPlace = &Op{
+	Schema: schema.Schema{
+		Name: "heaviside_", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor", Alias: "a", Mutable: true}},
+			{Name: "values", Type: schema.Type{Base: "Tensor"}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor", Alias: "a", Mutable: true}},
+		},
+	},
+	Defaults: []any{nil, nil},
+	Kind:     InPlace, Variants: Function | Method,
+	Functional: OpHeaviside,
+}
+
+// HeavisideInPlace calls the in-place form of Heaviside.
+func (v Value) HeavisideInPlace(values any) Value {
+	results := invoke(v.builder, OpHeavisideInPlace, []any{v, values}, nil)
 	return ValueArg(v.builder, results[0])
 }

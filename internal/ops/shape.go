@@ -87,3 +87,29 @@ func Broadcast(l graph.Layout, sizes []graph.Int) graph.Layout {
 	}
 	return graph.Layout{DType: l.DType, Sizes: sizes, Strides: strides, Offset: l.Offset}
 }
+
+// Extent gives the number of elements that a storage must have to hold a layout with no negative part.
+func Extent(l graph.Layout) graph.Int {
+	if l.IsEmpty() {
+		return graph.N(0)
+	}
+	extent, estimate := l.Offset.Add(graph.N(1)), float64(l.Offset.Hint())
+	for dim, size := range l.Sizes {
+		extent = extent.Add(size.Sub(graph.N(1)).Mul(l.Strides[dim]))
+		estimate += float64(size.Hint()-1) * float64(l.Strides[dim].Hint())
+	}
+	if estimate*float64(l.DType.Size()) > 1<<62 {
+		diag.Raise(diag.Runtime, "Storage size calculation overflowed with sizes=%s and strides=%s",
+			FormatSizes(l.Sizes), FormatSizes(l.Strides))
+	}
+	return extent
+}
+
+// Map gives the result of a function for each item of a list.
+func Map[From, To any](items []From, change func(From) To) []To {
+	changed := make([]To, len(items))
+	for i, item := range items {
+		changed[i] = change(item)
+	}
+	return changed
+}

@@ -141,10 +141,11 @@ func (t *Tracer) readAll(operands []Value) []*graph.Node {
 }
 
 func (t *Tracer) adopt(node *graph.Node) Value {
-	if _, err := dense.ByteSize(node.DType, graph.Hints(node.Sizes)); err != nil {
+	bytes, err := dense.ByteSize(node.DType, graph.Hints(node.Sizes))
+	if err != nil {
 		diag.Throw(err)
 	}
-	storage := dense.NewPending()
+	storage := dense.NewPending(bytes)
 	t.blocks[storage] = &block{contents: node, first: node}
 	return Value{t, &Tensor{Layout: node.Layout, Storage: storage}}
 }

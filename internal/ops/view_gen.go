@@ -3,6 +3,8 @@
 package ops
 
 import (
+	"github.com/magneto/magneto/internal/dense"
+	"github.com/magneto/magneto/internal/graph"
 	"github.com/magneto/magneto/internal/ops/schema"
 )
 
@@ -10,6 +12,74 @@ func init() {
 	register(
 		OpAlias,
 		OpDetach,
+		OpAsStrided,
+		OpAsStridedInPlace,
+		OpView,
+		OpViewDType,
+		OpViewAs,
+		OpReshape,
+		OpReshapeAs,
+		OpContiguous,
+		OpFlatten,
+		OpRavel,
+		OpUnflatten,
+		OpSqueeze,
+		OpSqueezeInPlace,
+		OpUnsqueeze,
+		OpUnsqueezeInPlace,
+		OpExpand,
+		OpExpandAs,
+		OpBroadcastTo,
+		OpBroadcastTensors,
+		OpMeshgrid,
+		OpAtleast1d,
+		OpAtleast1dSequence,
+		OpAtleast2d,
+		OpAtleast2dSequence,
+		OpAtleast3d,
+		OpAtleast3dSequence,
+		OpPermute,
+		OpTranspose,
+		OpTransposeInPlace,
+		OpSwapdims,
+		OpSwapdimsInPlace,
+		OpSwapaxes,
+		OpSwapaxesInPlace,
+		OpT,
+		OpTInPlace,
+		OpMovedim,
+		OpSelect,
+		OpSlice,
+		OpNarrow,
+		OpNarrowTensor,
+		OpDiagonal,
+		OpUnfold,
+		OpSplitWithSizes,
+		OpSplit,
+		OpSplitSizes,
+		OpChunk,
+		OpUnbind,
+		OpTensorSplitByTensor,
+		OpTensorSplit,
+		OpTensorSplitIndices,
+		OpHsplit,
+		OpHsplitArray,
+		OpVsplit,
+		OpVsplitArray,
+		OpDsplit,
+		OpDsplitArray,
+		OpViewAsReal,
+		OpViewAsComplex,
+		OpReal,
+		OpImag,
+		OpConj,
+		OpResolveConj,
+		OpAliasCopy,
+		OpViewCopy,
+		OpPermuteCopy,
+		OpTransposeCopy,
+		OpTCopy,
+		OpNarrowCopy,
 	)
 }
 
@@ -52,5 +122,1531 @@ var OpDetach = &Op{
 // Detach calls detach(Tensor(a) self) -> Tensor(a).
 func (v Value) Detach() Value {
 	results := invoke(v.builder, OpDetach, []any{v}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpAsStrided is as_strided.
+var OpAsStrided = &Op{
+	Schema: schema.Schema{
+		Name: "as_strided", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor", Alias: "a"}},
+			{Name: "size", Type: schema.Type{Base: "SymInt", List: true}},
+			{Name: "stride", Type: schema.Type{Base: "SymInt", List: true}},
+			{Name: "storage_offset", Type: schema.Type{Base: "SymInt", Optional: true}, Default: "None"},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor", Alias: "a"}},
+		},
+	},
+	Defaults: []any{nil, nil, nil, nil},
+	Kind:     View, Variants: Function | Method,
+}
+
+// AsStrided calls as_strided(Tensor(a) self, SymInt[] size, SymInt[] stride, SymInt? storage_offset=None) -> Tensor(a).
+func (v Value) AsStrided(size any, stride any, rest ...any) Value {
+	results := invoke(v.builder, OpAsStrided, []any{v, size, stride}, rest)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpAsStridedInPlace is as_strided_.
+var OpAsStridedInPlace = &Op{
+	Schema: schema.Schema{
+		Name: "as_strided_", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor", Alias: "a", Mutable: true}},
+			{Name: "size", Type: schema.Type{Base: "SymInt", List: true}},
+			{Name: "stride", Type: schema.Type{Base: "SymInt", List: true}},
+			{Name: "storage_offset", Type: schema.Type{Base: "SymInt", Optional: true}, Default: "None"},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor", Alias: "a", Mutable: true}},
+		},
+	},
+	Defaults: []any{nil, nil, nil, nil},
+	Kind:     InPlace, Variants: Function | Method,
+	Functional: OpAsStrided,
+}
+
+// AsStridedInPlace calls the in-place form of AsStrided.
+func (v Value) AsStridedInPlace(size any, stride any, rest ...any) Value {
+	results := invoke(v.builder, OpAsStridedInPlace, []any{v, size, stride}, rest)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpView is view.
+var OpView = &Op{
+	Schema: schema.Schema{
+		Name: "view", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor", Alias: "a"}},
+			{Name: "size", Type: schema.Type{Base: "SymInt", List: true}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor", Alias: "a"}},
+		},
+	},
+	Defaults: []any{nil, nil},
+	Kind:     View, Variants: Method,
+}
+
+// View calls view(Tensor(a) self, SymInt[] size) -> Tensor(a).
+func (v Value) View(size any) Value {
+	results := invoke(v.builder, OpView, []any{v, size}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpViewDType is view.dtype.
+var OpViewDType = &Op{
+	Schema: schema.Schema{
+		Name: "view", Overload: "dtype",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor", Alias: "a"}},
+			{Name: "dtype", Type: schema.Type{Base: "ScalarType"}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor", Alias: "a"}},
+		},
+	},
+	Defaults: []any{nil, nil},
+	Kind:     View, Variants: Method,
+}
+
+// ViewDType calls view.dtype(Tensor(a) self, ScalarType dtype) -> Tensor(a).
+func (v Value) ViewDType(dtype dense.DType) Value {
+	results := invoke(v.builder, OpViewDType, []any{v, dtype}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpViewAs is view_as.
+var OpViewAs = &Op{
+	Schema: schema.Schema{
+		Name: "view_as", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor", Alias: "a"}},
+			{Name: "other", Type: schema.Type{Base: "Tensor"}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor", Alias: "a"}},
+		},
+	},
+	Defaults: []any{nil, nil},
+	Kind:     Decomposition, Variants: Method,
+}
+
+// ViewAs calls view_as(Tensor(a) self, Tensor other) -> Tensor(a).
+func (v Value) ViewAs(other any) Value {
+	results := invoke(v.builder, OpViewAs, []any{v, other}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpReshape is reshape.
+var OpReshape = &Op{
+	Schema: schema.Schema{
+		Name: "reshape", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor", Alias: "a"}},
+			{Name: "shape", Type: schema.Type{Base: "SymInt", List: true}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor", Alias: "a"}},
+		},
+	},
+	Defaults: []any{nil, nil},
+	Kind:     Decomposition, Variants: Function | Method,
+}
+
+// Reshape calls reshape(Tensor(a) self, SymInt[] shape) -> Tensor(a).
+func (v Value) Reshape(shape any) Value {
+	results := invoke(v.builder, OpReshape, []any{v, shape}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpReshapeAs is reshape_as.
+var OpReshapeAs = &Op{
+	Schema: schema.Schema{
+		Name: "reshape_as", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor", Alias: "a"}},
+			{Name: "other", Type: schema.Type{Base: "Tensor"}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor", Alias: "a"}},
+		},
+	},
+	Defaults: []any{nil, nil},
+	Kind:     Decomposition, Variants: Method,
+}
+
+// ReshapeAs calls reshape_as(Tensor(a) self, Tensor other) -> Tensor(a).
+func (v Value) ReshapeAs(other any) Value {
+	results := invoke(v.builder, OpReshapeAs, []any{v, other}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpContiguous is contiguous.
+var OpContiguous = &Op{
+	Schema: schema.Schema{
+		Name: "contiguous", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor", Alias: "a"}},
+			{Name: "memory_format", Type: schema.Type{Base: "MemoryFormat"}, Default: "contiguous_format", KeywordOnly: true},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor", Alias: "a"}},
+		},
+	},
+	Defaults: []any{nil, ContiguousFormat},
+	Kind:     Decomposition, Variants: Method,
+}
+
+// Contiguous calls contiguous(Tensor(a) self, *, MemoryFormat memory_format=contiguous_format) -> Tensor(a).
+func (v Value) Contiguous(rest ...any) Value {
+	results := invoke(v.builder, OpContiguous, []any{v}, rest)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpFlatten is flatten.using_ints.
+var OpFlatten = &Op{
+	Schema: schema.Schema{
+		Name: "flatten", Overload: "using_ints",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor", Alias: "a"}},
+			{Name: "start_dim", Type: schema.Type{Base: "int"}, Default: "0"},
+			{Name: "end_dim", Type: schema.Type{Base: "int"}, Default: "-1"},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor", Alias: "a"}},
+		},
+	},
+	Defaults: []any{nil, 0, -1},
+	Kind:     Decomposition, Variants: Function | Method,
+}
+
+// Flatten calls flatten.using_ints(Tensor(a) self, int start_dim=0, int end_dim=-1) -> Tensor(a).
+func (v Value) Flatten(rest ...any) Value {
+	results := invoke(v.builder, OpFlatten, []any{v}, rest)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpRavel is ravel.
+var OpRavel = &Op{
+	Schema: schema.Schema{
+		Name: "ravel", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor", Alias: "a"}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor", Alias: "a"}},
+		},
+	},
+	Defaults: []any{nil},
+	Kind:     Decomposition, Variants: Function | Method,
+}
+
+// Ravel calls ravel(Tensor(a) self) -> Tensor(a).
+func (v Value) Ravel() Value {
+	results := invoke(v.builder, OpRavel, []any{v}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpUnflatten is unflatten.int.
+var OpUnflatten = &Op{
+	Schema: schema.Schema{
+		Name: "unflatten", Overload: "int",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor", Alias: "a"}},
+			{Name: "dim", Type: schema.Type{Base: "int"}},
+			{Name: "sizes", Type: schema.Type{Base: "SymInt", List: true}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor", Alias: "a"}},
+		},
+	},
+	Defaults: []any{nil, nil, nil},
+	Kind:     Decomposition, Variants: Function | Method,
+}
+
+// Unflatten calls unflatten.int(Tensor(a) self, int dim, SymInt[] sizes) -> Tensor(a).
+func (v Value) Unflatten(dim int, sizes any) Value {
+	results := invoke(v.builder, OpUnflatten, []any{v, dim, sizes}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpSqueeze is squeeze.dims.
+var OpSqueeze = &Op{
+	Schema: schema.Schema{
+		Name: "squeeze", Overload: "dims",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor", Alias: "a"}},
+			{Name: "dim", Type: schema.Type{Base: "int", List: true, Length: 1, Optional: true}, Default: "None"},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor", Alias: "a"}},
+		},
+	},
+	Defaults: []any{nil, nil},
+	Kind:     View, Variants: Function | Method,
+}
+
+// Squeeze calls squeeze.dims(Tensor(a) self, int[1]? dim=None) -> Tensor(a).
+func (v Value) Squeeze(rest ...any) Value {
+	results := invoke(v.builder, OpSqueeze, []any{v}, rest)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpSqueezeInPlace is squeeze_.dims.
+var OpSqueezeInPlace = &Op{
+	Schema: schema.Schema{
+		Name: "squeeze_", Overload: "dims",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor", Alias: "a", Mutable: true}},
+			{Name: "dim", Type: schema.Type{Base: "int", List: true, Length: 1, Optional: true}, Default: "None"},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor", Alias: "a", Mutable: true}},
+		},
+	},
+	Defaults: []any{nil, nil},
+	Kind:     InPlace, Variants: Function | Method,
+	Functional: OpSqueeze,
+}
+
+// SqueezeInPlace calls the in-place form of Squeeze.
+func (v Value) SqueezeInPlace(rest ...any) Value {
+	results := invoke(v.builder, OpSqueezeInPlace, []any{v}, rest)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpUnsqueeze is unsqueeze.
+var OpUnsqueeze = &Op{
+	Schema: schema.Schema{
+		Name: "unsqueeze", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor", Alias: "a"}},
+			{Name: "dim", Type: schema.Type{Base: "int"}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor", Alias: "a"}},
+		},
+	},
+	Defaults: []any{nil, nil},
+	Kind:     View, Variants: Function | Method,
+}
+
+// Unsqueeze calls unsqueeze(Tensor(a) self, int dim) -> Tensor(a).
+func (v Value) Unsqueeze(dim int) Value {
+	results := invoke(v.builder, OpUnsqueeze, []any{v, dim}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpUnsqueezeInPlace is unsqueeze_.
+var OpUnsqueezeInPlace = &Op{
+	Schema: schema.Schema{
+		Name: "unsqueeze_", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor", Alias: "a", Mutable: true}},
+			{Name: "dim", Type: schema.Type{Base: "int"}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor", Alias: "a", Mutable: true}},
+		},
+	},
+	Defaults: []any{nil, nil},
+	Kind:     InPlace, Variants: Function | Method,
+	Functional: OpUnsqueeze,
+}
+
+// UnsqueezeInPlace calls the in-place form of Unsqueeze.
+func (v Value) UnsqueezeInPlace(dim int) Value {
+	results := invoke(v.builder, OpUnsqueezeInPlace, []any{v, dim}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpExpand is expand.
+var OpExpand = &Op{
+	Schema: schema.Schema{
+		Name: "expand", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor", Alias: "a"}},
+			{Name: "size", Type: schema.Type{Base: "SymInt", List: true}},
+			{Name: "implicit", Type: schema.Type{Base: "bool"}, Default: "False", KeywordOnly: true},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor", Alias: "a"}},
+		},
+	},
+	Defaults: []any{nil, nil, false},
+	Kind:     View, Variants: Method,
+}
+
+// Expand calls expand(Tensor(a) self, SymInt[] size, *, bool implicit=False) -> Tensor(a).
+func (v Value) Expand(size any, rest ...any) Value {
+	results := invoke(v.builder, OpExpand, []any{v, size}, rest)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpExpandAs is expand_as.
+var OpExpandAs = &Op{
+	Schema: schema.Schema{
+		Name: "expand_as", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor", Alias: "a"}},
+			{Name: "other", Type: schema.Type{Base: "Tensor"}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor", Alias: "a"}},
+		},
+	},
+	Defaults: []any{nil, nil},
+	Kind:     Decomposition, Variants: Method,
+}
+
+// ExpandAs calls expand_as(Tensor(a) self, Tensor other) -> Tensor(a).
+func (v Value) ExpandAs(other any) Value {
+	results := invoke(v.builder, OpExpandAs, []any{v, other}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpBroadcastTo is broadcast_to.
+var OpBroadcastTo = &Op{
+	Schema: schema.Schema{
+		Name: "broadcast_to", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor", Alias: "a"}},
+			{Name: "size", Type: schema.Type{Base: "SymInt", List: true}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor", Alias: "a"}},
+		},
+	},
+	Defaults: []any{nil, nil},
+	Kind:     Decomposition, Variants: Function | Method,
+}
+
+// BroadcastTo calls broadcast_to(Tensor(a) self, SymInt[] size) -> Tensor(a).
+func (v Value) BroadcastTo(size any) Value {
+	results := invoke(v.builder, OpBroadcastTo, []any{v, size}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpBroadcastTensors is broadcast_tensors.
+var OpBroadcastTensors = &Op{
+	Schema: schema.Schema{
+		Name: "broadcast_tensors", Overload: "",
+		Params: []schema.Field{
+			{Name: "tensors", Type: schema.Type{Base: "Tensor", List: true, Alias: "a"}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor", List: true, Alias: "a"}},
+		},
+	},
+	Defaults: []any{nil},
+	Kind:     Decomposition, Variants: Function,
+}
+
+// BroadcastTensors calls broadcast_tensors(Tensor(a)[] tensors) -> Tensor(a)[].
+func BroadcastTensors(builder Builder, tensors []Value) []Value {
+	results := invoke(builder, OpBroadcastTensors, []any{tensors}, nil)
+	return ValuesArg(builder, results[0])
+}
+
+// OpMeshgrid is meshgrid.indexing.
+var OpMeshgrid = &Op{
+	Schema: schema.Schema{
+		Name: "meshgrid", Overload: "indexing",
+		Params: []schema.Field{
+			{Name: "tensors", Type: schema.Type{Base: "Tensor", List: true, Alias: "a"}},
+			{Name: "indexing", Type: schema.Type{Base: "str", Optional: true}, Default: "None", KeywordOnly: true},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor", List: true, Alias: "a"}},
+		},
+	},
+	Defaults: []any{nil, nil},
+	Kind:     Decomposition, Variants: Function,
+}
+
+// Meshgrid calls meshgrid.indexing(Tensor(a)[] tensors, *, str? indexing=None) -> Tensor(a)[].
+func Meshgrid(builder Builder, tensors []Value, rest ...any) []Value {
+	results := invoke(builder, OpMeshgrid, []any{tensors}, rest)
+	return ValuesArg(builder, results[0])
+}
+
+// OpAtleast1d is atleast_1d.
+var OpAtleast1d = &Op{
+	Schema: schema.Schema{
+		Name: "atleast_1d", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor", Alias: "a"}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor", Alias: "a"}},
+		},
+	},
+	Defaults: []any{nil},
+	Kind:     Decomposition, Variants: Function,
+}
+
+// Atleast1d calls atleast_1d(Tensor(a) self) -> Tensor(a).
+func (v Value) Atleast1d() Value {
+	results := invoke(v.builder, OpAtleast1d, []any{v}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpAtleast1dSequence is atleast_1d.Sequence.
+var OpAtleast1dSequence = &Op{
+	Schema: schema.Schema{
+		Name: "atleast_1d", Overload: "Sequence",
+		Params: []schema.Field{
+			{Name: "tensors", Type: schema.Type{Base: "Tensor", List: true, Alias: "a"}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor", List: true, Alias: "a"}},
+		},
+	},
+	Defaults: []any{nil},
+	Kind:     Decomposition, Variants: Function,
+}
+
+// Atleast1dSequence calls atleast_1d.Sequence(Tensor(a)[] tensors) -> Tensor(a)[].
+func Atleast1dSequence(builder Builder, tensors []Value) []Value {
+	results := invoke(builder, OpAtleast1dSequence, []any{tensors}, nil)
+	return ValuesArg(builder, results[0])
+}
+
+// OpAtleast2d is atleast_2d.
+var OpAtleast2d = &Op{
+	Schema: schema.Schema{
+		Name: "atleast_2d", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor", Alias: "a"}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor", Alias: "a"}},
+		},
+	},
+	Defaults: []any{nil},
+	Kind:     Decomposition, Variants: Function,
+}
+
+// Atleast2d calls atleast_2d(Tensor(a) self) -> Tensor(a).
+func (v Value) Atleast2d() Value {
+	results := invoke(v.builder, OpAtleast2d, []any{v}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpAtleast2dSequence is atleast_2d.Sequence.
+var OpAtleast2dSequence = &Op{
+	Schema: schema.Schema{
+		Name: "atleast_2d", Overload: "Sequence",
+		Params: []schema.Field{
+			{Name: "tensors", Type: schema.Type{Base: "Tensor", List: true, Alias: "a"}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor", List: true, Alias: "a"}},
+		},
+	},
+	Defaults: []any{nil},
+	Kind:     Decomposition, Variants: Function,
+}
+
+// Atleast2dSequence calls atleast_2d.Sequence(Tensor(a)[] tensors) -> Tensor(a)[].
+func Atleast2dSequence(builder Builder, tensors []Value) []Value {
+	results := invoke(builder, OpAtleast2dSequence, []any{tensors}, nil)
+	return ValuesArg(builder, results[0])
+}
+
+// OpAtleast3d is atleast_3d.
+var OpAtleast3d = &Op{
+	Schema: schema.Schema{
+		Name: "atleast_3d", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor", Alias: "a"}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor", Alias: "a"}},
+		},
+	},
+	Defaults: []any{nil},
+	Kind:     Decomposition, Variants: Function,
+}
+
+// Atleast3d calls atleast_3d(Tensor(a) self) -> Tensor(a).
+func (v Value) Atleast3d() Value {
+	results := invoke(v.builder, OpAtleast3d, []any{v}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpAtleast3dSequence is atleast_3d.Sequence.
+var OpAtleast3dSequence = &Op{
+	Schema: schema.Schema{
+		Name: "atleast_3d", Overload: "Sequence",
+		Params: []schema.Field{
+			{Name: "tensors", Type: schema.Type{Base: "Tensor", List: true, Alias: "a"}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor", List: true, Alias: "a"}},
+		},
+	},
+	Defaults: []any{nil},
+	Kind:     Decomposition, Variants: Function,
+}
+
+// Atleast3dSequence calls atleast_3d.Sequence(Tensor(a)[] tensors) -> Tensor(a)[].
+func Atleast3dSequence(builder Builder, tensors []Value) []Value {
+	results := invoke(builder, OpAtleast3dSequence, []any{tensors}, nil)
+	return ValuesArg(builder, results[0])
+}
+
+// OpPermute is permute.
+var OpPermute = &Op{
+	Schema: schema.Schema{
+		Name: "permute", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor", Alias: "a"}},
+			{Name: "dims", Type: schema.Type{Base: "int", List: true}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor", Alias: "a"}},
+		},
+	},
+	Defaults: []any{nil, nil},
+	Kind:     View, Variants: Function | Method,
+}
+
+// Permute calls permute(Tensor(a) self, int[] dims) -> Tensor(a).
+func (v Value) Permute(dims any) Value {
+	results := invoke(v.builder, OpPermute, []any{v, dims}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpTranspose is transpose.int.
+var OpTranspose = &Op{
+	Schema: schema.Schema{
+		Name: "transpose", Overload: "int",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor", Alias: "a"}},
+			{Name: "dim0", Type: schema.Type{Base: "int"}},
+			{Name: "dim1", Type: schema.Type{Base: "int"}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor", Alias: "a"}},
+		},
+	},
+	Defaults: []any{nil, nil, nil},
+	Kind:     View, Variants: Function | Method,
+}
+
+// Transpose calls transpose.int(Tensor(a) self, int dim0, int dim1) -> Tensor(a).
+func (v Value) Transpose(dim0 int, dim1 int) Value {
+	results := invoke(v.builder, OpTranspose, []any{v, dim0, dim1}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpTransposeInPlace is transpose_.int.
+var OpTransposeInPlace = &Op{
+	Schema: schema.Schema{
+		Name: "transpose_", Overload: "int",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor", Alias: "a", Mutable: true}},
+			{Name: "dim0", Type: schema.Type{Base: "int"}},
+			{Name: "dim1", Type: schema.Type{Base: "int"}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor", Alias: "a", Mutable: true}},
+		},
+	},
+	Defaults: []any{nil, nil, nil},
+	Kind:     InPlace, Variants: Function | Method,
+	Functional: OpTranspose,
+}
+
+// TransposeInPlace calls the in-place form of Transpose.
+func (v Value) TransposeInPlace(dim0 int, dim1 int) Value {
+	results := invoke(v.builder, OpTransposeInPlace, []any{v, dim0, dim1}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpSwapdims is swapdims.
+var OpSwapdims = &Op{
+	Schema: schema.Schema{
+		Name: "swapdims", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor", Alias: "a"}},
+			{Name: "dim0", Type: schema.Type{Base: "int"}},
+			{Name: "dim1", Type: schema.Type{Base: "int"}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor", Alias: "a"}},
+		},
+	},
+	Defaults: []any{nil, nil, nil},
+	Kind:     Decomposition, Variants: Function | Method,
+}
+
+// Swapdims calls swapdims(Tensor(a) self, int dim0, int dim1) -> Tensor(a).
+func (v Value) Swapdims(dim0 int, dim1 int) Value {
+	results := invoke(v.builder, OpSwapdims, []any{v, dim0, dim1}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpSwapdimsInPlace is swapdims_.
+var OpSwapdimsInPlace = &Op{
+	Schema: schema.Schema{
+		Name: "swapdims_", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor", Alias: "a", Mutable: true}},
+			{Name: "dim0", Type: schema.Type{Base: "int"}},
+			{Name: "dim1", Type: schema.Type{Base: "int"}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor", Alias: "a", Mutable: true}},
+		},
+	},
+	Defaults: []any{nil, nil, nil},
+	Kind:     InPlace, Variants: Function | Method,
+	Functional: OpSwapdims,
+}
+
+// SwapdimsInPlace calls the in-place form of Swapdims.
+func (v Value) SwapdimsInPlace(dim0 int, dim1 int) Value {
+	results := invoke(v.builder, OpSwapdimsInPlace, []any{v, dim0, dim1}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpSwapaxes is swapaxes.
+var OpSwapaxes = &Op{
+	Schema: schema.Schema{
+		Name: "swapaxes", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor", Alias: "a"}},
+			{Name: "axis0", Type: schema.Type{Base: "int"}},
+			{Name: "axis1", Type: schema.Type{Base: "int"}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor", Alias: "a"}},
+		},
+	},
+	Defaults: []any{nil, nil, nil},
+	Kind:     Decomposition, Variants: Function | Method,
+}
+
+// Swapaxes calls swapaxes(Tensor(a) self, int axis0, int axis1) -> Tensor(a).
+func (v Value) Swapaxes(axis0 int, axis1 int) Value {
+	results := invoke(v.builder, OpSwapaxes, []any{v, axis0, axis1}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpSwapaxesInPlace is swapaxes_.
+var OpSwapaxesInPlace = &Op{
+	Schema: schema.Schema{
+		Name: "swapaxes_", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor", Alias: "a", Mutable: true}},
+			{Name: "axis0", Type: schema.Type{Base: "int"}},
+			{Name: "axis1", Type: schema.Type{Base: "int"}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor", Alias: "a", Mutable: true}},
+		},
+	},
+	Defaults: []any{nil, nil, nil},
+	Kind:     InPlace, Variants: Function | Method,
+	Functional: OpSwapaxes,
+}
+
+// SwapaxesInPlace calls the in-place form of Swapaxes.
+func (v Value) SwapaxesInPlace(axis0 int, axis1 int) Value {
+	results := invoke(v.builder, OpSwapaxesInPlace, []any{v, axis0, axis1}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpT is t.
+var OpT = &Op{
+	Schema: schema.Schema{
+		Name: "t", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor", Alias: "a"}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor", Alias: "a"}},
+		},
+	},
+	Defaults: []any{nil},
+	Kind:     Decomposition, Variants: Function | Method,
+}
+
+// T calls t(Tensor(a) self) -> Tensor(a).
+func (v Value) T() Value {
+	results := invoke(v.builder, OpT, []any{v}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpTInPlace is t_.
+var OpTInPlace = &Op{
+	Schema: schema.Schema{
+		Name: "t_", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor", Alias: "a", Mutable: true}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor", Alias: "a", Mutable: true}},
+		},
+	},
+	Defaults: []any{nil},
+	Kind:     InPlace, Variants: Function | Method,
+	Functional: OpT,
+}
+
+// TInPlace calls the in-place form of T.
+func (v Value) TInPlace() Value {
+	results := invoke(v.builder, OpTInPlace, []any{v}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpMovedim is movedim.intlist.
+var OpMovedim = &Op{
+	Schema: schema.Schema{
+		Name: "movedim", Overload: "intlist",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor", Alias: "a"}},
+			{Name: "source", Type: schema.Type{Base: "int", List: true, Length: 1}},
+			{Name: "destination", Type: schema.Type{Base: "int", List: true, Length: 1}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor", Alias: "a"}},
+		},
+	},
+	Defaults: []any{nil, nil, nil},
+	Kind:     Decomposition, Variants: Function | Method,
+	Aliases: []string{"moveaxis"},
+}
+
+// Movedim calls movedim.intlist(Tensor(a) self, int[1] source, int[1] destination) -> Tensor(a).
+func (v Value) Movedim(source any, destination any) Value {
+	results := invoke(v.builder, OpMovedim, []any{v, source, destination}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpSelect is select.int.
+var OpSelect = &Op{
+	Schema: schema.Schema{
+		Name: "select", Overload: "int",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor", Alias: "a"}},
+			{Name: "dim", Type: schema.Type{Base: "int"}},
+			{Name: "index", Type: schema.Type{Base: "SymInt"}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor", Alias: "a"}},
+		},
+	},
+	Defaults: []any{nil, nil, nil},
+	Kind:     View, Variants: Function | Method,
+}
+
+// Select calls select.int(Tensor(a) self, int dim, SymInt index) -> Tensor(a).
+func (v Value) Select(dim int, index any) Value {
+	results := invoke(v.builder, OpSelect, []any{v, dim, index}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpSlice is slice.Tensor.
+var OpSlice = &Op{
+	Schema: schema.Schema{
+		Name: "slice", Overload: "Tensor",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor", Alias: "a"}},
+			{Name: "dim", Type: schema.Type{Base: "int"}, Default: "0"},
+			{Name: "start", Type: schema.Type{Base: "SymInt", Optional: true}, Default: "None"},
+			{Name: "end", Type: schema.Type{Base: "SymInt", Optional: true}, Default: "None"},
+			{Name: "step", Type: schema.Type{Base: "SymInt"}, Default: "1"},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor", Alias: "a"}},
+		},
+	},
+	Defaults: []any{nil, 0, nil, nil, graph.N(1)},
+	Kind:     View, Variants: 0,
+}
+
+// Slice calls slice.Tensor(Tensor(a) self, int dim=0, SymInt? start=None, SymInt? end=None, SymInt step=1) -> Tensor(a).
+func (v Value) Slice(rest ...any) Value {
+	results := invoke(v.builder, OpSlice, []any{v}, rest)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpNarrow is narrow.
+var OpNarrow = &Op{
+	Schema: schema.Schema{
+		Name: "narrow", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor", Alias: "a"}},
+			{Name: "dim", Type: schema.Type{Base: "int"}},
+			{Name: "start", Type: schema.Type{Base: "SymInt"}},
+			{Name: "length", Type: schema.Type{Base: "SymInt"}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor", Alias: "a"}},
+		},
+	},
+	Defaults: []any{nil, nil, nil, nil},
+	Kind:     Decomposition, Variants: Function | Method,
+}
+
+// Narrow calls narrow(Tensor(a) self, int dim, SymInt start, SymInt length) -> Tensor(a).
+func (v Value) Narrow(dim int, start any, length any) Value {
+	results := invoke(v.builder, OpNarrow, []any{v, dim, start, length}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpNarrowTensor is narrow.Tensor.
+var OpNarrowTensor = &Op{
+	Schema: schema.Schema{
+		Name: "narrow", Overload: "Tensor",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor", Alias: "a"}},
+			{Name: "dim", Type: schema.Type{Base: "int"}},
+			{Name: "start", Type: schema.Type{Base: "Tensor"}},
+			{Name: "length", Type: schema.Type{Base: "SymInt"}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor", Alias: "a"}},
+		},
+	},
+	Defaults: []any{nil, nil, nil, nil},
+	Kind:     Decomposition, Variants: Function | Method,
+}
+
+// NarrowTensor calls narrow.Tensor(Tensor(a) self, int dim, Tensor start, SymInt length) -> Tensor(a).
+func (v Value) NarrowTensor(dim int, start any, length any) Value {
+	results := invoke(v.builder, OpNarrowTensor, []any{v, dim, start, length}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpDiagonal is diagonal.
+var OpDiagonal = &Op{
+	Schema: schema.Schema{
+		Name: "diagonal", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor", Alias: "a"}},
+			{Name: "offset", Type: schema.Type{Base: "int"}, Default: "0"},
+			{Name: "dim1", Type: schema.Type{Base: "int"}, Default: "0"},
+			{Name: "dim2", Type: schema.Type{Base: "int"}, Default: "1"},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor", Alias: "a"}},
+		},
+	},
+	Defaults: []any{nil, 0, 0, 1},
+	Kind:     View, Variants: Function | Method,
+}
+
+// Diagonal calls diagonal(Tensor(a) self, int offset=0, int dim1=0, int dim2=1) -> Tensor(a).
+func (v Value) Diagonal(rest ...any) Value {
+	results := invoke(v.builder, OpDiagonal, []any{v}, rest)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpUnfold is unfold.
+var OpUnfold = &Op{
+	Schema: schema.Schema{
+		Name: "unfold", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor", Alias: "a"}},
+			{Name: "dimension", Type: schema.Type{Base: "int"}},
+			{Name: "size", Type: schema.Type{Base: "int"}},
+			{Name: "step", Type: schema.Type{Base: "int"}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor", Alias: "a"}},
+		},
+	},
+	Defaults: []any{nil, nil, nil, nil},
+	Kind:     View, Variants: Method,
+}
+
+// Unfold calls unfold(Tensor(a) self, int dimension, int size, int step) -> Tensor(a).
+func (v Value) Unfold(dimension int, size int, step int) Value {
+	results := invoke(v.builder, OpUnfold, []any{v, dimension, size, step}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpSplitWithSizes is split_with_sizes.
+var OpSplitWithSizes = &Op{
+	Schema: schema.Schema{
+		Name: "split_with_sizes", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor", Alias: "a"}},
+			{Name: "split_sizes", Type: schema.Type{Base: "SymInt", List: true}},
+			{Name: "dim", Type: schema.Type{Base: "int"}, Default: "0"},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor", List: true, Alias: "a"}},
+		},
+	},
+	Defaults: []any{nil, nil, 0},
+	Kind:     View, Variants: Function | Method,
+}
+
+// SplitWithSizes calls split_with_sizes(Tensor(a) self, SymInt[] split_sizes, int dim=0) -> Tensor(a)[].
+func (v Value) SplitWithSizes(splitSizes any, rest ...any) []Value {
+	results := invoke(v.builder, OpSplitWithSizes, []any{v, splitSizes}, rest)
+	return ValuesArg(v.builder, results[0])
+}
+
+// OpSplit is split.Tensor.
+var OpSplit = &Op{
+	Schema: schema.Schema{
+		Name: "split", Overload: "Tensor",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor", Alias: "a"}},
+			{Name: "split_size", Type: schema.Type{Base: "SymInt"}},
+			{Name: "dim", Type: schema.Type{Base: "int"}, Default: "0"},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor", List: true, Alias: "a"}},
+		},
+	},
+	Defaults: []any{nil, nil, 0},
+	Kind:     Decomposition, Variants: Function | Method,
+	Aliases: []string{"unsafe_split"},
+}
+
+// Split calls split.Tensor(Tensor(a) self, SymInt split_size, int dim=0) -> Tensor(a)[].
+func (v Value) Split(splitSize any, rest ...any) []Value {
+	results := invoke(v.builder, OpSplit, []any{v, splitSize}, rest)
+	return ValuesArg(v.builder, results[0])
+}
+
+// OpSplitSizes is split.sizes.
+var OpSplitSizes = &Op{
+	Schema: schema.Schema{
+		Name: "split", Overload: "sizes",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor", Alias: "a"}},
+			{Name: "split_size", Type: schema.Type{Base: "SymInt", List: true}},
+			{Name: "dim", Type: schema.Type{Base: "int"}, Default: "0"},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor", List: true, Alias: "a"}},
+		},
+	},
+	Defaults: []any{nil, nil, 0},
+	Kind:     Decomposition, Variants: Function | Method,
+}
+
+// SplitSizes calls split.sizes(Tensor(a) self, SymInt[] split_size, int dim=0) -> Tensor(a)[].
+func (v Value) SplitSizes(splitSize any, rest ...any) []Value {
+	results := invoke(v.builder, OpSplitSizes, []any{v, splitSize}, rest)
+	return ValuesArg(v.builder, results[0])
+}
+
+// OpChunk is chunk.
+var OpChunk = &Op{
+	Schema: schema.Schema{
+		Name: "chunk", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor", Alias: "a"}},
+			{Name: "chunks", Type: schema.Type{Base: "int"}},
+			{Name: "dim", Type: schema.Type{Base: "int"}, Default: "0"},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor", List: true, Alias: "a"}},
+		},
+	},
+	Defaults: []any{nil, nil, 0},
+	Kind:     Decomposition, Variants: Function | Method,
+	Aliases: []string{"unsafe_chunk"},
+}
+
+// Chunk calls chunk(Tensor(a) self, int chunks, int dim=0) -> Tensor(a)[].
+func (v Value) Chunk(chunks int, rest ...any) []Value {
+	results := invoke(v.builder, OpChunk, []any{v, chunks}, rest)
+	return ValuesArg(v.builder, results[0])
+}
+
+// OpUnbind is unbind.int.
+var OpUnbind = &Op{
+	Schema: schema.Schema{
+		Name: "unbind", Overload: "int",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor", Alias: "a"}},
+			{Name: "dim", Type: schema.Type{Base: "int"}, Default: "0"},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor", List: true, Alias: "a"}},
+		},
+	},
+	Defaults: []any{nil, 0},
+	Kind:     View, Variants: Function | Method,
+}
+
+// Unbind calls unbind.int(Tensor(a) self, int dim=0) -> Tensor(a)[].
+func (v Value) Unbind(rest ...any) []Value {
+	results := invoke(v.builder, OpUnbind, []any{v}, rest)
+	return ValuesArg(v.builder, results[0])
+}
+
+// OpTensorSplitByTensor is tensor_split.tensor_indices_or_sections.
+var OpTensorSplitByTensor = &Op{
+	Schema: schema.Schema{
+		Name: "tensor_split", Overload: "tensor_indices_or_sections",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor", Alias: "a"}},
+			{Name: "tensor_indices_or_sections", Type: schema.Type{Base: "Tensor"}},
+			{Name: "dim", Type: schema.Type{Base: "int"}, Default: "0"},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor", List: true, Alias: "a"}},
+		},
+	},
+	Defaults: []any{nil, nil, 0},
+	Kind:     Decomposition, Variants: Function | Method,
+}
+
+// TensorSplitByTensor calls tensor_split.tensor_indices_or_sections(Tensor(a) self, Tensor tensor_indices_or_sections, int dim=0) -> Tensor(a)[].
+func (v Value) TensorSplitByTensor(tensorIndicesOrSections any, rest ...any) []Value {
+	results := invoke(v.builder, OpTensorSplitByTensor, []any{v, tensorIndicesOrSections}, rest)
+	return ValuesArg(v.builder, results[0])
+}
+
+// OpTensorSplit is tensor_split.sections.
+var OpTensorSplit = &Op{
+	Schema: schema.Schema{
+		Name: "tensor_split", Overload: "sections",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor", Alias: "a"}},
+			{Name: "sections", Type: schema.Type{Base: "SymInt"}},
+			{Name: "dim", Type: schema.Type{Base: "int"}, Default: "0"},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor", List: true, Alias: "a"}},
+		},
+	},
+	Defaults: []any{nil, nil, 0},
+	Kind:     Decomposition, Variants: Function | Method,
+}
+
+// TensorSplit calls tensor_split.sections(Tensor(a) self, SymInt sections, int dim=0) -> Tensor(a)[].
+func (v Value) TensorSplit(sections any, rest ...any) []Value {
+	results := invoke(v.builder, OpTensorSplit, []any{v, sections}, rest)
+	return ValuesArg(v.builder, results[0])
+}
+
+// OpTensorSplitIndices is tensor_split.indices.
+var OpTensorSplitIndices = &Op{
+	Schema: schema.Schema{
+		Name: "tensor_split", Overload: "indices",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor", Alias: "a"}},
+			{Name: "indices", Type: schema.Type{Base: "SymInt", List: true}},
+			{Name: "dim", Type: schema.Type{Base: "int"}, Default: "0"},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor", List: true, Alias: "a"}},
+		},
+	},
+	Defaults: []any{nil, nil, 0},
+	Kind:     Decomposition, Variants: Function | Method,
+}
+
+// TensorSplitIndices calls tensor_split.indices(Tensor(a) self, SymInt[] indices, int dim=0) -> Tensor(a)[].
+func (v Value) TensorSplitIndices(indices any, rest ...any) []Value {
+	results := invoke(v.builder, OpTensorSplitIndices, []any{v, indices}, rest)
+	return ValuesArg(v.builder, results[0])
+}
+
+// OpHsplit is hsplit.int.
+var OpHsplit = &Op{
+	Schema: schema.Schema{
+		Name: "hsplit", Overload: "int",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor", Alias: "a"}},
+			{Name: "sections", Type: schema.Type{Base: "int"}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor", List: true, Alias: "a"}},
+		},
+	},
+	Defaults: []any{nil, nil},
+	Kind:     Decomposition, Variants: Function | Method,
+}
+
+// Hsplit calls hsplit.int(Tensor(a) self, int sections) -> Tensor(a)[].
+func (v Value) Hsplit(sections int) []Value {
+	results := invoke(v.builder, OpHsplit, []any{v, sections}, nil)
+	return ValuesArg(v.builder, results[0])
+}
+
+// OpHsplitArray is hsplit.array.
+var OpHsplitArray = &Op{
+	Schema: schema.Schema{
+		Name: "hsplit", Overload: "array",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor", Alias: "a"}},
+			{Name: "indices", Type: schema.Type{Base: "int", List: true}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor", List: true, Alias: "a"}},
+		},
+	},
+	Defaults: []any{nil, nil},
+	Kind:     Decomposition, Variants: Function | Method,
+}
+
+// HsplitArray calls hsplit.array(Tensor(a) self, int[] indices) -> Tensor(a)[].
+func (v Value) HsplitArray(indices any) []Value {
+	results := invoke(v.builder, OpHsplitArray, []any{v, indices}, nil)
+	return ValuesArg(v.builder, results[0])
+}
+
+// OpVsplit is vsplit.int.
+var OpVsplit = &Op{
+	Schema: schema.Schema{
+		Name: "vsplit", Overload: "int",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor", Alias: "a"}},
+			{Name: "sections", Type: schema.Type{Base: "int"}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor", List: true, Alias: "a"}},
+		},
+	},
+	Defaults: []any{nil, nil},
+	Kind:     Decomposition, Variants: Function | Method,
+}
+
+// Vsplit calls vsplit.int(Tensor(a) self, int sections) -> Tensor(a)[].
+func (v Value) Vsplit(sections int) []Value {
+	results := invoke(v.builder, OpVsplit, []any{v, sections}, nil)
+	return ValuesArg(v.builder, results[0])
+}
+
+// OpVsplitArray is vsplit.array.
+var OpVsplitArray = &Op{
+	Schema: schema.Schema{
+		Name: "vsplit", Overload: "array",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor", Alias: "a"}},
+			{Name: "indices", Type: schema.Type{Base: "int", List: true}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor", List: true, Alias: "a"}},
+		},
+	},
+	Defaults: []any{nil, nil},
+	Kind:     Decomposition, Variants: Function | Method,
+}
+
+// VsplitArray calls vsplit.array(Tensor(a) self, int[] indices) -> Tensor(a)[].
+func (v Value) VsplitArray(indices any) []Value {
+	results := invoke(v.builder, OpVsplitArray, []any{v, indices}, nil)
+	return ValuesArg(v.builder, results[0])
+}
+
+// OpDsplit is dsplit.int.
+var OpDsplit = &Op{
+	Schema: schema.Schema{
+		Name: "dsplit", Overload: "int",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor", Alias: "a"}},
+			{Name: "sections", Type: schema.Type{Base: "int"}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor", List: true, Alias: "a"}},
+		},
+	},
+	Defaults: []any{nil, nil},
+	Kind:     Decomposition, Variants: Function | Method,
+}
+
+// Dsplit calls dsplit.int(Tensor(a) self, int sections) -> Tensor(a)[].
+func (v Value) Dsplit(sections int) []Value {
+	results := invoke(v.builder, OpDsplit, []any{v, sections}, nil)
+	return ValuesArg(v.builder, results[0])
+}
+
+// OpDsplitArray is dsplit.array.
+var OpDsplitArray = &Op{
+	Schema: schema.Schema{
+		Name: "dsplit", Overload: "array",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor", Alias: "a"}},
+			{Name: "indices", Type: schema.Type{Base: "int", List: true}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor", List: true, Alias: "a"}},
+		},
+	},
+	Defaults: []any{nil, nil},
+	Kind:     Decomposition, Variants: Function | Method,
+}
+
+// DsplitArray calls dsplit.array(Tensor(a) self, int[] indices) -> Tensor(a)[].
+func (v Value) DsplitArray(indices any) []Value {
+	results := invoke(v.builder, OpDsplitArray, []any{v, indices}, nil)
+	return ValuesArg(v.builder, results[0])
+}
+
+// OpViewAsReal is view_as_real.
+var OpViewAsReal = &Op{
+	Schema: schema.Schema{
+		Name: "view_as_real", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor", Alias: "a"}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor", Alias: "a"}},
+		},
+	},
+	Defaults: []any{nil},
+	Kind:     View, Variants: Function,
+}
+
+// ViewAsReal calls view_as_real(Tensor(a) self) -> Tensor(a).
+func (v Value) ViewAsReal() Value {
+	results := invoke(v.builder, OpViewAsReal, []any{v}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpViewAsComplex is view_as_complex.
+var OpViewAsComplex = &Op{
+	Schema: schema.Schema{
+		Name: "view_as_complex", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor", Alias: "a"}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor", Alias: "a"}},
+		},
+	},
+	Defaults: []any{nil},
+	Kind:     View, Variants: Function,
+}
+
+// ViewAsComplex calls view_as_complex(Tensor(a) self) -> Tensor(a).
+func (v Value) ViewAsComplex() Value {
+	results := invoke(v.builder, OpViewAsComplex, []any{v}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpReal is real.
+var OpReal = &Op{
+	Schema: schema.Schema{
+		Name: "real", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor", Alias: "a"}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor", Alias: "a"}},
+		},
+	},
+	Defaults: []any{nil},
+	Kind:     Decomposition, Variants: Function,
+}
+
+// Real calls real(Tensor(a) self) -> Tensor(a).
+func (v Value) Real() Value {
+	results := invoke(v.builder, OpReal, []any{v}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpImag is imag.
+var OpImag = &Op{
+	Schema: schema.Schema{
+		Name: "imag", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor", Alias: "a"}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor", Alias: "a"}},
+		},
+	},
+	Defaults: []any{nil},
+	Kind:     Decomposition, Variants: Function,
+}
+
+// Imag calls imag(Tensor(a) self) -> Tensor(a).
+func (v Value) Imag() Value {
+	results := invoke(v.builder, OpImag, []any{v}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpConj is conj.
+var OpConj = &Op{
+	Schema: schema.Schema{
+		Name: "conj", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor", Alias: "a"}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor", Alias: "a"}},
+		},
+	},
+	Defaults: []any{nil},
+	Kind:     Decomposition, Variants: Function | Method,
+	Aliases: []string{"conj_physical"},
+}
+
+// Conj calls conj(Tensor(a) self) -> Tensor(a).
+func (v Value) Conj() Value {
+	results := invoke(v.builder, OpConj, []any{v}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpResolveConj is resolve_conj.
+var OpResolveConj = &Op{
+	Schema: schema.Schema{
+		Name: "resolve_conj", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor", Alias: "a"}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor", Alias: "a"}},
+		},
+	},
+	Defaults: []any{nil},
+	Kind:     Decomposition, Variants: Function | Method,
+	Aliases: []string{"resolve_neg"},
+}
+
+// ResolveConj calls resolve_conj(Tensor(a) self) -> Tensor(a).
+func (v Value) ResolveConj() Value {
+	results := invoke(v.builder, OpResolveConj, []any{v}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpAliasCopy is alias_copy.
+var OpAliasCopy = &Op{
+	Schema: schema.Schema{
+		Name: "alias_copy", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor"}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil},
+	Kind:     Decomposition, Variants: Function,
+}
+
+// AliasCopy calls alias_copy(Tensor self) -> Tensor.
+func (v Value) AliasCopy() Value {
+	results := invoke(v.builder, OpAliasCopy, []any{v}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpViewCopy is view_copy.
+var OpViewCopy = &Op{
+	Schema: schema.Schema{
+		Name: "view_copy", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor"}},
+			{Name: "size", Type: schema.Type{Base: "SymInt", List: true}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil, nil},
+	Kind:     Decomposition, Variants: Function,
+}
+
+// ViewCopy calls view_copy(Tensor self, SymInt[] size) -> Tensor.
+func (v Value) ViewCopy(size any) Value {
+	results := invoke(v.builder, OpViewCopy, []any{v, size}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpPermuteCopy is permute_copy.
+var OpPermuteCopy = &Op{
+	Schema: schema.Schema{
+		Name: "permute_copy", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor"}},
+			{Name: "dims", Type: schema.Type{Base: "int", List: true}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil, nil},
+	Kind:     Decomposition, Variants: Function,
+}
+
+// PermuteCopy calls permute_copy(Tensor self, int[] dims) -> Tensor.
+func (v Value) PermuteCopy(dims any) Value {
+	results := invoke(v.builder, OpPermuteCopy, []any{v, dims}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpTransposeCopy is transpose_copy.int.
+var OpTransposeCopy = &Op{
+	Schema: schema.Schema{
+		Name: "transpose_copy", Overload: "int",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor"}},
+			{Name: "dim0", Type: schema.Type{Base: "int"}},
+			{Name: "dim1", Type: schema.Type{Base: "int"}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil, nil, nil},
+	Kind:     Decomposition, Variants: Function,
+}
+
+// TransposeCopy calls transpose_copy.int(Tensor self, int dim0, int dim1) -> Tensor.
+func (v Value) TransposeCopy(dim0 int, dim1 int) Value {
+	results := invoke(v.builder, OpTransposeCopy, []any{v, dim0, dim1}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpTCopy is t_copy.
+var OpTCopy = &Op{
+	Schema: schema.Schema{
+		Name: "t_copy", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor"}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil},
+	Kind:     Decomposition, Variants: Function,
+}
+
+// TCopy calls t_copy(Tensor self) -> Tensor.
+func (v Value) TCopy() Value {
+	results := invoke(v.builder, OpTCopy, []any{v}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpNarrowCopy is narrow_copy.
+var OpNarrowCopy = &Op{
+	Schema: schema.Schema{
+		Name: "narrow_copy", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor"}},
+			{Name: "dim", Type: schema.Type{Base: "int"}},
+			{Name: "start", Type: schema.Type{Base: "SymInt"}},
+			{Name: "length", Type: schema.Type{Base: "SymInt"}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil, nil, nil, nil},
+	Kind:     Decomposition, Variants: Function | Method,
+}
+
+// NarrowCopy calls narrow_copy(Tensor self, int dim, SymInt start, SymInt length) -> Tensor.
+func (v Value) NarrowCopy(dim int, start any, length any) Value {
+	results := invoke(v.builder, OpNarrowCopy, []any{v, dim, start, length}, nil)
 	return ValueArg(v.builder, results[0])
 }

@@ -1,4 +1,3 @@
-// Package pointwise holds the operators that work on each element by itself.
 package pointwise
 
 import (
@@ -14,6 +13,10 @@ func toCopy(t *ops.Tracer, self ops.Value, dtype dense.DType, format ops.MemoryF
 	return t.Copy(self, format.Like(self.Layout(), cmp.Or(dtype, self.DType())))
 }
 
+func clone(t *ops.Tracer, self ops.Value, format ops.MemoryFormat) ops.Value {
+	return toCopy(t, self, self.DType(), format)
+}
+
 func copyInto(t *ops.Tracer, self, source ops.Value, _ bool) ops.Value {
 	if sizes := ops.BroadcastSizes(self.Sizes(), source.Sizes()); !graph.Equal(sizes, self.Sizes()) {
 		diag.Raise(diag.Runtime, "output with shape %s doesn't match the broadcast shape %s",
@@ -21,4 +24,33 @@ func copyInto(t *ops.Tracer, self, source ops.Value, _ bool) ops.Value {
 	}
 	t.Assign(self, source)
 	return self
+}
+
+func fill(t *ops.Tracer, self, value ops.Value) ops.Value {
+	checkFiller("fill_", value, self.DType())
+	return t.Arrange(value, ops.PreserveFormat.Like(self.Layout(), self.DType()))
+}
+
+// fillInPlace, unlike other writes, accepts an expanded tensor: every repeat gets the same value.
+func fillInPlace(t *ops.Tracer, self, value ops.Value) ops.Value {
+	checkFiller("fill_", value, self.DType())
+	distinct := self.Layout()
+	for dim, stride := range distinct.Strides {
+		if stride.Is(0) && !distinct.Sizes[dim].Is(0) {
+			distinct.Sizes = ops.WithSize(distinct.Sizes, dim, graph.N(1))
+		}
+	}
+	t.Assign(self.WithLayout(distinct), value)
+	return self
+}
+
+func zero(self ops.Value) ops.Value { return self.FillInPlace(0) }
+
+func checkFiller(name string, value ops.Value, dtype dense.DType) {
+	if number, ok := value.AsNumber(); ok {
+		ops.CheckFits(number, dtype)
+	} else if value.Rank() != 0 {
+		diag.Raise(diag.Runtime, "%s only supports a 0-dimensional value tensor, but got tensor with %d dimension(s).",
+			name, value.Rank())
+	}
 }

@@ -4,7 +4,9 @@ package pointwise
 
 import (
 	"github.com/magneto/magneto/internal/dense"
+	"github.com/magneto/magneto/internal/graph"
 	"github.com/magneto/magneto/internal/ops"
+	"math"
 )
 
 func init() {
@@ -12,8 +14,424 @@ func init() {
 		r0 := toCopy(b.(*ops.Tracer), ops.ValueArg(b, args[0]), ops.Arg[dense.DType](args[1]), ops.Arg[ops.MemoryFormat](args[2]))
 		return []any{r0.Result()}
 	})
+	ops.OpClone.Implement(func(b ops.Builder, args []any) []any {
+		r0 := clone(b.(*ops.Tracer), ops.ValueArg(b, args[0]), ops.Arg[ops.MemoryFormat](args[1]))
+		return []any{r0.Result()}
+	})
 	ops.OpCopyInPlace.Implement(func(b ops.Builder, args []any) []any {
 		r0 := copyInto(b.(*ops.Tracer), ops.ValueArg(b, args[0]), ops.ValueArg(b, args[1]), ops.Arg[bool](args[2]))
+		return []any{r0.Result()}
+	})
+	ops.OpFill.Implement(func(b ops.Builder, args []any) []any {
+		r0 := fill(b.(*ops.Tracer), ops.ValueArg(b, args[0]), ops.ValueArg(b, args[1]))
+		return []any{r0.Result()}
+	})
+	ops.OpFillInPlace.Implement(func(b ops.Builder, args []any) []any {
+		r0 := fillInPlace(b.(*ops.Tracer), ops.ValueArg(b, args[0]), ops.ValueArg(b, args[1]))
+		return []any{r0.Result()}
+	})
+	ops.OpZeroInPlace.Implement(func(b ops.Builder, args []any) []any {
+		r0 := zero(ops.ValueArg(b, args[0]))
+		return []any{r0.Result()}
+	})
+	ops.OpAdd.Implement(func(b ops.Builder, args []any) []any {
+		r0 := add(b.(*ops.Tracer), ops.ValueArg(b, args[0]), ops.ValueArg(b, args[1]), ops.Arg[graph.Scalar](args[2]))
+		return []any{r0.Result()}
+	})
+	ops.OpSub.Implement(func(b ops.Builder, args []any) []any {
+		r0 := sub(b.(*ops.Tracer), ops.ValueArg(b, args[0]), ops.ValueArg(b, args[1]), ops.Arg[graph.Scalar](args[2]))
+		return []any{r0.Result()}
+	})
+	ops.OpRsub.Implement(func(b ops.Builder, args []any) []any {
+		r0 := rsub(ops.ValueArg(b, args[0]), ops.ValueArg(b, args[1]), ops.Arg[graph.Scalar](args[2]))
+		return []any{r0.Result()}
+	})
+	ops.OpMul.Implement(func(b ops.Builder, args []any) []any {
+		r0 := mul(b.(*ops.Tracer), ops.ValueArg(b, args[0]), ops.ValueArg(b, args[1]))
+		return []any{r0.Result()}
+	})
+	ops.OpDiv.Implement(func(b ops.Builder, args []any) []any {
+		r0 := div(b.(*ops.Tracer), ops.ValueArg(b, args[0]), ops.ValueArg(b, args[1]), ops.OptionArg[string](args[2]))
+		return []any{r0.Result()}
+	})
+	ops.OpTrueDivide.Implement(func(b ops.Builder, args []any) []any {
+		r0 := trueDivide(ops.ValueArg(b, args[0]), ops.ValueArg(b, args[1]))
+		return []any{r0.Result()}
+	})
+	ops.OpFloorDivide.Implement(func(b ops.Builder, args []any) []any {
+		r0 := floorDivide(ops.ValueArg(b, args[0]), ops.ValueArg(b, args[1]))
+		return []any{r0.Result()}
+	})
+	ops.OpRemainder.Implement(func(b ops.Builder, args []any) []any {
+		r0 := remainder(b.(*ops.Tracer), ops.ValueArg(b, args[0]), ops.ValueArg(b, args[1]))
+		return []any{r0.Result()}
+	})
+	ops.OpFmod.Implement(func(b ops.Builder, args []any) []any {
+		r0 := fmod(b.(*ops.Tracer), ops.ValueArg(b, args[0]), ops.ValueArg(b, args[1]))
+		return []any{r0.Result()}
+	})
+	ops.OpPow.Implement(func(b ops.Builder, args []any) []any {
+		r0 := pow(b.(*ops.Tracer), ops.ValueArg(b, args[0]), ops.ValueArg(b, args[1]))
+		return []any{r0.Result()}
+	})
+	ops.OpFloatPower.Implement(func(b ops.Builder, args []any) []any {
+		r0 := floatPower(ops.ValueArg(b, args[0]), ops.ValueArg(b, args[1]))
+		return []any{r0.Result()}
+	})
+	ops.OpLdexp.Implement(func(b ops.Builder, args []any) []any {
+		r0 := ldexp(ops.ValueArg(b, args[0]), ops.ValueArg(b, args[1]))
+		return []any{r0.Result()}
+	})
+	ops.OpAddcmul.Implement(func(b ops.Builder, args []any) []any {
+		r0 := addcmul(b.(*ops.Tracer), ops.ValueArg(b, args[0]), ops.ValueArg(b, args[1]), ops.ValueArg(b, args[2]), ops.Arg[graph.Scalar](args[3]))
+		return []any{r0.Result()}
+	})
+	ops.OpAddcdiv.Implement(func(b ops.Builder, args []any) []any {
+		r0 := addcdiv(b.(*ops.Tracer), ops.ValueArg(b, args[0]), ops.ValueArg(b, args[1]), ops.ValueArg(b, args[2]), ops.Arg[graph.Scalar](args[3]))
+		return []any{r0.Result()}
+	})
+	ops.OpLerp.Implement(func(b ops.Builder, args []any) []any {
+		r0 := lerp(b.(*ops.Tracer), ops.ValueArg(b, args[0]), ops.ValueArg(b, args[1]), ops.ValueArg(b, args[2]))
+		return []any{r0.Result()}
+	})
+	ops.OpGcd.Implement(func(b ops.Builder, args []any) []any {
+		r0 := gcd(b.(*ops.Tracer), ops.ValueArg(b, args[0]), ops.ValueArg(b, args[1]))
+		return []any{r0.Result()}
+	})
+	ops.OpLcm.Implement(func(b ops.Builder, args []any) []any {
+		r0 := lcm(ops.ValueArg(b, args[0]), ops.ValueArg(b, args[1]))
+		return []any{r0.Result()}
+	})
+	ops.OpNeg.Implement(func(b ops.Builder, args []any) []any {
+		r0 := neg(b.(*ops.Tracer), ops.ValueArg(b, args[0]))
+		return []any{r0.Result()}
+	})
+	ops.OpPositive.Implement(func(b ops.Builder, args []any) []any {
+		r0 := positive(ops.ValueArg(b, args[0]))
+		return []any{r0.Result()}
+	})
+	ops.OpAbs.Implement(func(b ops.Builder, args []any) []any {
+		r0 := abs(b.(*ops.Tracer), ops.ValueArg(b, args[0]))
+		return []any{r0.Result()}
+	})
+	ops.OpSign.Implement(func(b ops.Builder, args []any) []any {
+		r0 := sign(b.(*ops.Tracer), ops.ValueArg(b, args[0]))
+		return []any{r0.Result()}
+	})
+	ops.OpCopysign.Implement(func(b ops.Builder, args []any) []any {
+		r0 := copysign(b.(*ops.Tracer), ops.ValueArg(b, args[0]), ops.ValueArg(b, args[1]))
+		return []any{r0.Result()}
+	})
+	ops.OpSquare.Implement(func(b ops.Builder, args []any) []any {
+		r0 := square(ops.ValueArg(b, args[0]))
+		return []any{r0.Result()}
+	})
+	ops.OpReciprocal.Implement(func(b ops.Builder, args []any) []any {
+		r0 := floating(reciprocal)(b.(*ops.Tracer), ops.ValueArg(b, args[0]))
+		return []any{r0.Result()}
+	})
+	ops.OpFloor.Implement(func(b ops.Builder, args []any) []any {
+		r0 := rounding(graph.Floor)(b.(*ops.Tracer), ops.ValueArg(b, args[0]))
+		return []any{r0.Result()}
+	})
+	ops.OpCeil.Implement(func(b ops.Builder, args []any) []any {
+		r0 := rounding(graph.Ceil)(b.(*ops.Tracer), ops.ValueArg(b, args[0]))
+		return []any{r0.Result()}
+	})
+	ops.OpTrunc.Implement(func(b ops.Builder, args []any) []any {
+		r0 := rounding(graph.Trunc)(b.(*ops.Tracer), ops.ValueArg(b, args[0]))
+		return []any{r0.Result()}
+	})
+	ops.OpRound.Implement(func(b ops.Builder, args []any) []any {
+		r0 := round(b.(*ops.Tracer), ops.ValueArg(b, args[0]), ops.Arg[int](args[1]))
+		return []any{r0.Result()}
+	})
+	ops.OpFrac.Implement(func(b ops.Builder, args []any) []any {
+		r0 := frac(b.(*ops.Tracer), ops.ValueArg(b, args[0]))
+		return []any{r0.Result()}
+	})
+	ops.OpSqrt.Implement(func(b ops.Builder, args []any) []any {
+		r0 := floating(primitive(graph.Sqrt))(b.(*ops.Tracer), ops.ValueArg(b, args[0]))
+		return []any{r0.Result()}
+	})
+	ops.OpRsqrt.Implement(func(b ops.Builder, args []any) []any {
+		r0 := floating(rsqrt)(b.(*ops.Tracer), ops.ValueArg(b, args[0]))
+		return []any{r0.Result()}
+	})
+	ops.OpExp.Implement(func(b ops.Builder, args []any) []any {
+		r0 := floating(primitive(graph.Exp))(b.(*ops.Tracer), ops.ValueArg(b, args[0]))
+		return []any{r0.Result()}
+	})
+	ops.OpExp2.Implement(func(b ops.Builder, args []any) []any {
+		r0 := floating(primitive(graph.Exp2))(b.(*ops.Tracer), ops.ValueArg(b, args[0]))
+		return []any{r0.Result()}
+	})
+	ops.OpExpm1.Implement(func(b ops.Builder, args []any) []any {
+		r0 := floating(primitive(graph.Expm1))(b.(*ops.Tracer), ops.ValueArg(b, args[0]))
+		return []any{r0.Result()}
+	})
+	ops.OpLog.Implement(func(b ops.Builder, args []any) []any {
+		r0 := floating(primitive(graph.Log))(b.(*ops.Tracer), ops.ValueArg(b, args[0]))
+		return []any{r0.Result()}
+	})
+	ops.OpLog1p.Implement(func(b ops.Builder, args []any) []any {
+		r0 := floating(primitive(graph.Log1p))(b.(*ops.Tracer), ops.ValueArg(b, args[0]))
+		return []any{r0.Result()}
+	})
+	ops.OpLog2.Implement(func(b ops.Builder, args []any) []any {
+		r0 := floating(routine("log2", log2))(b.(*ops.Tracer), ops.ValueArg(b, args[0]))
+		return []any{r0.Result()}
+	})
+	ops.OpLog10.Implement(func(b ops.Builder, args []any) []any {
+		r0 := floating(routine("log10", log10))(b.(*ops.Tracer), ops.ValueArg(b, args[0]))
+		return []any{r0.Result()}
+	})
+	ops.OpSigmoid.Implement(func(b ops.Builder, args []any) []any {
+		r0 := floating(primitive(graph.Sigmoid))(b.(*ops.Tracer), ops.ValueArg(b, args[0]))
+		return []any{r0.Result()}
+	})
+	ops.OpExpit.Implement(func(b ops.Builder, args []any) []any {
+		r0 := ops.Value.Sigmoid(ops.ValueArg(b, args[0]))
+		return []any{r0.Result()}
+	})
+	ops.OpLogit.Implement(func(b ops.Builder, args []any) []any {
+		r0 := logit(b.(*ops.Tracer), ops.ValueArg(b, args[0]), ops.OptionArg[float64](args[1]))
+		return []any{r0.Result()}
+	})
+	ops.OpSin.Implement(func(b ops.Builder, args []any) []any {
+		r0 := floating(primitive(graph.Sin))(b.(*ops.Tracer), ops.ValueArg(b, args[0]))
+		return []any{r0.Result()}
+	})
+	ops.OpCos.Implement(func(b ops.Builder, args []any) []any {
+		r0 := floating(primitive(graph.Cos))(b.(*ops.Tracer), ops.ValueArg(b, args[0]))
+		return []any{r0.Result()}
+	})
+	ops.OpTan.Implement(func(b ops.Builder, args []any) []any {
+		r0 := floating(routine("tan", math.Tan))(b.(*ops.Tracer), ops.ValueArg(b, args[0]))
+		return []any{r0.Result()}
+	})
+	ops.OpSinc.Implement(func(b ops.Builder, args []any) []any {
+		r0 := floating(sinc)(b.(*ops.Tracer), ops.ValueArg(b, args[0]))
+		return []any{r0.Result()}
+	})
+	ops.OpAsin.Implement(func(b ops.Builder, args []any) []any {
+		r0 := floating(routine("asin", asin))(b.(*ops.Tracer), ops.ValueArg(b, args[0]))
+		return []any{r0.Result()}
+	})
+	ops.OpAcos.Implement(func(b ops.Builder, args []any) []any {
+		r0 := floating(routine("acos", acos))(b.(*ops.Tracer), ops.ValueArg(b, args[0]))
+		return []any{r0.Result()}
+	})
+	ops.OpAtan.Implement(func(b ops.Builder, args []any) []any {
+		r0 := floating(routine("atan", math.Atan))(b.(*ops.Tracer), ops.ValueArg(b, args[0]))
+		return []any{r0.Result()}
+	})
+	ops.OpSinh.Implement(func(b ops.Builder, args []any) []any {
+		r0 := floating(routine("sinh", math.Sinh))(b.(*ops.Tracer), ops.ValueArg(b, args[0]))
+		return []any{r0.Result()}
+	})
+	ops.OpCosh.Implement(func(b ops.Builder, args []any) []any {
+		r0 := floating(routine("cosh", math.Cosh))(b.(*ops.Tracer), ops.ValueArg(b, args[0]))
+		return []any{r0.Result()}
+	})
+	ops.OpTanh.Implement(func(b ops.Builder, args []any) []any {
+		r0 := floating(primitive(graph.Tanh))(b.(*ops.Tracer), ops.ValueArg(b, args[0]))
+		return []any{r0.Result()}
+	})
+	ops.OpAsinh.Implement(func(b ops.Builder, args []any) []any {
+		r0 := floating(routine("asinh", math.Asinh))(b.(*ops.Tracer), ops.ValueArg(b, args[0]))
+		return []any{r0.Result()}
+	})
+	ops.OpAcosh.Implement(func(b ops.Builder, args []any) []any {
+		r0 := floating(routine("acosh", math.Acosh))(b.(*ops.Tracer), ops.ValueArg(b, args[0]))
+		return []any{r0.Result()}
+	})
+	ops.OpAtanh.Implement(func(b ops.Builder, args []any) []any {
+		r0 := floating(routine("atanh", math.Atanh))(b.(*ops.Tracer), ops.ValueArg(b, args[0]))
+		return []any{r0.Result()}
+	})
+	ops.OpErf.Implement(func(b ops.Builder, args []any) []any {
+		r0 := floating(primitive(graph.Erf))(b.(*ops.Tracer), ops.ValueArg(b, args[0]))
+		return []any{r0.Result()}
+	})
+	ops.OpErfc.Implement(func(b ops.Builder, args []any) []any {
+		r0 := floating(routine("erfc", math.Erfc))(b.(*ops.Tracer), ops.ValueArg(b, args[0]))
+		return []any{r0.Result()}
+	})
+	ops.OpErfinv.Implement(func(b ops.Builder, args []any) []any {
+		r0 := floating(routine("erfinv", math.Erfinv))(b.(*ops.Tracer), ops.ValueArg(b, args[0]))
+		return []any{r0.Result()}
+	})
+	ops.OpDeg2rad.Implement(func(b ops.Builder, args []any) []any {
+		r0 := floating(scaled(math.Pi/180))(b.(*ops.Tracer), ops.ValueArg(b, args[0]))
+		return []any{r0.Result()}
+	})
+	ops.OpRad2deg.Implement(func(b ops.Builder, args []any) []any {
+		r0 := floating(scaled(180/math.Pi))(b.(*ops.Tracer), ops.ValueArg(b, args[0]))
+		return []any{r0.Result()}
+	})
+	ops.OpAngle.Implement(func(b ops.Builder, args []any) []any {
+		r0 := floating(angle)(b.(*ops.Tracer), ops.ValueArg(b, args[0]))
+		return []any{r0.Result()}
+	})
+	ops.OpAtan2.Implement(func(b ops.Builder, args []any) []any {
+		r0 := binaryRoutine("atan2", math.Atan2)(b.(*ops.Tracer), ops.ValueArg(b, args[0]), ops.ValueArg(b, args[1]))
+		return []any{r0.Result()}
+	})
+	ops.OpHypot.Implement(func(b ops.Builder, args []any) []any {
+		r0 := binaryRoutine("hypot", math.Hypot)(b.(*ops.Tracer), ops.ValueArg(b, args[0]), ops.ValueArg(b, args[1]))
+		return []any{r0.Result()}
+	})
+	ops.OpLogaddexp.Implement(func(b ops.Builder, args []any) []any {
+		r0 := logAddExp(1)(b.(*ops.Tracer), ops.ValueArg(b, args[0]), ops.ValueArg(b, args[1]))
+		return []any{r0.Result()}
+	})
+	ops.OpLogaddexp2.Implement(func(b ops.Builder, args []any) []any {
+		r0 := logAddExp(math.Ln2)(b.(*ops.Tracer), ops.ValueArg(b, args[0]), ops.ValueArg(b, args[1]))
+		return []any{r0.Result()}
+	})
+	ops.OpXlogy.Implement(func(b ops.Builder, args []any) []any {
+		r0 := timesLog(graph.Log)(b.(*ops.Tracer), ops.ValueArg(b, args[0]), ops.ValueArg(b, args[1]))
+		return []any{r0.Result()}
+	})
+	ops.OpXlog1py.Implement(func(b ops.Builder, args []any) []any {
+		r0 := timesLog(graph.Log1p)(b.(*ops.Tracer), ops.ValueArg(b, args[0]), ops.ValueArg(b, args[1]))
+		return []any{r0.Result()}
+	})
+	ops.OpEq.Implement(func(b ops.Builder, args []any) []any {
+		r0 := comparison("eq", graph.Eq)(b.(*ops.Tracer), ops.ValueArg(b, args[0]), ops.ValueArg(b, args[1]))
+		return []any{r0.Result()}
+	})
+	ops.OpNe.Implement(func(b ops.Builder, args []any) []any {
+		r0 := comparison("ne", graph.Ne)(b.(*ops.Tracer), ops.ValueArg(b, args[0]), ops.ValueArg(b, args[1]))
+		return []any{r0.Result()}
+	})
+	ops.OpLt.Implement(func(b ops.Builder, args []any) []any {
+		r0 := comparison("lt", graph.Lt)(b.(*ops.Tracer), ops.ValueArg(b, args[0]), ops.ValueArg(b, args[1]))
+		return []any{r0.Result()}
+	})
+	ops.OpLe.Implement(func(b ops.Builder, args []any) []any {
+		r0 := comparison("le", graph.Le)(b.(*ops.Tracer), ops.ValueArg(b, args[0]), ops.ValueArg(b, args[1]))
+		return []any{r0.Result()}
+	})
+	ops.OpGt.Implement(func(b ops.Builder, args []any) []any {
+		r0 := mirrored("gt", graph.Lt)(b.(*ops.Tracer), ops.ValueArg(b, args[0]), ops.ValueArg(b, args[1]))
+		return []any{r0.Result()}
+	})
+	ops.OpGe.Implement(func(b ops.Builder, args []any) []any {
+		r0 := mirrored("ge", graph.Le)(b.(*ops.Tracer), ops.ValueArg(b, args[0]), ops.ValueArg(b, args[1]))
+		return []any{r0.Result()}
+	})
+	ops.OpIsnan.Implement(func(b ops.Builder, args []any) []any {
+		r0 := isNaN(ops.ValueArg(b, args[0]))
+		return []any{r0.Result()}
+	})
+	ops.OpIsinf.Implement(func(b ops.Builder, args []any) []any {
+		r0 := isInf(ops.ValueArg(b, args[0]))
+		return []any{r0.Result()}
+	})
+	ops.OpIsposinf.Implement(func(b ops.Builder, args []any) []any {
+		r0 := isInfinity(1)(ops.ValueArg(b, args[0]))
+		return []any{r0.Result()}
+	})
+	ops.OpIsneginf.Implement(func(b ops.Builder, args []any) []any {
+		r0 := isInfinity(-1)(ops.ValueArg(b, args[0]))
+		return []any{r0.Result()}
+	})
+	ops.OpIsfinite.Implement(func(b ops.Builder, args []any) []any {
+		r0 := isFinite(ops.ValueArg(b, args[0]))
+		return []any{r0.Result()}
+	})
+	ops.OpSignbit.Implement(func(b ops.Builder, args []any) []any {
+		r0 := signbit(b.(*ops.Tracer), ops.ValueArg(b, args[0]))
+		return []any{r0.Result()}
+	})
+	ops.OpIsclose.Implement(func(b ops.Builder, args []any) []any {
+		r0 := isClose(b.(*ops.Tracer), ops.ValueArg(b, args[0]), ops.ValueArg(b, args[1]), ops.Arg[float64](args[2]), ops.Arg[float64](args[3]), ops.Arg[bool](args[4]))
+		return []any{r0.Result()}
+	})
+	ops.OpLogicalNot.Implement(func(b ops.Builder, args []any) []any {
+		r0 := logicalNot(b.(*ops.Tracer), ops.ValueArg(b, args[0]))
+		return []any{r0.Result()}
+	})
+	ops.OpLogicalAnd.Implement(func(b ops.Builder, args []any) []any {
+		r0 := logical(graph.And)(b.(*ops.Tracer), ops.ValueArg(b, args[0]), ops.ValueArg(b, args[1]))
+		return []any{r0.Result()}
+	})
+	ops.OpLogicalOr.Implement(func(b ops.Builder, args []any) []any {
+		r0 := logical(graph.Or)(b.(*ops.Tracer), ops.ValueArg(b, args[0]), ops.ValueArg(b, args[1]))
+		return []any{r0.Result()}
+	})
+	ops.OpLogicalXor.Implement(func(b ops.Builder, args []any) []any {
+		r0 := logical(graph.Xor)(b.(*ops.Tracer), ops.ValueArg(b, args[0]), ops.ValueArg(b, args[1]))
+		return []any{r0.Result()}
+	})
+	ops.OpBitwiseNot.Implement(func(b ops.Builder, args []any) []any {
+		r0 := bitwiseNot(b.(*ops.Tracer), ops.ValueArg(b, args[0]))
+		return []any{r0.Result()}
+	})
+	ops.OpBitwiseAnd.Implement(func(b ops.Builder, args []any) []any {
+		r0 := bitwise("bitwise_and", graph.And)(b.(*ops.Tracer), ops.ValueArg(b, args[0]), ops.ValueArg(b, args[1]))
+		return []any{r0.Result()}
+	})
+	ops.OpBitwiseOr.Implement(func(b ops.Builder, args []any) []any {
+		r0 := bitwise("bitwise_or", graph.Or)(b.(*ops.Tracer), ops.ValueArg(b, args[0]), ops.ValueArg(b, args[1]))
+		return []any{r0.Result()}
+	})
+	ops.OpBitwiseXor.Implement(func(b ops.Builder, args []any) []any {
+		r0 := bitwise("bitwise_xor", graph.Xor)(b.(*ops.Tracer), ops.ValueArg(b, args[0]), ops.ValueArg(b, args[1]))
+		return []any{r0.Result()}
+	})
+	ops.OpBitwiseLeftShift.Implement(func(b ops.Builder, args []any) []any {
+		r0 := shift("bitwise_left_shift", graph.ShiftLeft)(b.(*ops.Tracer), ops.ValueArg(b, args[0]), ops.ValueArg(b, args[1]))
+		return []any{r0.Result()}
+	})
+	ops.OpBitwiseRightShift.Implement(func(b ops.Builder, args []any) []any {
+		r0 := shift("bitwise_right_shift", graph.ShiftRight)(b.(*ops.Tracer), ops.ValueArg(b, args[0]), ops.ValueArg(b, args[1]))
+		return []any{r0.Result()}
+	})
+	ops.OpWhere.Implement(func(b ops.Builder, args []any) []any {
+		r0 := where(b.(*ops.Tracer), ops.ValueArg(b, args[0]), ops.ValueArg(b, args[1]), ops.ValueArg(b, args[2]))
+		return []any{r0.Result()}
+	})
+	ops.OpMaskedFill.Implement(func(b ops.Builder, args []any) []any {
+		r0 := maskedFill(b.(*ops.Tracer), ops.ValueArg(b, args[0]), ops.ValueArg(b, args[1]), ops.ValueArg(b, args[2]))
+		return []any{r0.Result()}
+	})
+	ops.OpMaximum.Implement(func(b ops.Builder, args []any) []any {
+		r0 := extreme(graph.Max)(b.(*ops.Tracer), ops.ValueArg(b, args[0]), ops.ValueArg(b, args[1]))
+		return []any{r0.Result()}
+	})
+	ops.OpMinimum.Implement(func(b ops.Builder, args []any) []any {
+		r0 := extreme(graph.Min)(b.(*ops.Tracer), ops.ValueArg(b, args[0]), ops.ValueArg(b, args[1]))
+		return []any{r0.Result()}
+	})
+	ops.OpFmax.Implement(func(b ops.Builder, args []any) []any {
+		r0 := extremeNumber(graph.Max)(b.(*ops.Tracer), ops.ValueArg(b, args[0]), ops.ValueArg(b, args[1]))
+		return []any{r0.Result()}
+	})
+	ops.OpFmin.Implement(func(b ops.Builder, args []any) []any {
+		r0 := extremeNumber(graph.Min)(b.(*ops.Tracer), ops.ValueArg(b, args[0]), ops.ValueArg(b, args[1]))
+		return []any{r0.Result()}
+	})
+	ops.OpClamp.Implement(func(b ops.Builder, args []any) []any {
+		r0 := clamp(b.(*ops.Tracer), ops.ValueArg(b, args[0]), ops.ValueArg(b, args[1]), ops.ValueArg(b, args[2]))
+		return []any{r0.Result()}
+	})
+	ops.OpClampMin.Implement(func(b ops.Builder, args []any) []any {
+		r0 := clampMin(ops.ValueArg(b, args[0]), ops.ValueArg(b, args[1]))
+		return []any{r0.Result()}
+	})
+	ops.OpClampMax.Implement(func(b ops.Builder, args []any) []any {
+		r0 := clampMax(ops.ValueArg(b, args[0]), ops.ValueArg(b, args[1]))
+		return []any{r0.Result()}
+	})
+	ops.OpNanToNum.Implement(func(b ops.Builder, args []any) []any {
+		r0 := nanToNum(b.(*ops.Tracer), ops.ValueArg(b, args[0]), ops.OptionArg[float64](args[1]), ops.OptionArg[float64](args[2]), ops.OptionArg[float64](args[3]))
+		return []any{r0.Result()}
+	})
+	ops.OpHeaviside.Implement(func(b ops.Builder, args []any) []any {
+		r0 := heaviside(b.(*ops.Tracer), ops.ValueArg(b, args[0]), ops.ValueArg(b, args[1]))
 		return []any{r0.Result()}
 	})
 }

@@ -3,6 +3,8 @@
 package view
 
 import (
+	"github.com/magneto/magneto/internal/dense"
+	"github.com/magneto/magneto/internal/graph"
 	"github.com/magneto/magneto/internal/ops"
 )
 
@@ -13,6 +15,250 @@ func init() {
 	})
 	ops.OpDetach.Implement(func(b ops.Builder, args []any) []any {
 		r0 := alias(ops.ValueArg(b, args[0]))
+		return []any{r0.Result()}
+	})
+	ops.OpAsStrided.Implement(func(b ops.Builder, args []any) []any {
+		r0 := asStrided(ops.ValueArg(b, args[0]), ops.Arg[[]graph.Int](args[1]), ops.Arg[[]graph.Int](args[2]), ops.OptionArg[graph.Int](args[3]))
+		return []any{r0.Result()}
+	})
+	ops.OpView.Implement(func(b ops.Builder, args []any) []any {
+		r0 := view(ops.ValueArg(b, args[0]), ops.Arg[[]graph.Int](args[1]))
+		return []any{r0.Result()}
+	})
+	ops.OpViewDType.Implement(func(b ops.Builder, args []any) []any {
+		r0 := viewDType(ops.ValueArg(b, args[0]), ops.Arg[dense.DType](args[1]))
+		return []any{r0.Result()}
+	})
+	ops.OpViewAs.Implement(func(b ops.Builder, args []any) []any {
+		r0 := viewAs(ops.ValueArg(b, args[0]), ops.ValueArg(b, args[1]))
+		return []any{r0.Result()}
+	})
+	ops.OpReshape.Implement(func(b ops.Builder, args []any) []any {
+		r0 := reshape(ops.ValueArg(b, args[0]), ops.Arg[[]graph.Int](args[1]))
+		return []any{r0.Result()}
+	})
+	ops.OpReshapeAs.Implement(func(b ops.Builder, args []any) []any {
+		r0 := reshapeAs(ops.ValueArg(b, args[0]), ops.ValueArg(b, args[1]))
+		return []any{r0.Result()}
+	})
+	ops.OpContiguous.Implement(func(b ops.Builder, args []any) []any {
+		r0 := contiguous(ops.ValueArg(b, args[0]), ops.Arg[ops.MemoryFormat](args[1]))
+		return []any{r0.Result()}
+	})
+	ops.OpFlatten.Implement(func(b ops.Builder, args []any) []any {
+		r0 := flatten(ops.ValueArg(b, args[0]), ops.Arg[int](args[1]), ops.Arg[int](args[2]))
+		return []any{r0.Result()}
+	})
+	ops.OpRavel.Implement(func(b ops.Builder, args []any) []any {
+		r0 := ravel(ops.ValueArg(b, args[0]))
+		return []any{r0.Result()}
+	})
+	ops.OpUnflatten.Implement(func(b ops.Builder, args []any) []any {
+		r0 := unflatten(ops.ValueArg(b, args[0]), ops.Arg[int](args[1]), ops.Arg[[]graph.Int](args[2]))
+		return []any{r0.Result()}
+	})
+	ops.OpSqueeze.Implement(func(b ops.Builder, args []any) []any {
+		r0 := squeeze(ops.ValueArg(b, args[0]), ops.Arg[[]int](args[1]))
+		return []any{r0.Result()}
+	})
+	ops.OpUnsqueeze.Implement(func(b ops.Builder, args []any) []any {
+		r0 := unsqueeze(ops.ValueArg(b, args[0]), ops.Arg[int](args[1]))
+		return []any{r0.Result()}
+	})
+	ops.OpExpand.Implement(func(b ops.Builder, args []any) []any {
+		r0 := expand(ops.ValueArg(b, args[0]), ops.Arg[[]graph.Int](args[1]), ops.Arg[bool](args[2]))
+		return []any{r0.Result()}
+	})
+	ops.OpExpandAs.Implement(func(b ops.Builder, args []any) []any {
+		r0 := expandAs(ops.ValueArg(b, args[0]), ops.ValueArg(b, args[1]))
+		return []any{r0.Result()}
+	})
+	ops.OpBroadcastTo.Implement(func(b ops.Builder, args []any) []any {
+		r0 := broadcastTo(ops.ValueArg(b, args[0]), ops.Arg[[]graph.Int](args[1]))
+		return []any{r0.Result()}
+	})
+	ops.OpBroadcastTensors.Implement(func(b ops.Builder, args []any) []any {
+		r0 := broadcastTensors(b, ops.ValuesArg(b, args[0]))
+		return []any{ops.TensorsOf(r0)}
+	})
+	ops.OpMeshgrid.Implement(func(b ops.Builder, args []any) []any {
+		r0 := meshgrid(b, ops.ValuesArg(b, args[0]), ops.OptionArg[string](args[1]))
+		return []any{ops.TensorsOf(r0)}
+	})
+	ops.OpAtleast1d.Implement(func(b ops.Builder, args []any) []any {
+		r0 := atLeast(1)(ops.ValueArg(b, args[0]))
+		return []any{r0.Result()}
+	})
+	ops.OpAtleast1dSequence.Implement(func(b ops.Builder, args []any) []any {
+		r0 := eachAtLeast(1)(b, ops.ValuesArg(b, args[0]))
+		return []any{ops.TensorsOf(r0)}
+	})
+	ops.OpAtleast2d.Implement(func(b ops.Builder, args []any) []any {
+		r0 := atLeast(2)(ops.ValueArg(b, args[0]))
+		return []any{r0.Result()}
+	})
+	ops.OpAtleast2dSequence.Implement(func(b ops.Builder, args []any) []any {
+		r0 := eachAtLeast(2)(b, ops.ValuesArg(b, args[0]))
+		return []any{ops.TensorsOf(r0)}
+	})
+	ops.OpAtleast3d.Implement(func(b ops.Builder, args []any) []any {
+		r0 := atLeast(3)(ops.ValueArg(b, args[0]))
+		return []any{r0.Result()}
+	})
+	ops.OpAtleast3dSequence.Implement(func(b ops.Builder, args []any) []any {
+		r0 := eachAtLeast(3)(b, ops.ValuesArg(b, args[0]))
+		return []any{ops.TensorsOf(r0)}
+	})
+	ops.OpPermute.Implement(func(b ops.Builder, args []any) []any {
+		r0 := permute(ops.ValueArg(b, args[0]), ops.Arg[[]int](args[1]))
+		return []any{r0.Result()}
+	})
+	ops.OpTranspose.Implement(func(b ops.Builder, args []any) []any {
+		r0 := transpose(ops.ValueArg(b, args[0]), ops.Arg[int](args[1]), ops.Arg[int](args[2]))
+		return []any{r0.Result()}
+	})
+	ops.OpSwapdims.Implement(func(b ops.Builder, args []any) []any {
+		r0 := ops.Value.Transpose(ops.ValueArg(b, args[0]), ops.Arg[int](args[1]), ops.Arg[int](args[2]))
+		return []any{r0.Result()}
+	})
+	ops.OpSwapaxes.Implement(func(b ops.Builder, args []any) []any {
+		r0 := ops.Value.Transpose(ops.ValueArg(b, args[0]), ops.Arg[int](args[1]), ops.Arg[int](args[2]))
+		return []any{r0.Result()}
+	})
+	ops.OpT.Implement(func(b ops.Builder, args []any) []any {
+		r0 := transposeMatrix(ops.ValueArg(b, args[0]))
+		return []any{r0.Result()}
+	})
+	ops.OpMovedim.Implement(func(b ops.Builder, args []any) []any {
+		r0 := movedim(ops.ValueArg(b, args[0]), ops.Arg[[]int](args[1]), ops.Arg[[]int](args[2]))
+		return []any{r0.Result()}
+	})
+	ops.OpSelect.Implement(func(b ops.Builder, args []any) []any {
+		r0 := selectIndex(ops.ValueArg(b, args[0]), ops.Arg[int](args[1]), ops.Arg[graph.Int](args[2]))
+		return []any{r0.Result()}
+	})
+	ops.OpSlice.Implement(func(b ops.Builder, args []any) []any {
+		r0 := slice(ops.ValueArg(b, args[0]), ops.Arg[int](args[1]), ops.OptionArg[graph.Int](args[2]), ops.OptionArg[graph.Int](args[3]), ops.Arg[graph.Int](args[4]))
+		return []any{r0.Result()}
+	})
+	ops.OpNarrow.Implement(func(b ops.Builder, args []any) []any {
+		r0 := narrow(ops.ValueArg(b, args[0]), ops.Arg[int](args[1]), ops.Arg[graph.Int](args[2]), ops.Arg[graph.Int](args[3]))
+		return []any{r0.Result()}
+	})
+	ops.OpNarrowTensor.Implement(func(b ops.Builder, args []any) []any {
+		r0 := narrowFrom(ops.ValueArg(b, args[0]), ops.Arg[int](args[1]), ops.ValueArg(b, args[2]), ops.Arg[graph.Int](args[3]))
+		return []any{r0.Result()}
+	})
+	ops.OpDiagonal.Implement(func(b ops.Builder, args []any) []any {
+		r0 := diagonal(ops.ValueArg(b, args[0]), ops.Arg[int](args[1]), ops.Arg[int](args[2]), ops.Arg[int](args[3]))
+		return []any{r0.Result()}
+	})
+	ops.OpUnfold.Implement(func(b ops.Builder, args []any) []any {
+		r0 := unfold(ops.ValueArg(b, args[0]), ops.Arg[int](args[1]), ops.Arg[int](args[2]), ops.Arg[int](args[3]))
+		return []any{r0.Result()}
+	})
+	ops.OpSplitWithSizes.Implement(func(b ops.Builder, args []any) []any {
+		r0 := splitWithSizes(ops.ValueArg(b, args[0]), ops.Arg[[]graph.Int](args[1]), ops.Arg[int](args[2]))
+		return []any{ops.TensorsOf(r0)}
+	})
+	ops.OpSplit.Implement(func(b ops.Builder, args []any) []any {
+		r0 := split(ops.ValueArg(b, args[0]), ops.Arg[graph.Int](args[1]), ops.Arg[int](args[2]))
+		return []any{ops.TensorsOf(r0)}
+	})
+	ops.OpSplitSizes.Implement(func(b ops.Builder, args []any) []any {
+		r0 := splitSizes(ops.ValueArg(b, args[0]), ops.Arg[[]graph.Int](args[1]), ops.Arg[int](args[2]))
+		return []any{ops.TensorsOf(r0)}
+	})
+	ops.OpChunk.Implement(func(b ops.Builder, args []any) []any {
+		r0 := chunk(ops.ValueArg(b, args[0]), ops.Arg[int](args[1]), ops.Arg[int](args[2]))
+		return []any{ops.TensorsOf(r0)}
+	})
+	ops.OpUnbind.Implement(func(b ops.Builder, args []any) []any {
+		r0 := unbind(ops.ValueArg(b, args[0]), ops.Arg[int](args[1]))
+		return []any{ops.TensorsOf(r0)}
+	})
+	ops.OpTensorSplitByTensor.Implement(func(b ops.Builder, args []any) []any {
+		r0 := splitByTensor(ops.ValueArg(b, args[0]), ops.ValueArg(b, args[1]), ops.Arg[int](args[2]))
+		return []any{ops.TensorsOf(r0)}
+	})
+	ops.OpTensorSplit.Implement(func(b ops.Builder, args []any) []any {
+		r0 := splitEvenly(ops.ValueArg(b, args[0]), ops.Arg[graph.Int](args[1]), ops.Arg[int](args[2]))
+		return []any{ops.TensorsOf(r0)}
+	})
+	ops.OpTensorSplitIndices.Implement(func(b ops.Builder, args []any) []any {
+		r0 := splitAt(ops.ValueArg(b, args[0]), ops.Arg[[]graph.Int](args[1]), ops.Arg[int](args[2]))
+		return []any{ops.TensorsOf(r0)}
+	})
+	ops.OpHsplit.Implement(func(b ops.Builder, args []any) []any {
+		r0 := horizontal.evenly(ops.ValueArg(b, args[0]), ops.Arg[int](args[1]))
+		return []any{ops.TensorsOf(r0)}
+	})
+	ops.OpHsplitArray.Implement(func(b ops.Builder, args []any) []any {
+		r0 := horizontal.at(ops.ValueArg(b, args[0]), ops.Arg[[]int](args[1]))
+		return []any{ops.TensorsOf(r0)}
+	})
+	ops.OpVsplit.Implement(func(b ops.Builder, args []any) []any {
+		r0 := vertical.evenly(ops.ValueArg(b, args[0]), ops.Arg[int](args[1]))
+		return []any{ops.TensorsOf(r0)}
+	})
+	ops.OpVsplitArray.Implement(func(b ops.Builder, args []any) []any {
+		r0 := vertical.at(ops.ValueArg(b, args[0]), ops.Arg[[]int](args[1]))
+		return []any{ops.TensorsOf(r0)}
+	})
+	ops.OpDsplit.Implement(func(b ops.Builder, args []any) []any {
+		r0 := depthwise.evenly(ops.ValueArg(b, args[0]), ops.Arg[int](args[1]))
+		return []any{ops.TensorsOf(r0)}
+	})
+	ops.OpDsplitArray.Implement(func(b ops.Builder, args []any) []any {
+		r0 := depthwise.at(ops.ValueArg(b, args[0]), ops.Arg[[]int](args[1]))
+		return []any{ops.TensorsOf(r0)}
+	})
+	ops.OpViewAsReal.Implement(func(b ops.Builder, args []any) []any {
+		r0 := viewAsReal(ops.ValueArg(b, args[0]))
+		return []any{r0.Result()}
+	})
+	ops.OpViewAsComplex.Implement(func(b ops.Builder, args []any) []any {
+		r0 := viewAsComplex(ops.ValueArg(b, args[0]))
+		return []any{r0.Result()}
+	})
+	ops.OpReal.Implement(func(b ops.Builder, args []any) []any {
+		r0 := realPart(ops.ValueArg(b, args[0]))
+		return []any{r0.Result()}
+	})
+	ops.OpImag.Implement(func(b ops.Builder, args []any) []any {
+		r0 := imaginaryPart(ops.ValueArg(b, args[0]))
+		return []any{r0.Result()}
+	})
+	ops.OpConj.Implement(func(b ops.Builder, args []any) []any {
+		r0 := conjugate(ops.ValueArg(b, args[0]))
+		return []any{r0.Result()}
+	})
+	ops.OpResolveConj.Implement(func(b ops.Builder, args []any) []any {
+		r0 := itself(ops.ValueArg(b, args[0]))
+		return []any{r0.Result()}
+	})
+	ops.OpAliasCopy.Implement(func(b ops.Builder, args []any) []any {
+		r0 := aliasCopy(ops.ValueArg(b, args[0]))
+		return []any{r0.Result()}
+	})
+	ops.OpViewCopy.Implement(func(b ops.Builder, args []any) []any {
+		r0 := viewCopy(ops.ValueArg(b, args[0]), ops.Arg[[]graph.Int](args[1]))
+		return []any{r0.Result()}
+	})
+	ops.OpPermuteCopy.Implement(func(b ops.Builder, args []any) []any {
+		r0 := permuteCopy(ops.ValueArg(b, args[0]), ops.Arg[[]int](args[1]))
+		return []any{r0.Result()}
+	})
+	ops.OpTransposeCopy.Implement(func(b ops.Builder, args []any) []any {
+		r0 := transposeCopy(ops.ValueArg(b, args[0]), ops.Arg[int](args[1]), ops.Arg[int](args[2]))
+		return []any{r0.Result()}
+	})
+	ops.OpTCopy.Implement(func(b ops.Builder, args []any) []any {
+		r0 := transposeMatrixCopy(ops.ValueArg(b, args[0]))
+		return []any{r0.Result()}
+	})
+	ops.OpNarrowCopy.Implement(func(b ops.Builder, args []any) []any {
+		r0 := narrowCopy(ops.ValueArg(b, args[0]), ops.Arg[int](args[1]), ops.Arg[graph.Int](args[2]), ops.Arg[graph.Int](args[3]))
 		return []any{r0.Result()}
 	})
 }

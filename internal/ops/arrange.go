@@ -1,0 +1,79 @@
+package ops
+
+import (
+	"slices"
+
+	"github.com/magneto/magneto/internal/dense"
+	"github.com/magneto/magneto/internal/graph"
+)
+
+// Arrange gives a value in a dense layout of any dtype that it broadcasts to. It copies only if it must.
+func (t *Tracer) Arrange(v Value, layout graph.Layout) Value {
+	if v.DType() == layout.DType && !v.IsNumber() && slices.Equal(v.Sizes(), layout.Sizes) && samePlaces(v, layout) {
+		layout.Offset = v.Layout().Offset
+		return v.WithLayout(layout)
+	}
+	return t.Copy(t.stretch(v, layout.Sizes), layout)
+}
+
+func samePlaces(v Value, layout graph.Layout) bool {
+	for dim, stride := range v.Layout().Strides {
+		if stride != layout.Strides[dim] && layout.Sizes[dim] != graph.N(1) {
+			return false
+		}
+	}
+	return true
+}
+
+// Pack gives a value in row-major order and the given dtype.
+func (t *Tracer) Pack(v Value, dtype dense.DType) Value {
+	return t.Arrange(v, graph.Contiguous(dtype, v.Sizes()))
+}
+
+// Rows packs a value with dim last, for a Routine that works on a row at a time. Rank 0 gives one row of one.
+// The dtype becomes float32, float64 or int64, whichever holds every value.
+func (t *Tracer) Rows(v Value, dim int) Value {
+	return t.Pack(v.Atleast1d().Movedim(dim, -1), RowType(v.DType()))
+}
+
+// RowType gives the dtype of Rows.
+func RowType(dtype dense.DType) dense.DType {
+	switch {
+	case dtype == dense.Uint64 || dtype.IsComplex():
+		RefuseDType("an operator over ordered rows", dtype)
+	case dtype.IsFloat():
+		return dtype.Wide()
+	}
+	return dense.Int64
+}
+
+// FromRows undoes Rows(original, dim) for a result, whose rows may have another length.
+func (t *Tracer) FromRows(rows, original Value, dim int, dtype dense.DType) Value {
+	if original.Rank() == 0 && rows.Size(0).Is(1) {
+		return t.Pack(rows.Squeeze(), dtype)
+	}
+	return t.Pack(rows.Movedim(-1, dim), dtype)
+}
+
+// Element is the Go type of an element of Rows.
+type Element interface{ float32 | float64 | int64 }
+
+// ByRowType picks the instance of a generic function that suits the dtype of Rows.
+func ByRowType[F any](rows Value, single, double, long F) F {
+	switch rows.DType() {
+	case dense.Float32:
+		return single
+	case dense.Float64:
+		return double
+	default:
+		return long
+	}
+}
+
+// Compute runs Go code that cannot fail as a Routine.
+func (t *Tracer) Compute(name string, run func(in, out []dense.View), in []Value, out ...graph.Layout) []Value {
+	return t.Routine(&graph.RoutineAttr{Name: name, Results: out, Run: func(in, out []dense.View) error {
+		run(in, out)
+		return nil
+	}}, in...)
+}

@@ -1,0 +1,83 @@
+package view
+
+import (
+	"fmt"
+
+	"github.com/magneto/magneto/internal/dense"
+	"github.com/magneto/magneto/internal/diag"
+	"github.com/magneto/magneto/internal/graph"
+	"github.com/magneto/magneto/internal/ops"
+)
+
+// viewDType reads the same bytes as another dtype. The last dimension absorbs a change in the size of an element.
+func viewDType(self ops.Value, dtype dense.DType) ops.Value {
+	l := self.Layout()
+	l.DType = dtype
+	if dtype.Size() == self.DType().Size() {
+		return self.WithLayout(l)
+	}
+
+	purpose := fmt.Sprintf("to view %s as %s (different element sizes)", self.DType().ATenName(), dtype.ATenName())
+	last := l.Rank() - 1
+	if last < 0 {
+		diag.Raise(diag.Runtime, "self.dim() cannot be 0 %s", purpose)
+	}
+	if !l.Strides[last].Is(1) {
+		diag.Raise(diag.Runtime, "self.stride(-1) must be 1 %s, but got %d", purpose, l.Strides[last].Hint())
+	}
+	convert := func(count graph.Int) graph.Int {
+		bytes, width := count.Mul(graph.N(self.DType().Size())), graph.N(dtype.Size())
+		if !bytes.Mod(width).Is(0) {
+			diag.Raise(diag.Runtime, "self.size(-1), the other strides and the storage offset must be divisible by %d "+
+				"%s, but got %d", dtype.Size()/self.DType().Size(), purpose, count.Hint())
+		}
+		return bytes.Div(width)
+	}
+	l.Sizes, l.Offset = ops.WithSize(l.Sizes, last, convert(l.Sizes[last])), convert(l.Offset)
+	l.Strides = append(ops.Map(l.Strides[:last], convert), graph.N(1))
+	return self.WithLayout(l)
+}
+
+func viewAsReal(self ops.Value) ops.Value {
+	switch self.DType() {
+	case dense.Complex64:
+		return viewDType(unsqueeze(self, -1), dense.Float32)
+	case dense.Complex128:
+		return viewDType(unsqueeze(self, -1), dense.Float64)
+	default:
+		diag.Raise(diag.Runtime, "view_as_real is only supported for complex tensors")
+		return self
+	}
+}
+
+func viewAsComplex(self ops.Value) ops.Value {
+	if self.DType() != dense.Float32 && self.DType() != dense.Float64 {
+		diag.Raise(diag.Runtime, "view_as_complex is only supported for float and double tensors, "+
+			"but got a tensor of scalar type: %s", self.DType().ATenName())
+	}
+	if !self.Size(-1).Is(2) {
+		diag.Raise(diag.Runtime, "Tensor must have a last dimension of size 2")
+	}
+	return squeeze(viewDType(self, dense.Promote(self.DType(), dense.Complex64)), []int{-1})
+}
+
+func realPart(self ops.Value) ops.Value {
+	if !self.DType().IsComplex() {
+		return self
+	}
+	return self.ViewAsReal().Select(-1, 0)
+}
+
+func imaginaryPart(self ops.Value) ops.Value {
+	if !self.DType().IsComplex() {
+		diag.Raise(diag.Runtime, "imag is not implemented for tensors with non-complex dtypes.")
+	}
+	return self.ViewAsReal().Select(-1, 1)
+}
+
+func conjugate(self ops.Value) ops.Value {
+	if self.DType().IsComplex() {
+		ops.RefuseDType("conj", self.DType())
+	}
+	return self
+}
