@@ -1,0 +1,202 @@
+package contract
+
+import (
+	"math"
+
+	"github.com/magneto/magneto/internal/dense"
+	"github.com/magneto/magneto/internal/graph"
+	"github.com/magneto/magneto/internal/kernel"
+)
+
+// The dimensions of attention's operands and result, after the batch.
+const (
+	headDim = 1 + iota
+	tokenDim
+	featureDim
+)
+
+// attention is an Attention being planned.
+type attention struct {
+	graph.AttentionAttr
+	query, key, value, mask tensor
+	queries, keys, features int
+}
+
+func (a *attention) isMasked() bool { return a.mask.sizes != nil }
+
+func (p *planner) attention(attr graph.AttentionAttr) {
+	a := &attention{AttentionAttr: attr, query: p.operand(0), key: p.operand(1), value: p.operand(2)}
+	if len(p.Operands) > 3 {
+		a.mask = p.operand(3)
+	}
+	a.queries, a.keys, a.features = a.query.sizes[tokenDim], a.key.sizes[tokenDim], a.value.sizes[featureDim]
+
+	if a.queries < p.lanes/2 {
+		p.singleQueries(a)
+	} else {
+		p.queryBlocks(a)
+	}
+}
+
+func (p *planner) attentionCycles(a *attention) int {
+	const softmax = 32 // multiply-adds that cost as much as one score's exponential
+	return p.fmaCycles(volume(a.query.sizes[:featureDim]) * a.keys * (a.query.sizes[featureDim] + a.features + softmax))
+}
+
+// head is the part of an attention that one task reads.
+type head struct {
+	*emitter
+	*attention
+	batch, number, firstQuery       value
+	queryAt, keyAt, valueAt, maskAt address
+}
+
+func (e *emitter) headAt(a *attention, batch, number, firstQuery value) head {
+	heads := a.query.sizes[headDim]
+	shared := e.divide(number, heads/a.key.sizes[headDim], heads)
+	h := head{
+		emitter: e, attention: a, batch: batch, number: number, firstQuery: firstQuery,
+		queryAt: e.locate(a.query, batch, number, firstQuery),
+		keyAt:   e.locate(a.key, batch, shared),
+		valueAt: e.locate(a.value, batch, shared),
+	}
+	if a.isMasked() {
+		h.maskAt = e.locate(a.mask, batch, number, firstQuery)
+	}
+	return h
+}
+
+// visibleKeys is how many keys the task's count queries can see between them.
+func (h *head) visibleKeys(count int) value {
+	if h.Causal {
+		return h.Min(h.AddInt(h.firstQuery, count), h.Int(h.keys))
+	}
+	return h.Int(h.keys)
+}
+
+func (h *head) minusInfinity() value { return h.Const(h.element, math.Inf(-1)) }
+
+// readMask reads the mask from a key on, along the queries or along the keys.
+func (h *head) readMask(query int, key position, along, count int) value {
+	at := h.advance(h.maskAt, key.base, h.mask.strides[featureDim])
+	at = at.Plus(key.shift*h.mask.strides[featureDim] + query*h.mask.strides[tokenDim])
+	if stride := h.mask.strides[along]; stride != 0 {
+		return h.LoadStrided(h.mask.dtype, at, h.Int(stride), h.Int(count))
+	}
+	return h.LoadSplat(h.mask.dtype, at)
+}
+
+// score scales products of queries and keys, and applies what readMask gave, if anything.
+func (h *head) score(products, mask value) value {
+	scores := h.Mul(products, h.Like(products, h.Scale))
+	switch {
+	case !mask.Valid():
+		return scores
+	case h.mask.dtype == dense.Bool:
+		return h.Select(mask, scores, h.minusInfinity())
+	default:
+		return h.Add(scores, h.Convert(mask, h.element))
+	}
+}
+
+// offsetFor is what to subtract from scores with that maximum. It is finite for a row that is wholly masked.
+func (h *head) offsetFor(maximum value) value {
+	return h.Select(h.Equal(maximum, h.minusInfinity()), h.zero(), maximum)
+}
+
+// normalizer is what to multiply by to divide by total. It makes zeros of a row that is wholly masked.
+func (h *head) normalizer(total value) value {
+	return h.Select(h.Equal(total, h.zero()), total, h.Div(h.Like(total, 1), total))
+}
+
+// mix sums keys rows of value, from at, into a tile of count features. The weights of one key are adjacent, and
+// those of the next follow after stride bytes.
+func (h *head) mix(rows, count int, keys value, weights cursor, at address) *tile {
+	sums := h.newTile(rows, ceilDiv(count, h.lanes))
+	stride := h.value.strides[featureDim]
+	h.sweep(keys, 2, []cursor{weights, {at, h.value.strides[tokenDim]}}, func(_ int, at []address) {
+		sums.addOuter(
+			func(row int) value { return h.LoadSplat(h.wide(), at[0].Plus(row*h.wide().Size())) },
+			func(v int) value {
+				return h.read(h.value.dtype, at[1].Plus(v*h.lanes*stride), stride, h.Int(count-v*h.lanes))
+			})
+	})
+	return sums
+}
+
+func (h *head) deliverRow(query value, feature position, x value, count int) {
+	t := h.newTarget()
+	t.at[0], t.at[headDim], t.at[tokenDim] = h.batch, h.number, query
+	t.set(featureDim, feature)
+	h.deliver(t, featureDim, x, count)
+}
+
+// singleQueries serves decoding. Each query is a task, with vectors along the keys, and what follows the last key that
+// a boolean mask admits is never read.
+func (p *planner) singleQueries(a *attention) {
+	size := p.wide().Size()
+	scores := p.private(roundUp(a.keys, p.lanes) * size)
+
+	p.phase("single queries", a.query.sizes[:featureDim], 2*p.attentionCycles(a), func(e *emitter, index []value) {
+		h := e.headAt(a, index[0], index[headDim], index[tokenDim])
+		maximum, keys := h.scoreRow(e.at(scores))
+
+		offset, total := h.offsetFor(maximum), e.NewVar(e.zero())
+		e.For(e.Int(0), keys, e.lanes, func(key value) {
+			at := e.advance(e.at(scores), key, size)
+			weight := e.ExpNonPositive(e.Sub(e.Load(p.wide(), at, kernel.All), offset))
+			e.Store(p.wide(), at, weight, kernel.All)
+			e.Set(total, e.Add(e.Get(total), weight))
+		})
+		scale := h.normalizer(e.Reduce(e.Get(total), e.Add))
+
+		e.inParts(a.features, e.registers/2*e.lanes, func(feature value, count int) {
+			sums := h.mix(1, count, keys, cursor{e.at(scores), size}, e.advance(h.valueAt, feature, a.value.strides[featureDim]))
+			for v := range sums.vectors {
+				h.deliverRow(h.firstQuery, position{feature, v * e.lanes}, e.Mul(sums.sum(0, v), scale), count-v*e.lanes)
+			}
+		})
+	})
+}
+
+// scoreRow stores one query's scores, and returns their maximum and the number of keys that matter.
+func (h *head) scoreRow(scores address) (maximum, keys value) {
+	greatest, end, visible := h.NewVar(h.minusInfinity()), h.NewVar(h.Int(0)), h.visibleKeys(1)
+	limit := h.keys
+	if h.Causal {
+		limit = min(limit, h.queries)
+	}
+
+	h.inParts(limit, h.lanes, func(key value, count int) {
+		var mask value
+		wanted, at := h.Int(1), h.advance(scores, key, h.wide().Size())
+		if h.isMasked() {
+			if mask = h.readMask(0, position{base: key}, featureDim, count); h.mask.dtype == dense.Bool {
+				wanted = h.Any(mask)
+			}
+		}
+
+		h.IfElse(wanted, func() {
+			x := h.score(h.keyProducts(key, count), mask)
+			if h.Causal || count < h.lanes {
+				x = h.Select(h.Active(h.Min(h.Sub(visible, key), h.Int(count))), x, h.minusInfinity())
+			}
+			h.Store(h.wide(), at, x, kernel.All)
+			h.Set(greatest, h.RawMax(x, h.Get(greatest)))
+			h.Set(end, h.AddInt(key, count))
+		}, func() {
+			h.Store(h.wide(), at, h.minusInfinity(), kernel.All)
+		})
+	})
+	return h.Reduce(h.Get(greatest), h.RawMax), h.Min(h.Get(end), visible)
+}
+
+// keyProducts multiplies the query by count keys, and meanwhile prefetches their values.
+func (h *head) keyProducts(key value, count int) value {
+	return h.dot(dotProducts{
+		left: h.query.source, right: h.key.source,
+		depth: axis{h.query.sizes[featureDim], h.query.strides[featureDim], h.key.strides[featureDim]},
+		count: count, stride: h.key.strides[tokenDim],
+		ahead: h.advance(h.valueAt, key, h.value.strides[tokenDim]),
+	}, h.queryAt, h.advance(h.keyAt, key, h.key.strides[tokenDim]))
+}

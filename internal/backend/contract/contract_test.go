@@ -1,0 +1,205 @@
+package contract
+
+import (
+	"math"
+	"slices"
+	"testing"
+
+	"github.com/magneto/magneto/internal/dense"
+	"github.com/magneto/magneto/internal/graph"
+	"github.com/magneto/magneto/internal/kernel/isa"
+)
+
+func matMulTrial(d dice, dtype dense.DType, batch []int, m, k, n int) *trial {
+	shape := func(rows, columns int) []int { return append(slices.Clone(batch), rows, columns) }
+	return &trial{
+		op:       graph.MatMul,
+		operands: []dense.View{d.operand(dtype, shape(m, k)...), d.operand(dtype, shape(k, n)...)},
+		result:   d.result(dtype, shape(m, n)...),
+		stable:   d.IntN(2) == 0,
+	}
+}
+
+func (c *trial) matMulAt(index []int) (sum, scale float64) {
+	last := len(index) - 1
+	left, right := slices.Clone(index), slices.Clone(index)
+	for k := range c.operands[0].Sizes[last] {
+		left[last], right[last-1] = k, k
+		term := element(c.operands[0], left...) * element(c.operands[1], right...)
+		sum, scale = sum+term, scale+math.Abs(term)
+	}
+	return sum, scale
+}
+
+func TestMatMul(t *testing.T) {
+	for seed := range 400 {
+		d := newDice(seed)
+		size := func() int { return 1 + d.IntN(oneOf(d, 1, 4, 20, 70)) }
+		dtype := oneOf(d, d.floatType(), d.floatType(), d.floatType(), dense.Int64, dense.Int8)
+		c := matMulTrial(d, dtype, oneOf(d, nil, nil, []int{3}, []int{2, 2}), size(), size(), size())
+		c.check(t, c.matMulAt)
+	}
+}
+
+// These need several blocks, slabs or bands.
+func TestLargeMatMul(t *testing.T) {
+	for seed, sizes := range slices.Repeat([][3]int{{13, 300, 250}, {7, 5000, 21}, {1, 600, 270}, {2, 2100, 70}}, 6) {
+		c := matMulTrial(newDice(seed), dense.Float32, nil, sizes[0], sizes[1], sizes[2])
+		c.check(t, c.matMulAt)
+	}
+	c := matMulTrial(newDice(0), dense.Float32, nil, 200, 4700, 5)
+	c.check(t, c.matMulAt)
+}
+
+func convTrial(d dice, dtype dense.DType, attr graph.ConvAttr, input, weight []int) *trial {
+	result := []int{input[0], weight[0]}
+	for i, size := range input[spatialDim:] {
+		result = append(result, (size+2*attr.Padding[i]-attr.Dilation[i]*(weight[spatialDim+i]-1)-1)/attr.Stride[i]+1)
+	}
+	return &trial{
+		op: graph.Conv, attr: attr,
+		operands: []dense.View{d.operand(dtype, input...), d.operand(dtype, weight...)},
+		result:   d.result(dtype, result...),
+		stable:   d.IntN(2) == 0,
+	}
+}
+
+func (c *trial) convAt(index []int) (sum, scale float64) {
+	attr, _ := c.attr.(graph.ConvAttr)
+	input, weight := c.operands[0], c.operands[1]
+	group := index[channelDim] / (weight.Sizes[0] / attr.Groups)
+	from, tap := slices.Clone(index), slices.Clone(index)
+
+	eachIndex(weight.Sizes[1:], func(inner []int) {
+		tap[0], from[channelDim] = index[channelDim], group*weight.Sizes[1]+inner[0]
+		copy(tap[1:], inner)
+		for i := range attr.Stride {
+			d := spatialDim + i
+			if from[d] = index[d]*attr.Stride[i] + tap[d]*attr.Dilation[i] - attr.Padding[i]; from[d] < 0 ||
+				from[d] >= input.Sizes[d] {
+				return
+			}
+		}
+		term := element(input, from...) * element(weight, tap...)
+		sum, scale = sum+term, scale+math.Abs(term)
+	})
+	return sum, scale
+}
+
+func randomConv(d dice) *trial {
+	attr := graph.ConvAttr{Groups: oneOf(d, 1, 1, 1, 2)}
+	inputs, outputs := 1+d.IntN(12), 1+d.IntN(26)
+	if d.IntN(3) == 0 {
+		attr.Groups, inputs, outputs = 2+d.IntN(20), 1, 1
+	}
+	input, weight := []int{1 + d.IntN(2), inputs * attr.Groups}, []int{outputs * attr.Groups, inputs}
+
+	rank, pointwise := oneOf(d, 1, 2, 2, 3), d.IntN(4) == 0
+	for range rank {
+		taps, stride, padding, dilation := 1+d.IntN(3), oneOf(d, 1, 1, 2, 3), d.IntN(3), oneOf(d, 1, 1, 2, 3)
+		if pointwise {
+			taps, stride, padding = 1, 1, 0
+		} else if rank == 1 {
+			taps = oneOf(d, taps, 7, 37)
+		}
+		attr.Stride, attr.Padding = append(attr.Stride, stride), append(attr.Padding, padding)
+		attr.Dilation = append(attr.Dilation, dilation)
+		input = append(input, max(dilation*(taps-1)+1-2*padding, 1)+d.IntN([]int{1: 50, 2: 14, 3: 3}[rank]))
+		weight = append(weight, taps)
+	}
+	return convTrial(d, oneOf(d, d.floatType(), d.floatType(), d.floatType(), dense.Int64), attr, input, weight)
+}
+
+func TestConv(t *testing.T) {
+	for seed := range 300 {
+		c := randomConv(newDice(seed))
+		c.check(t, c.convAt)
+	}
+}
+
+func randomAttention(d dice) *trial {
+	batch, groups := 1+d.IntN(2), 1+d.IntN(2)
+	heads, queries, keys := groups*(1+d.IntN(2)), 1+d.IntN(oneOf(d, 3, 40)), 1+d.IntN(oneOf(d, 7, 40, 40, 300))
+	depth, features := 1+d.IntN(20), 1+d.IntN(oneOf(d, 20, 80))
+	if d.IntN(20) == 0 {
+		batch, queries, keys = 1, 170, 147
+	}
+
+	dtype := d.floatType()
+	c := &trial{
+		op: graph.Attention, attr: graph.AttentionAttr{Scale: 0.4, Causal: d.IntN(2) == 0},
+		operands: []dense.View{
+			d.operand(dtype, batch, heads, queries, depth),
+			d.operand(dtype, batch, groups, keys, depth),
+			d.operand(dtype, batch, groups, keys, features),
+		},
+		result: d.result(dtype, batch, heads, queries, features),
+	}
+	if d.IntN(2) == 0 {
+		mask, hidden := d.operand(oneOf(d, dense.Bool, dtype), batch, heads, queries, keys), oneOf(d, 0.2, 0.95)
+		for offset := range mask.Offsets() {
+			if d.Float64() < hidden {
+				mask.SetFloat(offset, map[bool]float64{false: math.Inf(-1)}[mask.DType == dense.Bool])
+			}
+		}
+		c.operands = append(c.operands, mask)
+	}
+	return c
+}
+
+func (c *trial) attentionWeights(b, h, group, l int) []float64 {
+	attr, _ := c.attr.(graph.AttentionAttr)
+	query, key := c.operands[0], c.operands[1]
+	scores := collect(key.Sizes[tokenDim], func(s int) (score float64) {
+		for e := range key.Sizes[featureDim] {
+			score += attr.Scale * element(query, b, h, l, e) * element(key, b, group, s, e)
+		}
+		switch {
+		case attr.Causal && s > l:
+			return math.Inf(-1)
+		case len(c.operands) == 3:
+			return score
+		case c.operands[3].DType == dense.Bool:
+			return score + math.Log(element(c.operands[3], b, h, l, s))
+		default:
+			return score + element(c.operands[3], b, h, l, s)
+		}
+	})
+
+	total := math.SmallestNonzeroFloat64
+	for _, score := range scores {
+		total += math.Exp(score)
+	}
+	return collect(len(scores), func(s int) float64 { return math.Exp(scores[s]) / total })
+}
+
+func TestAttention(t *testing.T) {
+	for seed := range 200 {
+		c := randomAttention(newDice(seed))
+		var weights []float64
+		c.check(t, func(index []int) (sum, scale float64) {
+			b, h, f := index[0], index[headDim], index[featureDim]
+			group := h / (c.result.Sizes[headDim] / c.operands[1].Sizes[headDim])
+			if f == 0 {
+				weights = c.attentionWeights(b, h, group, index[tokenDim])
+			}
+			for s, weight := range weights {
+				term := weight * element(c.operands[2], b, group, s, f)
+				sum, scale = sum+term, scale+math.Abs(term)
+			}
+			return sum, scale
+		})
+	}
+}
+
+func TestPortableGivesTheSameBits(t *testing.T) {
+	portable := isa.NewCache(isa.Portable(), 16)
+	for seed := range 20 {
+		d := newDice(seed)
+		for _, c := range []*trial{matMulTrial(d, d.floatType(), nil, 1+d.IntN(9), 33, 29), randomConv(d), randomAttention(d)} {
+			if !slices.Equal(c.run(testCache, 1), c.run(portable, 1)) {
+				t.Fatalf("seed %d: the targets disagree on %v", seed, c.op)
+			}
+		}
+	}
+}

@@ -1,0 +1,116 @@
+package contract
+
+import (
+	"slices"
+
+	"github.com/magneto/magneto/internal/graph"
+)
+
+// The dimensions of a convolution's input, weight and result. The spatial ones follow.
+const (
+	imageDim = iota
+	channelDim
+	spatialDim
+)
+
+// convolution is a Conv being planned.
+type convolution struct {
+	graph.ConvAttr
+	input, weight tensor
+	sizes         []int // of the result
+}
+
+func (c *convolution) rank() int { return len(c.sizes) }
+
+func (c *convolution) taps() int { return volume(c.weight.sizes[spatialDim:]) }
+
+func (c *convolution) isPadded() bool { return slices.Max(c.Padding) > 0 }
+
+// channelsLast lists the dimensions in that order.
+func (c *convolution) channelsLast() []int {
+	return slices.Concat([]int{imageDim}, sequence(spatialDim, c.rank()), []int{channelDim})
+}
+
+func (p *planner) convolution(attr graph.ConvAttr) {
+	c := &convolution{attr, p.operand(0), p.operand(weights), p.Result.Sizes}
+	switch {
+	case c.Groups > 1 && c.Groups == c.sizes[channelDim] && c.weight.sizes[channelDim] == 1:
+		p.depthwise(c)
+	case p.suitsPlanes(c):
+		p.planes(c)
+	default:
+		p.direct(c)
+	}
+}
+
+// denseChannels makes the input's channels adjacent, and its floats wide.
+func (p *planner) denseChannels(c *convolution) {
+	if !c.input.isDense(channelDim) || c.input.dtype.Wide() != c.input.dtype {
+		c.input = p.stage("channels last", c.input, c.channelsLast(), nil)
+	}
+}
+
+// direct is a product whose rows are pixels and whose depth is a pixel's window, read where it lies.
+func (p *planner) direct(c *convolution) {
+	if c.isPadded() {
+		c.input = p.stage("pad", c.input, c.channelsLast(), append([]int{0, 0}, c.Padding...))
+	} else {
+		p.denseChannels(c)
+	}
+
+	in, w := c.input, c.weight
+	inputs, outputs := w.sizes[channelDim], w.sizes[0]/c.Groups
+	m := product{
+		left: in.source, right: w.source,
+		batch:   []axis{{c.Groups, inputs * in.strides[channelDim], outputs * w.strides[0]}},
+		rows:    []axis{{size: c.sizes[imageDim], left: in.strides[imageDim]}},
+		columns: axis{size: outputs, right: w.strides[0]},
+	}
+	for d := spatialDim; d < c.rank(); d++ {
+		m.rows = append(m.rows, axis{size: c.sizes[d], left: c.Stride[d-spatialDim] * in.strides[d]})
+		m.depth = append(m.depth, axis{w.sizes[d], c.Dilation[d-spatialDim] * in.strides[d], w.strides[d]})
+	}
+	m.depth = append(m.depth, axis{inputs, in.strides[channelDim], w.strides[channelDim]})
+
+	pixelDims := c.channelsLast()[:c.rank()-1]
+	m.finish = func(e *emitter, group []value, pixel, channel position, x value, count int) {
+		t := e.newTarget()
+		e.setFlat(t, pixelDims, pixel)
+		t.set(channelDim, position{e.Add(e.MulInt(group[0], outputs), channel.base), channel.shift})
+		e.deliver(t, channelDim, x, count)
+	}
+	p.multiply(m)
+}
+
+// suitsPlanes reports whether c only mixes channels, and both input and result keep each channel's pixels together.
+func (p *planner) suitsPlanes(c *convolution) bool {
+	last := c.rank() - 1
+	if c.taps() > 1 || c.Groups > 1 || c.isPadded() || slices.Max(c.Stride) > 1 {
+		return false
+	}
+	for d := spatialDim; d < last; d++ {
+		if !p.joined(d) || c.input.strides[d] != c.input.strides[d+1]*c.sizes[d+1] {
+			return false
+		}
+	}
+	return c.sizes[last] > 1 && c.input.isDense(last) && p.Result.Strides[last] == 1
+}
+
+// planes is a product with vectors along the pixels.
+func (p *planner) planes(c *convolution) {
+	in, w, last := c.input, p.widened("widen", c.weight), c.rank()-1
+	p.multiply(product{
+		left: w.source, right: in.source,
+		batch:   []axis{{size: c.sizes[imageDim], right: in.strides[imageDim]}},
+		rows:    []axis{{size: w.sizes[0], left: w.strides[0]}},
+		depth:   []axis{{w.sizes[channelDim], w.strides[channelDim], in.strides[channelDim]}},
+		columns: axis{size: volume(c.sizes[spatialDim:]), right: in.strides[last]},
+		finish: func(e *emitter, image []value, channel, pixel position, x value, count int) {
+			t := e.newTarget()
+			t.at[imageDim] = image[0]
+			t.set(channelDim, channel)
+			t.set(last, pixel)
+			e.deliver(t, last, x, count)
+		},
+	})
+}

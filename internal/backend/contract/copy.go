@@ -1,0 +1,156 @@
+package contract
+
+import (
+	"slices"
+
+	"github.com/magneto/magneto/internal/dense"
+	"github.com/magneto/magneto/internal/kernel"
+)
+
+// transfer is a copy into a layout whose innermost dimension is dense. In its axes, left is the stride of the
+// destination and right that of the source.
+type transfer struct {
+	to, from dense.DType
+	outer    []axis
+	// count elements, stride bytes apart in the source, make the innermost dimension.
+	count, stride int
+	// padded allows the last vector of that dimension to be stored whole, with zeros past the end.
+	padded bool
+}
+
+func (e *emitter) transfer(t transfer, to, from address) {
+	if t.to == t.from && t.to.Size() == 2 {
+		t.to, t.from = dense.Uint16, dense.Uint16 // spares converting there and back
+	}
+
+	t.outer = merged(t.outer)
+	across := slices.IndexFunc(t.outer, func(a axis) bool { return a.right == t.from.Size() && a.size >= e.lanes })
+	if across < 0 || t.stride == t.from.Size() {
+		e.nest(t.outer, to, from, func(to, from address) { e.copyRun(t, to, from) })
+		return
+	}
+
+	run := t.outer[across]
+	e.nest(slices.Delete(t.outer, across, across+1), to, from, func(to, from address) { e.transpose(t, run, to, from) })
+}
+
+// nest runs body at each index of axes.
+func (e *emitter) nest(axes []axis, left, right address, body func(left, right address)) {
+	if len(axes) == 0 {
+		body(left, right)
+		return
+	}
+	a := axes[0]
+	e.sweep(e.Int(a.size), 1, []cursor{{left, a.left}, {right, a.right}}, func(_ int, at []address) {
+		e.nest(axes[1:], at[0], at[1], body)
+	})
+}
+
+func (e *emitter) put(t transfer, to address, x value, count int) {
+	if t.padded {
+		count = e.lanes
+	}
+	e.Store(t.to, to, e.Convert(x, kernel.TypeOf(t.to)), e.Int(count))
+}
+
+// eachPiece covers the innermost dimension a vector at a time, without a loop if it is short.
+func (e *emitter) eachPiece(t transfer, to, from address, body func(to, from address, count int)) {
+	const unrolled = 4
+	e.inParts(t.count, unrolled*e.lanes, func(start value, size int) {
+		to, from := e.advance(to, start, t.to.Size()), e.advance(from, start, t.stride)
+		for i := 0; i < size; i += e.lanes {
+			body(to.Plus(i*t.to.Size()), from.Plus(i*t.stride), min(size-i, e.lanes))
+		}
+	})
+}
+
+func (e *emitter) copyRun(t transfer, to, from address) {
+	e.eachPiece(t, to, from, func(to, from address, count int) {
+		e.put(t, to, e.LoadStrided(t.from, from, e.Int(t.stride), e.Int(count)), count)
+	})
+}
+
+// transpose copies squares, which it reads along the axis across and writes along the innermost dimension.
+// The last square overlaps the one before it.
+func (e *emitter) transpose(t transfer, across axis, to, from address) {
+	e.For(e.Int(0), e.Int(across.size), e.lanes, func(i value) {
+		i = e.Min(i, e.Int(across.size-e.lanes))
+		e.eachPiece(t, e.advance(to, i, across.left), e.advance(from, i, across.right), func(to, from address, count int) {
+			square := collect(e.lanes, func(row int) value {
+				if row >= count {
+					return e.Const(kernel.TypeOf(t.from), 0)
+				}
+				return e.Load(t.from, from.Plus(row*t.stride), kernel.All)
+			})
+			e.Transpose(square)
+			for row, x := range square {
+				e.put(t, to.Plus(row*across.left), x, count)
+			}
+		})
+	})
+}
+
+// clear writes count zeros.
+func (e *emitter) clear(dtype dense.DType, to address, count int) {
+	e.eachVector(count, func(start, lanes value) {
+		e.Store(dtype, e.advance(to, start, dtype.Size()), e.Const(kernel.TypeOf(dtype), 0), lanes)
+	})
+}
+
+// within is an Int that is not zero if 0 <= i < size.
+func (e *emitter) within(i value, size int) value {
+	return e.And(e.LessEqual(e.Int(0), i), e.Less(i, e.Int(size)))
+}
+
+// stage adds a phase that copies t to scratch memory in the wide dtype, dense in the given order of dimensions, with
+// padding[d] zeros on both sides of dimension d. The last in the order has no padding.
+func (p *planner) stage(name string, t tensor, order, padding []int) tensor {
+	staged := tensor{source{dtype: p.wide()}, slices.Clone(t.sizes), make([]int, len(t.sizes))}
+	if padding == nil {
+		padding = make([]int, len(t.sizes))
+	}
+	bytes := staged.dtype.Size()
+	for _, d := range slices.Backward(order) {
+		staged.sizes[d] += 2 * padding[d]
+		staged.strides[d] = bytes
+		bytes *= staged.sizes[d]
+	}
+	staged.place = p.shared(bytes)
+
+	outer, middle, inner := order[:len(order)-2], order[len(order)-2], order[len(order)-1]
+	counts := collect(len(outer), func(i int) int { return staged.sizes[outer[i]] })
+	p.phase(name, counts, 2*bytes/cacheBytesPerCycle, func(e *emitter, index []value) {
+		to, from, inside := e.at(staged.place), e.at(t.place), e.Int(1)
+		for i, d := range outer {
+			unpadded := e.AddInt(index[i], -padding[d])
+			to, from = e.advance(to, index[i], staged.strides[d]), e.advance(from, unpadded, t.strides[d])
+			if padding[d] > 0 {
+				inside = e.And(inside, e.within(unpadded, t.sizes[d]))
+			}
+		}
+
+		line, margin := staged.strides[middle], padding[middle]
+		e.IfElse(inside, func() {
+			e.clear(staged.dtype, to, margin*t.sizes[inner])
+			e.transfer(transfer{
+				to: staged.dtype, from: t.dtype, outer: []axis{{t.sizes[middle], line, t.strides[middle]}},
+				count: t.sizes[inner], stride: t.strides[inner],
+			}, to.Plus(margin*line), from)
+			e.clear(staged.dtype, to.Plus((margin+t.sizes[middle])*line), margin*t.sizes[inner])
+		}, func() {
+			e.clear(staged.dtype, to, staged.sizes[middle]*t.sizes[inner])
+		})
+	})
+	return staged
+}
+
+// widened is t, staged if it holds narrow floats: those are too slow to read one at a time.
+func (p *planner) widened(name string, t tensor) tensor {
+	if t.dtype.Wide() == t.dtype {
+		return t
+	}
+	return p.stage(name, t, sequence(0, len(t.sizes)), nil)
+}
+
+// sequence lists the integers from start up to end.
+func sequence(start, end int) []int { return collect(end-start, func(i int) int { return start + i }) }

@@ -1,0 +1,164 @@
+package contract
+
+import "github.com/magneto/magneto/internal/kernel"
+
+// keyTiles is how many tiles of keys are scored between two updates of the softmax.
+const keyTiles = 24
+
+// queryBlock attends from a few vectors' worth of queries, with one query in each lane. So the softmax needs no
+// reduction across lanes, and keys and values are read in place. The keys come a stretch at a time, and the sums so
+// far are rescaled whenever a stretch raises the maximum.
+type queryBlock struct {
+	head
+	blockScratch
+	count, vectors  int
+	maximum, totals []*kernel.Var
+}
+
+// blockScratch is a worker's memory.
+type blockScratch struct {
+	width     int // queries in a full block
+	keyRows   int // keys in a tile
+	line      int // bytes of one number for each query
+	mixedLine int // bytes of one query's result
+
+	transposed place // the queries, a line for each feature
+	scores     place // a line for each key of the stretch; a tile's worth before and after may be written too
+	factors    place // one line
+	mixed      place
+}
+
+func (p *planner) queryBlocks(a *attention) {
+	a.key = p.widened("widen keys", a.key)
+	if !a.value.isDense(featureDim) {
+		a.value = p.stage("dense values", a.value, sequence(0, featureDim+1), nil)
+	}
+
+	size := p.wide().Size()
+	s := blockScratch{width: p.tileVectors() * p.lanes, keyRows: min(p.tileRows(p.tileVectors()), a.keys)}
+	s.line, s.mixedLine = s.width*size, roundUp(a.features, p.lanes)*size
+	s.transposed = p.private(a.query.sizes[featureDim] * s.line)
+	s.scores = p.private((keyTiles + 2) * s.keyRows * s.line)
+	s.scores.offset += s.keyRows * s.line
+	s.factors, s.mixed = p.private(s.line), p.private(s.width*s.mixedLine)
+
+	counts := []int{a.query.sizes[0], a.query.sizes[headDim], ceilDiv(a.queries, s.width)}
+	p.phase("query blocks", counts, p.attentionCycles(a), func(e *emitter, index []value) {
+		e.onePart(index[tokenDim], a.queries, s.width, func(first value, count int) {
+			q := &queryBlock{head: e.headAt(a, index[0], index[headDim], first), blockScratch: s, count: count}
+			q.vectors = ceilDiv(count, e.lanes)
+			q.emit()
+		})
+	})
+}
+
+// vectorAt is the address of a vector in a line.
+func (q *queryBlock) vectorAt(line address, vector int) address {
+	return line.Plus(vector * q.lanes * q.wide().Size())
+}
+
+func (q *queryBlock) emit() {
+	q.transfer(transfer{
+		to: q.wide(), from: q.query.dtype, count: q.count, stride: q.query.strides[tokenDim], padded: true,
+		outer: []axis{{q.query.sizes[featureDim], q.line, q.query.strides[featureDim]}},
+	}, q.at(q.transposed), q.queryAt)
+	q.clear(q.wide(), q.at(q.mixed), q.count*q.mixedLine/q.wide().Size())
+	q.maximum = collect(q.vectors, func(int) *kernel.Var { return q.NewVar(q.minusInfinity()) })
+	q.totals = collect(q.vectors, func(int) *kernel.Var { return q.NewVar(q.zero()) })
+
+	visible, stretch := q.visibleKeys(q.count), keyTiles*q.keyRows
+	q.For(q.Int(0), visible, stretch, func(start value) {
+		end := q.Min(q.AddInt(start, stretch), visible)
+		before := collect(q.vectors, func(v int) value { return q.Get(q.maximum[v]) })
+		q.For(start, end, q.keyRows, func(key value) {
+			q.scoreTile(start, q.Min(key, q.Int(q.keys-q.keyRows))) // the last tile overlaps the one before
+		})
+		q.exponentiate(before, q.Sub(end, start))
+		q.mixStretch(start, q.Sub(end, start))
+	})
+	q.deliverBlock()
+}
+
+func (q *queryBlock) scoreTile(start, key value) {
+	sums, strides := q.newTile(q.keyRows, q.vectors), q.key.strides
+	cursors := []cursor{{q.advance(q.keyAt, key, strides[tokenDim]), strides[featureDim]}, {q.at(q.transposed), q.line}}
+	q.sweep(q.Int(q.query.sizes[featureDim]), unroll, cursors, func(_ int, at []address) {
+		sums.addOuter(
+			func(row int) value { return q.readSplat(q.key.dtype, at[0].Plus(row*strides[tokenDim])) },
+			func(v int) value { return q.Load(q.wide(), q.vectorAt(at[1], v), kernel.All) })
+	})
+
+	lines := q.advance(q.at(q.scores), q.Sub(key, start), q.line)
+	for row := range sums.rows {
+		for v := range sums.vectors {
+			var mask value
+			if q.isMasked() {
+				mask = q.readMask(v*q.lanes, position{key, row}, tokenDim, q.count-v*q.lanes)
+			}
+			x := q.score(sums.sum(row, v), mask)
+			if q.Causal {
+				lead := q.Sub(q.Splat(kernel.I32, q.Sub(key, q.firstQuery)), q.Iota(kernel.I32))
+				x = q.Select(q.Greater(lead, q.ConstInt(kernel.I32, int64(v*q.lanes-row))), q.minusInfinity(), x)
+			}
+			q.Store(q.wide(), q.vectorAt(lines.Plus(row*q.line), v), x, kernel.All)
+			q.Set(q.maximum[v], q.RawMax(x, q.Get(q.maximum[v])))
+		}
+	}
+}
+
+// exponentiate turns the scores of a stretch into weights, and stores the factors by which earlier sums shrink.
+func (q *queryBlock) exponentiate(before []value, keys value) {
+	offsets := collect(q.vectors, func(v int) value { return q.offsetFor(q.Get(q.maximum[v])) })
+	sums := collect(q.vectors, func(int) *kernel.Var { return q.NewVar(q.zero()) })
+	q.sweep(keys, 1, []cursor{{q.at(q.scores), q.line}}, func(_ int, at []address) {
+		for v, offset := range offsets {
+			weight := q.ExpNonPositive(q.Sub(q.Load(q.wide(), q.vectorAt(at[0], v), kernel.All), offset))
+			q.Store(q.wide(), q.vectorAt(at[0], v), weight, kernel.All)
+			q.Set(sums[v], q.Add(q.Get(sums[v]), weight))
+		}
+	})
+
+	for v, offset := range offsets {
+		factor := q.ExpNonPositive(q.Sub(before[v], offset))
+		q.Store(q.wide(), q.vectorAt(q.at(q.factors), v), factor, kernel.All)
+		q.Set(q.totals[v], q.FMA(q.Get(q.totals[v]), factor, q.Get(sums[v])))
+	}
+}
+
+func (q *queryBlock) mixStretch(start, keys value) {
+	size, values := q.wide().Size(), q.advance(q.valueAt, start, q.value.strides[tokenDim])
+	split := splitRows(q.count, q.tileRows(q.tileVectors()))
+
+	q.inParts(q.features, q.width, func(feature value, count int) {
+		values := q.advance(values, feature, q.value.strides[featureDim])
+		q.times(split.tiles, func(index value) {
+			q.rowTile(split, index, func(query value, height int) {
+				sums := q.mix(height, count, keys, cursor{q.advance(q.at(q.scores), query, size), q.line}, values)
+				mixed := q.advance(q.advance(q.at(q.mixed), query, q.mixedLine), feature, size)
+				for row := range height {
+					factor := q.LoadSplat(q.wide(), q.advance(q.at(q.factors), query, size).Plus(row*size))
+					for v := range sums.vectors {
+						at := q.vectorAt(mixed.Plus(row*q.mixedLine), v)
+						q.Store(q.wide(), at, q.FMA(q.Load(q.wide(), at, kernel.All), factor, sums.sum(row, v)), kernel.All)
+					}
+				}
+			})
+		})
+	})
+}
+
+func (q *queryBlock) deliverBlock() {
+	for v, total := range q.totals {
+		q.Store(q.wide(), q.vectorAt(q.at(q.factors), v), q.normalizer(q.Get(total)), kernel.All)
+	}
+
+	size := q.wide().Size()
+	q.times(q.count, func(row value) {
+		factor := q.LoadSplat(q.wide(), q.advance(q.at(q.factors), row, size))
+		mixed := q.advance(q.at(q.mixed), row, q.mixedLine)
+		q.inParts(q.features, q.lanes, func(feature value, count int) {
+			x := q.Mul(q.Load(q.wide(), q.advance(mixed, feature, size), kernel.All), factor)
+			q.deliverRow(q.Add(q.firstQuery, row), position{base: feature}, x, count)
+		})
+	})
+}

@@ -1,0 +1,103 @@
+package contract
+
+import "slices"
+
+// product is the form that matrix products and convolutions share:
+//
+//	result[batch, row, column] = sum over depth of left[batch, row, depth] * right[batch, depth, column]
+//
+// Rows and depth may each have several axes, which is how a convolution reads its windows in place.
+// Vectors run along the columns.
+type product struct {
+	left, right        source
+	batch, rows, depth []axis
+	columns            axis
+
+	// panel is the width of the panels in which right already lies, or 0. Then columns.right steps a whole panel.
+	panel int
+	// finish receives the results of count columns.
+	finish func(e *emitter, batch []value, row, column position, x value, count int)
+}
+
+func (m *product) height() int { return volume(sizesOf(m.rows)) }
+
+func (m *product) length() int { return volume(sizesOf(m.depth)) }
+
+func (m *product) batches() int { return volume(sizesOf(m.batch)) }
+
+func (p *planner) productCycles(m *product) int {
+	rightElements := m.batches() * m.length() * m.columns.size
+	results := m.batches() * m.height() * m.columns.size
+	streamed := (rightElements*m.right.dtype.Size() + results*p.wide().Size()) / cacheBytesPerCycle
+	return p.fmaCycles(rightElements*m.height()) + streamed
+}
+
+func (p *planner) isStable(s source) bool {
+	return s.arg == argOperands+weights && p.Operands[weights].Stable
+}
+
+// multiply adds the phases of a product.
+func (p *planner) multiply(m product) {
+	m.rows = merged(m.rows)
+	if p.suitsDots(&m) {
+		m.depth = merged(m.depth)
+		p.dots(&m)
+	} else {
+		p.tiles(m)
+	}
+}
+
+// rowStart is the address of a row of left.
+func (e *emitter) rowStart(m *product, left address, row value) address {
+	left, _ = e.walk(left, left, m.rows, e.unravel(row, sizesOf(m.rows)))
+	return left
+}
+
+func (p *planner) matMul() {
+	left, right := p.operand(0), p.operand(1)
+	rank := len(left.sizes)
+	rowDim, columnDim := rank-2, rank-1
+	leftDepth, rightDepth := columnDim, rowDim
+	if p.prefersTransposed(left.sizes[rowDim], right.sizes[columnDim]) {
+		left, right, rowDim, columnDim, leftDepth, rightDepth = right, left, columnDim, rowDim, rightDepth, leftDepth
+	}
+	left = p.widened("widen", left)
+
+	m := product{
+		left: left.source, right: right.source,
+		depth:   []axis{{left.sizes[leftDepth], left.strides[leftDepth], right.strides[rightDepth]}},
+		columns: axis{size: right.sizes[columnDim], right: right.strides[columnDim]},
+	}
+
+	// Batches that share their right matrix are just more rows.
+	var batchDims, rowDims []int
+	for d := range rank - 2 {
+		if a := (axis{left.sizes[d], left.strides[d], right.strides[d]}); a.right == 0 {
+			m.rows, rowDims = append(m.rows, a), append(rowDims, d)
+		} else {
+			m.batch, batchDims = append(m.batch, a), append(batchDims, d)
+		}
+	}
+	m.rows = append(m.rows, axis{size: left.sizes[rowDim], left: left.strides[rowDim]})
+	rowDims = append(slices.Clip(rowDims), rowDim)
+
+	m.finish = func(e *emitter, batch []value, row, column position, x value, count int) {
+		t := e.newTarget()
+		for i, d := range batchDims {
+			t.at[d] = batch[i]
+		}
+		e.setFlat(t, rowDims, row)
+		t.set(columnDim, column)
+		e.deliver(t, columnDim, x, count)
+	}
+	p.multiply(m)
+}
+
+// prefersTransposed reports whether vectors should run down the result's rows: because there are too few columns to
+// fill them, or because that is how the result lies.
+func (p *planner) prefersTransposed(rows, columns int) bool {
+	if columns < p.lanes/2 {
+		return rows > columns
+	}
+	return rows >= p.lanes && p.Result.Strides[len(p.Result.Strides)-2] == 1 && !p.Operands[weights].Stable
+}

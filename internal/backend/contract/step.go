@@ -1,0 +1,106 @@
+package contract
+
+import (
+	"github.com/magneto/magneto/internal/kernel"
+	"github.com/magneto/magneto/internal/kernel/isa"
+	"github.com/magneto/magneto/internal/parallel"
+)
+
+// The argument block of every kernel here.
+const (
+	argFirstTask = iota
+	argEndTask
+	argWorker // scratch memory of the worker
+	argShared // scratch memory of the run
+	argPacked
+	argOperands
+	argEpilogue = argOperands + 4
+)
+
+const (
+	cacheLine = 64
+	// workerHeader starts each worker's scratch memory. Its first word is zero when a run begins.
+	workerHeader = cacheLine
+	// weights is the operand that may be packed ahead of time.
+	weights = 1
+)
+
+// Step is a planned problem. It is immutable, and may be run by many goroutines, each with its own scratch memory.
+type Step struct {
+	phases      []phase
+	threads     int
+	sharedBytes int
+	workerBytes int
+
+	packing     []phase
+	packKey     string
+	packedBytes int
+}
+
+// phase is a kernel whose tasks are independent.
+type phase struct {
+	kernel *isa.Kernel
+	tasks  int
+	calls  int // among which the tasks are divided
+}
+
+// Scratch is how many bytes Run needs for itself.
+func (s *Step) Scratch() int { return s.sharedBytes + s.threads*s.workerBytes + cacheLine }
+
+// PackKey names the form in which Run wants operand 1, or is empty if Run reads it as it is.
+// Steps with the same key can share one packed copy.
+func (s *Step) PackKey() string { return s.packKey }
+
+// PackedBytes is the size of that copy.
+func (s *Step) PackedBytes() int { return s.packedBytes + cacheLine }
+
+// Pack fills packed from operand 1, whose first element is at address. The copy must not be moved afterwards.
+func (s *Step) Pack(pool *parallel.Pool, address uint64, packed []byte) {
+	var args [argEpilogue]uint64
+	args[argPacked], args[argOperands+weights] = aligned(packed), address
+	for i := range s.packing {
+		s.run(pool, &s.packing[i], args[:])
+	}
+}
+
+// Run computes the result. Operands holds the address of each one's first element.
+func (s *Step) Run(pool *parallel.Pool, operands, epilogueArgs []uint64, scratch, packed []byte) {
+	var block [typicalArgs]uint64
+	args := append(block[:argEpilogue], epilogueArgs...)
+	copy(args[argOperands:argEpilogue], operands)
+	args[argPacked], args[argShared] = aligned(packed), aligned(scratch)
+	args[argWorker] = args[argShared] + uint64(s.sharedBytes)
+
+	workers := scratch[args[argWorker]-kernel.WordOf(scratch) : s.Scratch()]
+	for worker := range s.threads {
+		clear(workers[worker*s.workerBytes:][:8])
+	}
+	for i := range s.phases {
+		s.run(pool, &s.phases[i], args)
+	}
+}
+
+// typicalArgs is the longest argument block that stays off the heap.
+const typicalArgs = 24
+
+func (s *Step) run(pool *parallel.Pool, ph *phase, args []uint64) {
+	if ph.calls == 1 {
+		args[argFirstTask], args[argEndTask] = 0, uint64(ph.tasks)
+		ph.kernel.Run(args)
+		return
+	}
+
+	if pool.Threads() > s.threads {
+		pool = nil // there is no scratch memory for more workers
+	}
+	common := append([]uint64(nil), args...)
+	pool.For(ph.calls, func(call, worker int) {
+		var block [typicalArgs]uint64
+		own := append(block[:0], common...)
+		own[argFirstTask], own[argEndTask] = uint64(ph.tasks*call/ph.calls), uint64(ph.tasks*(call+1)/ph.calls)
+		own[argWorker] += uint64(worker * s.workerBytes)
+		ph.kernel.Run(own)
+	})
+}
+
+func aligned(memory []byte) uint64 { return (kernel.WordOf(memory) + cacheLine - 1) &^ (cacheLine - 1) }
