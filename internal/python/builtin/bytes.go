@@ -1,0 +1,200 @@
+package builtin
+
+import (
+	"encoding/hex"
+	"strings"
+
+	"github.com/magneto/magneto/internal/python/object"
+	"github.com/magneto/magneto/internal/python/text"
+)
+
+func init() {
+	k := binaryKind(object.BytesType, func(_ *thread, s string) value { return object.Bytes(s) })
+	k.define(members{
+		"__new__":        object.Constructor(newBytes),
+		"__repr__":       object.Query(func(b object.Bytes) value { return object.NewStr(quoteBytes(string(b))) }),
+		"__len__":        object.Query(func(b object.Bytes) value { return object.Int(len(b)) }),
+		"__getitem__":    object.Method1(bytesItem),
+		"__iter__":       walker(bytesIteratorType),
+		"__bytes__":      unwrapped(),
+		"__getnewargs__": newArguments(),
+	})
+}
+
+// binaryKind gives a type the methods that bytes and bytearray share, and str lacks.
+func binaryKind(class *object.Type, wrap func(t *thread, s string) value) *stringKind {
+	k := &stringKind{class: class, alphabet: text.Bytes, read: AsBytes, wrap: wrap}
+	define(class, members{
+		"decode":    k.method(decodeMethod),
+		"hex":       k.method(toHex),
+		"fromhex":   object.ClassMethod(fromHex),
+		"translate": k.method(k.translateBytes),
+		"maketrans": object.Func(bytesMakeTrans).Static(),
+	})
+	return k
+}
+
+// AsBytes returns the contents of a bytes-like value.
+func AsBytes(t *object.Thread, v object.Value) (string, bool) {
+	switch v := object.Unwrap(v).(type) {
+	case object.Bytes:
+		return string(v), true
+	case object.Buffer:
+		return string(v.Buffer(t)), true
+	}
+	return "", false
+}
+
+func quoteBytes(data string) string { return "b" + text.Bytes.Quote(data) }
+
+func toByte(t *thread, v value) (byte, error) {
+	n, err := object.Index(t, v)
+	if err == nil && n != int(byte(n)) {
+		err = object.ValueError.Errorf("byte must be in range(0, 256)")
+	}
+	return byte(n), err
+}
+
+// collectBytes copies a buffer, or the numbers of an iterable.
+func collectBytes(t *thread, source value) ([]byte, error) {
+	if data, ok := AsBytes(t, source); ok {
+		return []byte(data), nil
+	}
+	if !object.IsIterable(t, source) || object.HasType(source, object.StrType) {
+		return nil, object.TypeError.Errorf("cannot convert '%s' object to bytes", object.TypeName(source))
+	}
+	var data []byte
+	err := object.Each(t, source, func(item value) error {
+		n, err := object.Index(t, item)
+		if err == nil && n != int(byte(n)) {
+			err = object.ValueError.Errorf("bytes must be in range(0, 256)")
+		}
+		data = append(data, byte(n))
+		return err
+	})
+	return data, err
+}
+
+// constructBytes reads the arguments of bytes() and bytearray().
+func constructBytes(t *thread, name string, args object.Args) ([]byte, error) {
+	var source value = object.Bytes("")
+	var encoding, handler string
+	if err := args.Unpack(t, name+"(source?, encoding?, errors?)", &source, &encoding, &handler); err != nil {
+		return nil, err
+	}
+	switch s, isText := readStr(t, source); {
+	case isText && encoding == "":
+		return nil, object.TypeError.Errorf("string argument without an encoding")
+	case isText:
+		data, err := encode(t, s, encoding, handler)
+		return []byte(data), err
+	case encoding != "":
+		return nil, object.TypeError.Errorf("encoding without a string argument")
+	case object.HasType(source, object.IntType):
+		return zeroBytes(t, source)
+	}
+	converted, err := object.CallSpecial(t, source, "__bytes__")
+	if err != nil {
+		return nil, err
+	} else if converted != nil {
+		source = converted
+	}
+	return collectBytes(t, source)
+}
+
+func zeroBytes(t *thread, size value) ([]byte, error) {
+	count, err := object.Index(t, size)
+	if err != nil {
+		return nil, err
+	} else if count < 0 {
+		return nil, object.ValueError.Errorf("negative count")
+	} else if err := checkSize(count, 1, MaxBytes); err != nil {
+		return nil, err
+	}
+	return make([]byte, count), nil
+}
+
+func newBytes(t *thread, _ *object.Type, args object.Args) (value, error) {
+	data, err := constructBytes(t, "bytes", args)
+	return object.Result(object.Bytes(data), err)
+}
+
+func bytesItem(t *thread, data object.Bytes, key value) (value, error) {
+	span, sliced, err := subscript(t, key, len(data), "byte")
+	switch {
+	case err != nil:
+		return nil, err
+	case !sliced:
+		return object.Int(data[span.Start]), nil
+	case span.Step == 1:
+		return data[span.Start:max(span.Start, span.Stop)], nil
+	}
+	return object.Bytes(pick([]byte(data), span)), nil
+}
+
+func toHex(t *thread, data string, args object.Args) (value, error) {
+	separator, group := "", 1
+	if err := args.Unpack(t, "hex(sep?, bytes_per_sep?)", &separator, &group); err != nil {
+		return nil, err
+	}
+	var out []byte
+	for i := range len(data) {
+		if i > 0 && (group > 0 && (len(data)-i)%group == 0 || group < 0 && i%group == 0) {
+			out = append(out, separator...)
+		}
+		out = hex.AppendEncode(out, []byte{data[i]})
+	}
+	return object.NewStr(string(out)), nil
+}
+
+func fromHex(t *thread, class *object.Type, args object.Args) (value, error) {
+	var digits string
+	if err := args.Unpack(t, "fromhex(string, /)", &digits); err != nil {
+		return nil, err
+	}
+	data, err := hex.DecodeString(strings.Join(strings.Fields(digits), ""))
+	if err != nil {
+		return nil, object.ValueError.Errorf("non-hexadecimal number found in fromhex() arg")
+	}
+	return object.Call(t, class, object.Bytes(data))
+}
+
+const byteValues = 256
+
+func identityTable() []byte {
+	table := make([]byte, byteValues)
+	for i := range table {
+		table[i] = byte(i)
+	}
+	return table
+}
+
+func bytesMakeTrans(t *thread, args object.Args) (value, error) {
+	var from, to []byte
+	if err := args.Unpack(t, "maketrans(frm, to, /)", &from, &to); err != nil {
+		return nil, err
+	} else if len(from) != len(to) {
+		return nil, object.ValueError.Errorf("maketrans arguments must have same length")
+	}
+	table := identityTable()
+	for i, b := range from {
+		table[b] = to[i]
+	}
+	return object.Bytes(table), nil
+}
+
+func (k *stringKind) translateBytes(t *thread, data string, args object.Args) (value, error) {
+	table, dropped := identityTable(), operand{kind: k}
+	if err := args.Unpack(t, "translate(table??, /, delete?)", &table, &dropped); err != nil {
+		return nil, err
+	} else if len(table) != byteValues {
+		return nil, object.ValueError.Errorf("translation table must be 256 characters long")
+	}
+	var out []byte
+	for i := range len(data) {
+		if strings.IndexByte(dropped.text, data[i]) < 0 {
+			out = append(out, table[data[i]])
+		}
+	}
+	return k.wrap(t, string(out)), nil
+}
