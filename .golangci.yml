@@ -1,0 +1,107 @@
+version: "2"
+
+linters:
+  enable:
+    - depguard
+    - errorlint
+    - misspell
+    - unconvert
+    - wastedassign
+  exclusions:
+    generated: strict
+    presets: [std-error-handling]
+  settings:
+    misspell:
+      # The project's prose is British, and PyTorch's names are American.
+      mode: restricted
+    staticcheck:
+      # Error messages repeat Python's and PyTorch's, capitals and full stops included.
+      checks: [all, -ST1000, -ST1003, -ST1005, -ST1016, -ST1020, -ST1021, -ST1022, -QF1008]
+    # Imports point down the table in docs/architecture.md. Each rule lists what a layer may import.
+    depguard:
+      rules:
+        foundation:
+          list-mode: lax
+          files: ["**/internal/diag/**", "**/internal/parallel/**", "**/internal/pickle/**"]
+          deny: &project
+            - pkg: github.com/magneto/magneto
+              desc: imports point down the table in docs/architecture.md
+          allow:
+            - &diag github.com/magneto/magneto/internal/diag
+            - &parallel github.com/magneto/magneto/internal/parallel
+            - &pickle github.com/magneto/magneto/internal/pickle
+        dense:
+          list-mode: lax
+          files: ["**/internal/dense/**"]
+          deny: *project
+          allow: [*diag, *parallel, &dense github.com/magneto/magneto/internal/dense]
+        graph:
+          list-mode: lax
+          files: ["**/internal/graph/**"]
+          deny: *project
+          allow: [*diag, *dense, &graph github.com/magneto/magneto/internal/graph]
+        kernel:
+          list-mode: lax
+          files: ["**/internal/kernel/**"]
+          deny: *project
+          allow: [*diag, *parallel, *dense, &kernel github.com/magneto/magneto/internal/kernel]
+        ops:
+          list-mode: lax
+          files: ["**/internal/ops/**", "**/internal/opgen/**", "!$test"]
+          deny: *project
+          allow:
+            - *diag
+            - *parallel
+            - *dense
+            - *graph
+            - &ops github.com/magneto/magneto/internal/ops
+            - github.com/magneto/magneto/internal/opgen
+        backend:
+          list-mode: lax
+          files: ["**/internal/backend/**", "!$test"]
+          deny: *project
+          allow: [*diag, *parallel, *dense, *graph, *kernel, &backend github.com/magneto/magneto/internal/backend]
+        autograd:
+          list-mode: lax
+          files: ["**/internal/autograd/**", "!$test"]
+          deny: *project
+          allow:
+            [*diag, *dense, *graph, *ops, *backend, &autograd github.com/magneto/magneto/internal/autograd]
+        dispatch:
+          list-mode: lax
+          files: ["**/internal/dispatch/**"]
+          deny: *project
+          allow:
+            - *diag
+            - *dense
+            - *graph
+            - *ops
+            - *backend
+            - *autograd
+            - github.com/magneto/magneto/internal/dispatch
+        checkpoint:
+          list-mode: lax
+          files: ["**/internal/checkpoint/**"]
+          deny: *project
+          allow: [*diag, *parallel, *dense, *pickle, github.com/magneto/magneto/internal/checkpoint]
+        python:
+          list-mode: lax
+          files: ["**/internal/python/**"]
+          deny: *project
+          allow: [*pickle, github.com/magneto/magneto/internal/python]
+        capture:
+          list-mode: lax
+          files: ["**/internal/capture/**", "**/internal/pytensor/**", "!$test"]
+          deny:
+            - pkg: github.com/magneto/magneto/internal/torch
+              desc: torch is above capture
+
+formatters:
+  enable: [gofmt]
+
+issues:
+  max-issues-per-linter: 0
+  max-same-issues: 0
+
+run:
+  allow-parallel-runners: true
