@@ -108,7 +108,7 @@ var opcodes = [NumOpcodes]struct {
 	GetYieldFromIter: {"GetYieldFromIter", argNone, 1, 1},
 	GetAwaitable:     {"GetAwaitable", argNone, 1, 1},
 	GetAIter:         {"GetAIter", argNone, 1, 1},
-	GetANext:         {"GetANext", argNone, 1, 2},
+	GetANext:         {"GetANext", argNone, 0, 1},
 	EndAsyncFor:      {"EndAsyncFor", argNone, 2, 0},
 	Raise:            {"Raise", argPops, 0, 0},
 	Reraise:          {"Reraise", argNone, 1, 0},
