@@ -6,8 +6,6 @@
 package contract
 
 import (
-	"fmt"
-
 	"github.com/magneto/magneto/internal/dense"
 	"github.com/magneto/magneto/internal/graph"
 	"github.com/magneto/magneto/internal/kernel"
@@ -70,7 +68,7 @@ func Plan(cache *isa.Cache, problem *Problem) *Step {
 	}
 	p.registers = cache.Registers * 32 / p.element.Bits()
 	attr := plainAttr(problem.Attr)
-	p.key = fmt.Sprint(problem.Op, attr, problem.Operands, problem.Result, problem.Epilogue.Joined, problem.Epilogue.Key)
+	p.key = describe(p.Op, attr, p.Operands, p.Result, p.Eager, p.Epilogue.Joined, p.Epilogue.Key)
 
 	switch attr := attr.(type) {
 	case graph.ConvAttr:

@@ -3,6 +3,7 @@ package contract
 import (
 	"math"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/magneto/magneto/internal/dense"
@@ -114,6 +115,24 @@ func TestConv(t *testing.T) {
 	for seed := range 300 {
 		c := randomConv(newDice(seed))
 		c.check(t, c.convAt)
+	}
+}
+
+func TestWinograd(t *testing.T) {
+	forms := map[string]bool{}
+	for seed := range 12 {
+		d := newDice(seed)
+		attr := graph.ConvAttr{Stride: []int{1, 1}, Padding: []int{d.IntN(3), 1}, Dilation: []int{1, 1}, Groups: 1}
+		inputs, outputs, side := 70+d.IntN(9), 70+d.IntN(9), oneOf(d, 5, 7)
+		c := convTrial(d, dense.Float32, attr, []int{1 + d.IntN(2), inputs, side + d.IntN(3), side}, []int{outputs, inputs, 3, 3})
+		c.check(t, c.convAt)
+		form, _, _ := strings.Cut(Plan(testCache, c.problem(1)).PackKey(), "]")
+		forms[form] = true
+	}
+	for _, scheme := range schemes {
+		if !forms[strings.TrimSuffix(describe("winograd", scheme), "]\n")] {
+			t.Errorf("no trial used the points %v", scheme)
+		}
 	}
 }
 

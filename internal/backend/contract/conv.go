@@ -33,7 +33,9 @@ func (c *convolution) channelsLast() []int {
 
 func (p *planner) convolution(attr graph.ConvAttr) {
 	c := &convolution{attr, p.operand(0), p.operand(weights), p.Result.Sizes}
-	switch {
+	switch scheme := p.bestScheme(c); {
+	case scheme != nil:
+		p.winograd(c, scheme)
 	case c.Groups > 1 && c.Groups == c.sizes[channelDim] && c.weight.sizes[channelDim] == 1:
 		p.depthwise(c)
 	case p.suitsPlanes(c):

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"runtime"
 	"slices"
 	"testing"
 
@@ -101,7 +102,12 @@ func (c *trial) prepare(cache *isa.Cache, pool *parallel.Pool) func() {
 	}
 	operands := collect(len(c.operands), func(i int) uint64 { return addressOf(c.operands[i]) })
 	result := []uint64{addressOf(c.result)}
-	return func() { step.Run(pool, operands, result, scratch, packed) }
+	views := slices.Clone(c.operands)
+	return func() {
+		step.Run(pool, operands, result, scratch, packed)
+		runtime.KeepAlive(views)
+		runtime.KeepAlive(c)
+	}
 }
 
 func (c *trial) run(cache *isa.Cache, threads int) []byte {

@@ -1,0 +1,198 @@
+package contract
+
+import (
+	"slices"
+
+	"github.com/magneto/magneto/internal/dense"
+	"github.com/magneto/magneto/internal/kernel"
+)
+
+const (
+	heightDim = spatialDim + iota
+	widthDim
+)
+
+const (
+	// winogradTaps is the side of the window that the schemes serve.
+	winogradTaps = 3
+	// transformCycles is the cost of one vector into or out of the transformed domain.
+	transformCycles = 6
+	// memoryBytesPerCycle is the speed at which weights arrive.
+	memoryBytesPerCycle = 5
+)
+
+// winograd convolves square patches of the result with fewer multiplications. Inputs and filters are transformed,
+// multiplied as one matrix product per point of a square, and transformed back.
+type winograd struct {
+	*convolution
+	scheme   cookToom
+	patches  []int // images, rows and columns of them
+	inputs   planeStack
+	products planeStack
+}
+
+// planeStack is a matrix for each point, in scratch or packed memory.
+type planeStack struct {
+	place
+	planeBytes, rowBytes int
+}
+
+// stackOf spaces the planes by an odd number of cache lines, since a transform touches all of them at once.
+func stackOf(rows, rowBytes int) planeStack {
+	return planeStack{planeBytes: (ceilDiv(rows*rowBytes, cacheLine) | 1) * cacheLine, rowBytes: rowBytes}
+}
+
+// bestScheme returns the scheme that is expected to beat the direct method by most, or nil. Eager nodes stay direct,
+// since they are the reference that users compare with.
+func (p *planner) bestScheme(c *convolution) (best cookToom) {
+	if p.Eager || c.input.dtype != dense.Float32 || c.Groups > 1 || slices.Max(c.Stride) > 1 || slices.Max(c.Dilation) > 1 ||
+		!slices.Equal(c.weight.sizes[spatialDim:], []int{winogradTaps, winogradTaps}) {
+		return nil
+	}
+
+	inputs, outputs := c.weight.sizes[channelDim], c.sizes[channelDim]
+	cycles := func(matrices, rows int) int {
+		filters := matrices * inputs * outputs
+		arithmetic, traffic := p.fmaCycles(filters*rows), filters*p.wide().Size()/memoryBytesPerCycle
+		if !p.Operands[weights].Stable {
+			return arithmetic + traffic
+		}
+		return max(arithmetic, traffic)
+	}
+
+	least := cycles(c.taps(), volume(c.sizes)/outputs) * 3 / 4 // a small gain is not worth the rounding error
+	for _, scheme := range schemes {
+		points, patches := scheme.points()*scheme.points(), volume(c.patchesFor(scheme))
+		vectors := points * patches * (ceilDiv(inputs, p.lanes) + ceilDiv(outputs, p.lanes))
+		if total := cycles(points, patches) + vectors*transformCycles; total < least {
+			best, least = scheme, total
+		}
+	}
+	return best
+}
+
+func (c *convolution) patchesFor(scheme cookToom) []int {
+	side := scheme.outputs()
+	return []int{c.sizes[imageDim], ceilDiv(c.sizes[heightDim], side), ceilDiv(c.sizes[widthDim], side)}
+}
+
+func (p *planner) winograd(c *convolution, scheme cookToom) {
+	p.denseChannels(c)
+	w := &winograd{convolution: c, scheme: scheme, patches: c.patchesFor(scheme)}
+	inputs, outputs, size := c.weight.sizes[channelDim], c.sizes[channelDim], p.wide().Size()
+	points, patches := scheme.points()*scheme.points(), volume(w.patches)
+
+	w.inputs, w.products = stackOf(patches, roundUp(inputs, p.lanes)*size), stackOf(patches, roundUp(outputs, p.lanes)*size)
+	w.inputs.place, w.products.place = p.shared(points*w.inputs.planeBytes), p.shared(points*w.products.planeBytes)
+	width := p.panelWidth(outputs)
+	filters := p.transformFilters(w, width)
+
+	p.transformInputs(w)
+	p.tiles(product{
+		left: source{w.inputs.place, p.wide()}, right: source{filters.place, p.wide()}, panel: width,
+		batch:   []axis{{points, w.inputs.planeBytes, filters.planeBytes}},
+		rows:    []axis{{size: patches, left: w.inputs.rowBytes}},
+		depth:   []axis{{inputs, size, width * size}},
+		columns: axis{size: outputs, right: filters.rowBytes},
+		finish: func(e *emitter, point []value, patch, channel position, x value, _ int) {
+			to := e.advance(e.inStack(w.products, patch.base, channel.base), point[0], w.products.planeBytes)
+			e.Store(p.wide(), to.Plus(patch.shift*w.products.rowBytes+channel.shift*size), x, kernel.All)
+		},
+	})
+	p.transformProducts(w)
+}
+
+// inStack is the address of an element of the first plane.
+func (e *emitter) inStack(s planeStack, row, column value) address {
+	return e.advance(e.advance(e.at(s.place), row, s.rowBytes), column, e.wide().Size())
+}
+
+func (w *winograd) atPoint(s planeStack, first address, y, x int) address {
+	return first.Plus((y*w.scheme.points() + x) * s.planeBytes)
+}
+
+// transformFilters packs each point's matrix in panels. A row of the stack that it returns is one panel.
+func (p *planner) transformFilters(w *winograd, width int) planeStack {
+	weight, points := w.weight, w.scheme.points()*w.scheme.points()
+	panels, inputs := ceilDiv(weight.sizes[0], width), weight.sizes[channelDim]
+	s := stackOf(panels, inputs*width*p.wide().Size())
+
+	form := describe("winograd", w.scheme, width, weight.dtype, weight.sizes, weight.strides)
+	s.place = p.prepareWeights(form, points*s.planeBytes, func(to place) {
+		s.place = to
+		p.phase("filters", []int{panels, inputs}, points*s.planeBytes/2, func(e *emitter, index []value) {
+			to := e.inStack(s, index[0], e.MulInt(index[1], width))
+			e.onePart(index[0], weight.sizes[0], width, func(first value, count int) {
+				e.eachVector(count, func(column, lanes value) {
+					from, to := e.locate(weight, e.Add(first, column), index[1]), e.advance(to, column, p.wide().Size())
+					e.transformSquare(winogradTaps, w.scheme.filter, func(y, x int) value {
+						tap := from.Plus(y*weight.strides[heightDim] + x*weight.strides[widthDim])
+						return e.read(weight.dtype, tap, weight.strides[0], lanes)
+					}, func(y, x int, v value) {
+						e.Store(p.wide(), w.atPoint(s, to, y, x), v, kernel.All)
+					})
+				})
+			})
+		})
+	})
+	return s
+}
+
+// eachPatch adds a phase with a task for each patch, to which it gives the patch's image, top row and left column.
+func (p *planner) eachPatch(name string, w *winograd, s planeStack, body func(e *emitter, patch value, corner []value)) {
+	vectors := w.scheme.points() * w.scheme.points() * s.planeBytes / p.wide().Size() / p.lanes
+	p.phase(name, []int{volume(w.patches)}, vectors*transformCycles, func(e *emitter, index []value) {
+		corner := e.unravel(index[0], w.patches)
+		corner[1], corner[2] = e.MulInt(corner[1], w.scheme.outputs()), e.MulInt(corner[2], w.scheme.outputs())
+		body(e, index[0], corner)
+	})
+}
+
+// transformInputs reads the pixels that lie outside the image from a row of zeros.
+func (p *planner) transformInputs(w *winograd) {
+	in, side, size := w.input, w.scheme.points(), p.wide().Size()
+	zeros := p.private(w.inputs.rowBytes)
+
+	p.eachPatch("inputs", w, w.inputs, func(e *emitter, patch value, corner []value) {
+		e.clear(p.wide(), e.at(zeros), in.sizes[channelDim])
+		top, left := e.AddInt(corner[1], -w.Padding[0]), e.AddInt(corner[2], -w.Padding[1])
+		origin := e.locate(in, corner[0], e.Int(0), top, left)
+		pixels := collect(side*side, func(i int) value {
+			y, x := i/side, i%side
+			inside := e.And(e.within(e.AddInt(top, y), in.sizes[heightDim]), e.within(e.AddInt(left, x), in.sizes[widthDim]))
+			pixel := origin.Plus(y*in.strides[heightDim] + x*in.strides[widthDim])
+			return e.Select(inside, e.Pointer(pixel), e.Pointer(e.at(zeros)))
+		})
+
+		e.eachVector(in.sizes[channelDim], func(channel, lanes value) {
+			to := e.inStack(w.inputs, patch, channel)
+			e.transformSquare(side, w.scheme.input, func(y, x int) value {
+				return e.Load(p.wide(), kernel.Indexed(pixels[y*side+x], channel, size), lanes)
+			}, func(y, x int, v value) {
+				e.Store(p.wide(), w.atPoint(w.inputs, to, y, x), v, kernel.All)
+			})
+		})
+	})
+}
+
+func (p *planner) transformProducts(w *winograd) {
+	p.eachPatch("outputs", w, w.products, func(e *emitter, patch value, corner []value) {
+		exists := func(dim, offset int) value {
+			if offset <= (w.sizes[dim]-1)%w.scheme.outputs() {
+				return e.Int(1)
+			}
+			return e.Less(corner[dim-1], e.Int(w.sizes[dim]-offset))
+		}
+
+		e.inParts(w.sizes[channelDim], p.lanes, func(channel value, count int) {
+			from := e.inStack(w.products, patch, channel)
+			e.transformSquare(w.scheme.points(), w.scheme.output, func(y, x int) value {
+				return e.Load(p.wide(), w.atPoint(w.products, from, y, x), kernel.All)
+			}, func(y, x int, v value) {
+				e.If(e.And(exists(heightDim, y), exists(widthDim, x)), func() {
+					e.deliver(target{[]value{corner[0], channel, corner[1], corner[2]}, []int{0, 0, y, x}}, channelDim, v, count)
+				})
+			})
+		})
+	})
+}
