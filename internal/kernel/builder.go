@@ -3,6 +3,7 @@ package kernel
 import (
 	"fmt"
 	"math"
+	"slices"
 )
 
 // LocalAlign is the alignment in bytes of what Builder.Local returns.
@@ -14,12 +15,19 @@ type Builder struct {
 	Target Target
 
 	program Program
-	known   map[Instr]Value
+	known   map[computation]Value
 	blockOf []int32 // per instruction
 	closed  []bool  // per block
 	block   int32
 	stretch int   // counts the runs of code without control flow
 	dump    Value // private memory to which inactive lanes are sent
+}
+
+// computation identifies a pure instruction. It has no padding, which makes it quick to hash.
+type computation struct {
+	imm       int64
+	opAndType int32
+	args      [3]int32
 }
 
 // NewBuilder starts a kernel. The name appears in dumps only.
@@ -28,7 +36,7 @@ func NewBuilder(name string, target Target) *Builder {
 	return &Builder{
 		Target:  target,
 		program: Program{Name: name, Target: target, Code: make([]Instr, 0, typical)},
-		known:   make(map[Instr]Value, typical/2),
+		known:   make(map[computation]Value, typical/2),
 		blockOf: make([]int32, 0, typical),
 		closed:  []bool{false},
 	}
@@ -46,13 +54,17 @@ func (b *Builder) emit(in Instr) Value {
 			b.misuse("%v uses v%d after the end of its block", in.Op, arg.id)
 		}
 	}
+	key := computation{in.Imm, int32(in.Op)<<8 | int32(in.Type), [3]int32{in.Args[0].id, in.Args[1].id, in.Args[2].id}}
 	if in.Op.isPure() {
-		if earlier, ok := b.known[in]; ok && b.InScope(earlier) {
+		if earlier, ok := b.known[key]; ok && b.InScope(earlier) {
 			return earlier
 		}
 	}
 
 	result := Value{int32(len(b.program.Code)), in.Type}
+	if len(b.program.Code) == cap(b.program.Code) {
+		b.program.Code = slices.Grow(b.program.Code, 2*len(b.program.Code)) // append's own steps copy too often
+	}
 	b.program.Code = append(b.program.Code, in)
 	if in.Op.IsInvariant() {
 		b.blockOf = append(b.blockOf, 0)
@@ -60,7 +72,7 @@ func (b *Builder) emit(in Instr) Value {
 		b.blockOf = append(b.blockOf, b.block)
 	}
 	if in.Op.isPure() {
-		b.known[in] = result
+		b.known[key] = result
 	}
 	return result
 }
