@@ -55,21 +55,33 @@ func (d *Dict) Lookup(t *Thread, name *Str) Value {
 
 // LookupNear is Lookup for an inline cache, which remembers in hint where the name was last time.
 func (d *Dict) LookupNear(t *Thread, name *Str, hint *int32) Value {
-	if at := int(*hint); at < len(d.entries) && t.Recorder == nil {
+	t.report(d, ReadKey, name)
+	if at := d.findNear(name, hint); at >= 0 {
+		return d.entries[at].value
+	}
+	return nil
+}
+
+// StoreNear is Store for an inline cache.
+func (d *Dict) StoreNear(t *Thread, name *Str, value Value, hint *int32) {
+	t.report(d, WriteKey, name)
+	d.put(d.findNear(name, hint), entry{name.Hash(), name, value})
+}
+
+func (d *Dict) findNear(name *Str, hint *int32) int {
+	if at := int(*hint); at < len(d.entries) {
 		if key, _ := d.entries[at].key.(*Str); key == name {
-			return d.entries[at].value
+			return at
 		}
 	}
-	t.report(d, ReadKey, name)
 	at := d.findText(name.text, name.Hash())
-	if at < 0 {
-		return nil
+	if at >= 0 {
+		if _, exact := d.entries[at].key.(*Str); exact {
+			d.entries[at].key = name // an equal string, which the next lookup knows by its address
+		}
+		*hint = int32(at)
 	}
-	if _, exact := d.entries[at].key.(*Str); exact && d.class == nil {
-		d.entries[at].key = name // an equal string, which the next lookup knows by its address
-	}
-	*hint = int32(at)
-	return d.entries[at].value
+	return at
 }
 
 // GetStr returns the value of a name given as Go text.

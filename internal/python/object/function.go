@@ -140,18 +140,23 @@ func Instantiate(t *Thread, class *Type, args Args) (Value, error) {
 	if err != nil || !HasType(made, class) {
 		return made, err
 	}
-	initializer := made.Type().Slot(t, SlotInit)
-	if IsDefault(initializer) {
-		return made, nil
-	}
-	result, err := CallUnbound(t, initializer, made, args)
-	if err != nil {
-		return nil, err
-	}
-	if err := CheckInitResult(result); err != nil {
+	if err := Initialize(t, made, args); err != nil {
 		return nil, err
 	}
 	return made, nil
+}
+
+// Initialize calls __init__ on a new instance.
+func Initialize(t *Thread, made Value, args Args) error {
+	initializer := made.Type().Slot(t, SlotInit)
+	if IsDefault(initializer) {
+		return nil
+	}
+	result, err := CallUnbound(t, initializer, made, args)
+	if err != nil {
+		return err
+	}
+	return CheckInitResult(result)
 }
 
 // Construct calls a class's __new__.

@@ -94,13 +94,13 @@ func initializer(keywords ...string) *Builtin {
 			e.With(name, args.Keywords()[i])
 		}
 		e.Args = NewTuple(slices.Clone(args.Positional())...)
-		e.spreadArguments()
+		e.SpreadArguments()
 		return None, nil
 	})
 }
 
-// spreadArguments sets the details that OSError and SyntaxError take from their arguments.
-func (e *Exception) spreadArguments() {
+// SpreadArguments sets the details that OSError and SyntaxError take from their arguments.
+func (e *Exception) SpreadArguments() *Exception {
 	spread := func(values []Value, names ...string) {
 		for i, value := range values[:min(len(values), len(names))] {
 			e.With(names[i], value)
@@ -116,6 +116,7 @@ func (e *Exception) spreadArguments() {
 			spread(place.Items, syntaxDetails...)
 		}
 	}
+	return e
 }
 
 func defineDetails(class *Type, text func(t *Thread, e *Exception) (Value, error), names ...string) {

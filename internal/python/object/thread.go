@@ -25,6 +25,8 @@ type Runtime struct {
 	Importer func(t *Thread, name string) (Value, error)
 	// Globals returns the globals of the innermost Python frame.
 	Globals func(t *Thread) *Dict
+	// ReadSource returns the file that a code object names, which may be an embedded one.
+	ReadSource func(filename string) ([]byte, error)
 	// Translators turn the Go errors of other layers into exceptions, or return nil.
 	Translators []func(t *Thread, err error) *Exception
 

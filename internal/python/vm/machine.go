@@ -1,0 +1,228 @@
+// Package vm runs Python bytecode.
+//
+// Frames are data on an explicit stack. A call from Python to Python pushes a frame and notes, as a
+// continuation, what to do with its result, so a program can be stopped and resumed between any two
+// instructions. Only a call that passes through a native, such as the key function of sorted, uses the
+// Go stack.
+//
+// Every opcode has a handler in one table. The loop in sprint.go is a shortcut for the common cases of
+// the hottest ones, and never runs while a recorder is attached.
+package vm
+
+import (
+	"errors"
+
+	"github.com/magneto/magneto/internal/python/compile"
+	"github.com/magneto/magneto/internal/python/object"
+)
+
+type (
+	value  = object.Value
+	thread = object.Thread
+)
+
+// machine is the stack of frames of one thread.
+type machine struct {
+	t         *thread
+	frame     *Frame
+	depth     int
+	spare     *Frame // finished frames, for reuse
+	result    value  // goes with errToHost
+	reraising bool   // the pending error already has this frame in its traceback
+	ticks     uint32
+}
+
+// errToHost stops the loop when a frame that Go entered returns or yields.
+var errToHost = errors.New("vm: result is ready")
+
+func machineOf(t *thread) *machine {
+	m, ok := t.Frames.(*machine)
+	if !ok {
+		m = &machine{t: t}
+		t.Frames = m
+	}
+	return m
+}
+
+// handler runs one instruction of the top frame f, whose pc is already past it.
+type handler func(m *machine, f *Frame, arg int) error
+
+var handlers [compile.NumOpcodes]handler
+
+func handle(table map[compile.Opcode]handler) {
+	for op, h := range table {
+		handlers[op] = h
+	}
+}
+
+// complete runs the frame that was just entered for Go, given the outcome of entering it.
+func (m *machine) complete(entered error) (value, error) {
+	switch entered { //nolint:errorlint // the sentinel is never wrapped
+	case nil:
+		return m.run(nil)
+	case errToHost:
+		return m.takeResult(), nil
+	}
+	return nil, entered
+}
+
+func (m *machine) takeResult() (result value) {
+	result, m.result = m.result, nil
+	return result
+}
+
+// run executes until the innermost frame that Go entered gives a result. An error that is passed in
+// is raised in the top frame first.
+func (m *machine) run(err error) (value, error) {
+	if tooDeep := m.t.Enter(); tooDeep == nil {
+		defer m.t.Leave()
+	} else {
+		err = tooDeep
+	}
+	for {
+		if result, done, err := m.settle(err); done {
+			return result, err
+		}
+		if m.t.Recorder == nil {
+			err = m.sprint()
+		} else {
+			err = m.step()
+		}
+	}
+}
+
+// settle deals with the outcome of an instruction, and reports whether control is back with Go.
+func (m *machine) settle(outcome error) (result value, done bool, err error) {
+	switch outcome { //nolint:errorlint // the sentinel is never wrapped
+	case nil:
+		return nil, false, nil
+	case errToHost:
+		return m.takeResult(), true, nil
+	}
+	err = m.unwind(outcome)
+	return nil, err != nil, err
+}
+
+func (m *machine) step() error {
+	f := m.frame
+	instr := f.code.instrs[f.pc]
+	f.pc++
+	return handlers[instr.Op()](m, f, instr.Arg())
+}
+
+// pollEvery is the number of jumps and calls between checks for cancellation and waiting threads.
+const pollEvery = 1 << 12
+
+func (m *machine) tick() error {
+	if m.ticks++; m.ticks%pollEvery != 0 {
+		return nil
+	}
+	return m.t.Poll()
+}
+
+// enter makes f the top frame.
+func (m *machine) enter(f *Frame, then continuation) error {
+	if m.depth >= m.t.Runtime.RecursionLimit {
+		return object.RecursionError.Errorf("maximum recursion depth exceeded")
+	}
+	if err := m.tick(); err != nil {
+		return err
+	}
+	m.link(f, then)
+	return nil
+}
+
+func (m *machine) link(f *Frame, then continuation) {
+	f.back, f.then, f.outer = m.frame, then, m.t.Handling
+	if f.handling != nil {
+		m.t.Handling = f.handling
+	}
+	m.frame = f
+	m.depth++
+}
+
+// leave takes f off the top.
+func (m *machine) leave(f *Frame) {
+	m.frame, m.t.Handling = f.back, f.outer
+	f.back, f.outer = nil, nil
+	m.depth--
+}
+
+// finish leaves a frame that has returned or failed.
+func (m *machine) finish(f *Frame) {
+	m.leave(f)
+	if f.generator != nil {
+		f.generator.frame, f.generator.running = nil, false
+	}
+	if !f.escaped {
+		clear(f.slots)
+		*f = Frame{slots: f.slots, back: m.spare}
+		m.spare = f
+	}
+}
+
+// continuation says what becomes of a frame's result.
+type continuation uint8
+
+const (
+	thenPush      continuation = iota
+	thenHost                   // Go called
+	thenDiscard                // __setattr__ and the like
+	thenInit                   // the caller already holds the new instance
+	thenAttribute              // a property's value replaces the object; AttributeError leads to __getattr__
+	thenFallback               // the result of __getattr__ replaces the object
+	thenForIter                // a generator's end leaves the loop
+	thenSend                   // a generator's end completes yield from or await
+	thenNext                   // a generator's end raises StopIteration
+)
+
+// deliver hands what a frame returned to the frame that is now on top.
+func (m *machine) deliver(then continuation, result value) error {
+	caller := m.frame
+	switch then {
+	case thenPush:
+		caller.push(result)
+	case thenHost:
+		m.result = result
+		return errToHost
+	case thenDiscard:
+	case thenInit:
+		return object.CheckInitResult(result)
+	case thenAttribute, thenFallback:
+		caller.gotAttribute(result)
+	case thenForIter:
+		caller.drop(1)
+		caller.pc = caller.current().Arg()
+	case thenSend:
+		caller.setTop(result)
+		caller.pc = caller.current().Arg()
+	case thenNext:
+		return stopIteration(result)
+	}
+	return nil
+}
+
+// Exec runs the code of a module, or what exec and eval were given.
+func Exec(t *thread, code *Code, globals *object.Dict, namespace value) (value, error) {
+	return execBody(t, &object.Function{Code: code, Globals: globals}, namespace)
+}
+
+func execBody(t *thread, fn *object.Function, namespace value) (value, error) {
+	m := machineOf(t)
+	f, err := m.bind(fn, nil, object.Args{})
+	if err != nil {
+		return nil, err
+	}
+	f.namespace = namespace
+	return m.complete(m.enter(f, thenHost))
+}
+
+// Checkpoint returns a function that restores the thread after a Go panic has passed through its frames.
+func Checkpoint(t *thread) (restore func()) {
+	m, restoreThread := machineOf(t), t.Checkpoint()
+	frame, depth := m.frame, m.depth
+	return func() {
+		m.frame, m.depth, m.reraising = frame, depth, false
+		restoreThread()
+	}
+}

@@ -1,0 +1,151 @@
+package vm
+
+import (
+	"github.com/magneto/magneto/internal/python/compile"
+	"github.com/magneto/magneto/internal/python/object"
+)
+
+func init() {
+	handle(map[compile.Opcode]handler{
+		compile.Nop:       func(*machine, *Frame, int) error { return nil },
+		compile.Pop:       func(_ *machine, f *Frame, _ int) error { f.drop(1); return nil },
+		compile.PushNil:   func(_ *machine, f *Frame, _ int) error { return f.give(nil, nil) },
+		compile.Copy:      func(_ *machine, f *Frame, n int) error { return f.give(f.peek(n), nil) },
+		compile.LoadConst: func(_ *machine, f *Frame, i int) error { return f.give(f.code.consts[i], nil) },
+		compile.Swap: func(_ *machine, f *Frame, n int) error {
+			f.slots[f.sp-1], f.slots[f.sp-n] = f.peek(n), f.top()
+			return nil
+		},
+
+		compile.LoadLocal:   loadLocal,
+		compile.LoadClosure: loadLocal,
+		compile.StoreLocal:  func(_ *machine, f *Frame, slot int) error { return f.setSlot(slot, f.pop()) },
+		compile.ClearLocal:  func(_ *machine, f *Frame, slot int) error { return f.setSlot(slot, nil) },
+		compile.MakeCell:    func(m *machine, f *Frame, slot int) error { return f.setSlot(slot, object.NewCell(m.t, nil)) },
+		compile.DeleteLocal: func(_ *machine, f *Frame, slot int) error {
+			if f.slots[slot] == nil {
+				return f.unbound(slot)
+			}
+			return f.setSlot(slot, nil)
+		},
+
+		compile.LoadCell: loadCell,
+		compile.StoreCell: func(m *machine, f *Frame, slot int) error {
+			f.cell(slot).Set(m.t, f.pop())
+			return nil
+		},
+		compile.DeleteCell: func(m *machine, f *Frame, slot int) error {
+			if f.cell(slot).Get(m.t) == nil {
+				return f.unbound(slot)
+			}
+			f.cell(slot).Set(m.t, nil)
+			return nil
+		},
+
+		compile.LoadGlobal: loadGlobal,
+		compile.StoreGlobal: func(m *machine, f *Frame, i int) error {
+			f.globals.Store(m.t, f.code.names[i], f.pop())
+			return nil
+		},
+		compile.DeleteGlobal: func(m *machine, f *Frame, i int) error { return deleteName(m.t, f.globals, f.code.names[i]) },
+		compile.DeleteName:   func(m *machine, f *Frame, i int) error { return deleteName(m.t, f.namespace, f.code.names[i]) },
+		compile.StoreName: func(m *machine, f *Frame, i int) error {
+			return object.SetItem(m.t, f.namespace, f.code.names[i], f.pop())
+		},
+		compile.LoadName:        func(m *machine, f *Frame, i int) error { return loadName(m.t, f, f.namespace, i) },
+		compile.LoadKeyOrGlobal: func(m *machine, f *Frame, i int) error { return loadName(m.t, f, f.pop(), i) },
+		compile.LoadNamespace:   func(_ *machine, f *Frame, _ int) error { return f.give(f.namespace, nil) },
+		compile.LoadKeyOrCell: func(m *machine, f *Frame, slot int) error {
+			if found, err := lookupKey(m.t, f.pop(), object.NewStr(f.code.Locals[slot].Name)); found != nil || err != nil {
+				return f.give(found, err)
+			}
+			return loadCell(m, f, slot)
+		},
+		compile.SetupAnnotations: func(m *machine, f *Frame, _ int) error {
+			key := object.NewStr("__annotations__")
+			if found, err := lookupKey(m.t, f.namespace, key); found != nil || err != nil {
+				return err
+			}
+			return object.SetItem(m.t, f.namespace, key, object.NewDict(m.t))
+		},
+	})
+}
+
+func (f *Frame) setSlot(slot int, v value) error {
+	f.slots[slot] = v
+	return nil
+}
+
+func (f *Frame) cell(slot int) *object.Cell { return f.slots[slot].(*object.Cell) }
+
+func loadLocal(_ *machine, f *Frame, slot int) error {
+	if v := f.slots[slot]; v != nil {
+		return f.give(v, nil)
+	}
+	return f.unbound(slot)
+}
+
+func loadCell(m *machine, f *Frame, slot int) error {
+	if v := f.cell(slot).Get(m.t); v != nil {
+		return f.give(v, nil)
+	}
+	return f.unbound(slot)
+}
+
+func (f *Frame) unbound(slot int) error {
+	name := f.code.Locals[slot].Name
+	if slot >= f.code.FirstFree() {
+		return object.NameError.Errorf(
+			"cannot access free variable '%s' where it is not associated with a value in enclosing scope", name)
+	}
+	return object.UnboundLocalError.Errorf(
+		"cannot access local variable '%s' where it is not associated with a value", name)
+}
+
+func loadGlobal(m *machine, f *Frame, arg int) error {
+	t, s := m.t, &f.code.sites[arg]
+	if s.missingFrom != f.globals || s.version != f.globals.Version() || t.Recorder != nil {
+		if v := f.globals.LookupNear(t, s.name, &s.hint); v != nil {
+			return f.give(v, nil)
+		}
+		s.missingFrom, s.version = f.globals, f.globals.Version()
+	}
+	if v := t.Runtime.Builtins.LookupNear(t, s.name, &s.hint); v != nil {
+		return f.give(v, nil)
+	}
+	return undefined(s.name)
+}
+
+func loadName(t *thread, f *Frame, namespace value, index int) error {
+	name := f.code.names[index]
+	for _, scope := range [...]value{namespace, f.globals, t.Runtime.Builtins} {
+		if found, err := lookupKey(t, scope, name); found != nil || err != nil {
+			return f.give(found, err)
+		}
+	}
+	return undefined(name)
+}
+
+// lookupKey returns mapping[key], or nil in place of a KeyError.
+func lookupKey(t *thread, mapping value, key *object.Str) (value, error) {
+	if dict, ok := mapping.(*object.Dict); ok {
+		return dict.Lookup(t, key), nil
+	}
+	found, err := object.GetItem(t, mapping, key)
+	if object.Matches(err, object.KeyError) {
+		return nil, nil
+	}
+	return found, err
+}
+
+func deleteName(t *thread, namespace value, name *object.Str) error {
+	err := object.DelItem(t, namespace, name)
+	if object.Matches(err, object.KeyError) {
+		return undefined(name)
+	}
+	return err
+}
+
+func undefined(name *object.Str) error {
+	return object.NameError.Newf("name '%s' is not defined", name).With("name", name)
+}
