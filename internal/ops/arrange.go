@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/magneto/magneto/internal/dense"
+	"github.com/magneto/magneto/internal/diag"
 	"github.com/magneto/magneto/internal/graph"
 )
 
@@ -76,4 +77,26 @@ func (t *Tracer) Compute(name string, run func(in, out []dense.View), in []Value
 		run(in, out)
 		return nil
 	}}, in...)
+}
+
+// Like gives the row-major layout of a value's dtype and sizes.
+func Like(v Value) graph.Layout { return graph.Contiguous(v.DType(), v.Sizes()) }
+
+// Coordinates gives each dimension's positions 0, 1, 2 and so on, with size 1 in the other dimensions.
+func (t *Tracer) Coordinates(sizes []graph.Int) []Value {
+	ones := slices.Repeat(graph.Ns(1), len(sizes))
+	coordinates := make([]Value, len(sizes))
+	for dim, size := range sizes {
+		coordinates[dim] = t.Coordinate(WithSize(ones, dim, size), dim)
+	}
+	return coordinates
+}
+
+// NewIntegers makes an int64 tensor, for a decomposition that reads data to fill in.
+func NewIntegers(b Builder, sizes ...int) (Value, []int64) {
+	view, err := b.Defaults().Allocator.NewView(dense.Int64, sizes...)
+	if err != nil {
+		diag.Throw(err)
+	}
+	return Bind(b, FromView(view)), dense.Flat[int64](view)
 }

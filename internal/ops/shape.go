@@ -113,3 +113,14 @@ func Map[From, To any](items []From, change func(From) To) []To {
 	}
 	return changed
 }
+
+// ReducedDims wraps the dimensions that a reduction is given, where none means all. Rank 0 has none.
+func ReducedDims(dims []int, rank int) []int {
+	wrapped := WrapDims(dims, rank)
+	if len(dims) > 0 && rank > 0 {
+		return wrapped
+	}
+	all := graph.RowMajor(rank)
+	slices.Reverse(all)
+	return all
+}

@@ -3,6 +3,10 @@ package all
 
 // Each family ties its functions to the table when it is initialised.
 import (
+	_ "github.com/magneto/magneto/internal/ops/create"
+	_ "github.com/magneto/magneto/internal/ops/index"
 	_ "github.com/magneto/magneto/internal/ops/pointwise"
+	_ "github.com/magneto/magneto/internal/ops/reduce"
+	_ "github.com/magneto/magneto/internal/ops/shape"
 	_ "github.com/magneto/magneto/internal/ops/view"
 )

@@ -108,7 +108,9 @@ func diagonal(self ops.Value, offset, rowDim, columnDim int) ops.Value {
 		length = graph.N(0)
 	}
 
-	others := func(list []graph.Int) []graph.Int { return without(without(list, max(rows, columns)), min(rows, columns)) }
+	others := func(list []graph.Int) []graph.Int {
+		return without(without(list, max(rows, columns)), min(rows, columns))
+	}
 	l.Sizes, l.Strides = append(others(l.Sizes), length), append(others(l.Strides), l.Strides[rows].Add(l.Strides[columns]))
 	return self.WithLayout(l)
 }

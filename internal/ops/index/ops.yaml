@@ -1,0 +1,104 @@
+# Subscripts. The two entries with an underscore take no masks, so they need no data.
+
+- func: index.Tensor(Tensor self, Tensor?[] indices) -> Tensor
+  decomposition: index
+  variants: none
+
+- func: _index(Tensor self, Tensor?[] indices) -> Tensor
+  lowering: indexByPosition
+  variants: none
+  go: IndexByPosition
+
+- func: index_put(Tensor self, Tensor?[] indices, Tensor values, bool accumulate=False) -> Tensor
+  decomposition: indexPut
+  inplace: true
+
+- func: _index_put(Tensor self, Tensor?[] indices, Tensor values, bool accumulate=False) -> Tensor
+  lowering: putByPosition
+  variants: none
+  go: PutByPosition
+
+- func: take(Tensor self, Tensor index) -> Tensor
+  decomposition: take
+
+- func: put(Tensor self, Tensor index, Tensor source, bool accumulate=False) -> Tensor
+  decomposition: put
+  inplace: true
+
+# Whole slices along one dimension
+
+- func: index_select(Tensor self, int dim, Tensor index) -> Tensor
+  lowering: indexSelect
+
+- func: index_add(Tensor self, int dim, Tensor index, Tensor source, *, Scalar alpha=1) -> Tensor
+  lowering: indexAdd
+  inplace: true
+
+- func: index_copy(Tensor self, int dim, Tensor index, Tensor source) -> Tensor
+  lowering: indexCopy
+  inplace: true
+
+- func: index_fill.int_Tensor(Tensor self, int dim, Tensor index, Tensor value) -> Tensor
+  decomposition: indexFill
+  inplace: true
+  numbers: true
+
+# Single elements along one dimension
+
+- func: gather(Tensor self, int dim, Tensor index, *, bool sparse_grad=False) -> Tensor
+  lowering: gather
+
+- func: take_along_dim(Tensor self, Tensor indices, int? dim=None) -> Tensor
+  decomposition: takeAlongDim
+
+- func: scatter.src(Tensor self, int dim, Tensor index, Tensor src) -> Tensor
+  lowering: scatter
+  inplace: true
+
+- func: scatter.value(Tensor self, int dim, Tensor index, Scalar value) -> Tensor
+  decomposition: scatterValue
+  inplace: true
+
+- func: scatter.reduce(Tensor self, int dim, Tensor index, Tensor src, *, str reduce) -> Tensor
+  decomposition: scatterCombining
+  inplace: true
+  go: ScatterCombining
+
+- func: scatter.value_reduce(Tensor self, int dim, Tensor index, Scalar value, *, str reduce) -> Tensor
+  decomposition: scatterValueCombining
+  inplace: true
+
+- func: scatter_add(Tensor self, int dim, Tensor index, Tensor src) -> Tensor
+  lowering: scatterAdd
+  inplace: true
+
+- func: scatter_reduce.two(Tensor self, int dim, Tensor index, Tensor src, str reduce, *, bool include_self=True) -> Tensor
+  lowering: scatterReduce
+  inplace: true
+
+# Masks
+
+- func: nonzero(Tensor self) -> Tensor
+  decomposition: nonzero
+
+- func: argwhere(Tensor self) -> Tensor
+  decomposition: nonzero
+
+- func: nonzero_numpy(Tensor self) -> Tensor[]
+  decomposition: nonzeroColumns
+  variants: none
+
+- func: where(Tensor condition) -> Tensor[]
+  decomposition: nonzeroColumns
+  variants: function
+  go: WhereTrue
+
+- func: masked_select(Tensor self, Tensor mask) -> Tensor
+  decomposition: maskedSelect
+
+- func: masked_scatter(Tensor self, Tensor mask, Tensor source) -> Tensor
+  lowering: maskedScatter
+  inplace: true
+
+- func: bincount(Tensor self, Tensor? weights=None, SymInt minlength=0) -> Tensor
+  decomposition: binCount

@@ -1,0 +1,31 @@
+package shape
+
+import (
+	"github.com/magneto/magneto/internal/diag"
+	"github.com/magneto/magneto/internal/graph"
+	"github.com/magneto/magneto/internal/ops"
+)
+
+// replacePart gives a copy of self in which one view holds source.
+func replacePart(t *ops.Tracer, self, source ops.Value, part func(ops.Value) ops.Value) ops.Value {
+	result := self.Clone()
+	region := part(result)
+	if !graph.Equal(region.Sizes(), source.Sizes()) {
+		diag.Raise(diag.Runtime, "expected src to have a size equal to the slice of self. src size = %s, slice size = %s",
+			source.Shape(), region.Shape())
+	}
+	t.Assign(region, source)
+	return result
+}
+
+func sliceScatter(t *ops.Tracer, self, source ops.Value, dim int, start, end ops.Option[graph.Int], step graph.Int) ops.Value {
+	return replacePart(t, self, source, func(v ops.Value) ops.Value { return v.Slice(dim, start, end, step) })
+}
+
+func selectScatter(t *ops.Tracer, self, source ops.Value, dim int, index graph.Int) ops.Value {
+	return replacePart(t, self, source, func(v ops.Value) ops.Value { return v.Select(dim, index) })
+}
+
+func diagonalScatter(t *ops.Tracer, self, source ops.Value, offset, rowDim, columnDim int) ops.Value {
+	return replacePart(t, self, source, func(v ops.Value) ops.Value { return v.Diagonal(offset, rowDim, columnDim) })
+}
