@@ -20,7 +20,7 @@ type Engine struct {
 
 // NewEngine makes an engine with the given number of threads, or one per core for 0.
 func NewEngine(threads int) *Engine {
-	return &Engine{Machine: backend.NewMachine(threads), Generator: new(dense.Generator), DefaultDType: dense.Float32}
+	return &Engine{Machine: backend.NewMachine(threads), Generator: dense.NewGenerator(dense.EntropySeed()), DefaultDType: dense.Float32}
 }
 
 // Close stops the engine's workers.

@@ -195,6 +195,7 @@ func init() {
 		OpNanToNumInPlace,
 		OpHeaviside,
 		OpHeavisideInPlace,
+		OpChecked,
 	)
 }
 
@@ -4435,5 +4436,28 @@ var OpHeavisideInPlace = &Op{
 // HeavisideInPlace calls the in-place form of Heaviside.
 func (v Value) HeavisideInPlace(values any) Value {
 	results := invoke(v.builder, OpHeavisideInPlace, []any{v, values}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpChecked is _checked.
+var OpChecked = &Op{
+	Schema: schema.Schema{
+		Name: "_checked", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor"}},
+			{Name: "condition", Type: schema.Type{Base: "Tensor"}},
+			{Name: "message", Type: schema.Type{Base: "str"}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil, nil, nil},
+	Kind:     Lowering, Variants: 0,
+}
+
+// Checked calls _checked(Tensor self, Tensor condition, str message) -> Tensor.
+func (v Value) Checked(condition any, message string) Value {
+	results := invoke(v.builder, OpChecked, []any{v, condition, message}, nil)
 	return ValueArg(v.builder, results[0])
 }

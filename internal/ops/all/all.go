@@ -5,7 +5,9 @@ package all
 import (
 	_ "github.com/magneto/magneto/internal/ops/create"
 	_ "github.com/magneto/magneto/internal/ops/index"
+	_ "github.com/magneto/magneto/internal/ops/order"
 	_ "github.com/magneto/magneto/internal/ops/pointwise"
+	_ "github.com/magneto/magneto/internal/ops/random"
 	_ "github.com/magneto/magneto/internal/ops/reduce"
 	_ "github.com/magneto/magneto/internal/ops/shape"
 	_ "github.com/magneto/magneto/internal/ops/view"

@@ -2,6 +2,7 @@ package pointwise
 
 import (
 	"github.com/magneto/magneto/internal/dense"
+	"github.com/magneto/magneto/internal/diag"
 	"github.com/magneto/magneto/internal/graph"
 	"github.com/magneto/magneto/internal/ops"
 )
@@ -34,4 +35,8 @@ func shift(name string, op graph.Op) binary {
 		promote(t, self, other).refuse(name+"_cpu", dense.Boolean)
 		return bitwise(name, op)(t, self, other)
 	}
+}
+
+func checked(t *ops.Tracer, self, condition ops.Value, message string) ops.Value {
+	return t.Check(self, t.Cast(condition, dense.Bool), diag.Runtime, "%s", message)
 }

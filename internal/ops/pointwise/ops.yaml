@@ -480,3 +480,8 @@
 - func: heaviside(Tensor self, Tensor values) -> Tensor
   lowering: heaviside
   inplace: true
+
+# _checked gives self, broadcast to the condition, and raises when the graph runs if that is false anywhere.
+- func: _checked(Tensor self, Tensor condition, str message) -> Tensor
+  lowering: checked
+  variants: none

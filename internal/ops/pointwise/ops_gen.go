@@ -434,4 +434,8 @@ func init() {
 		r0 := heaviside(b.(*ops.Tracer), ops.ValueArg(b, args[0]), ops.ValueArg(b, args[1]))
 		return []any{r0.Result()}
 	})
+	ops.OpChecked.Implement(func(b ops.Builder, args []any) []any {
+		r0 := checked(b.(*ops.Tracer), ops.ValueArg(b, args[0]), ops.ValueArg(b, args[1]), ops.Arg[string](args[2]))
+		return []any{r0.Result()}
+	})
 }

@@ -1,0 +1,56 @@
+# Sorting. Every sort is stable.
+
+- func: sort.stable(Tensor self, int dim=-1, bool descending=False, *, bool? stable=None) -> (Tensor values, Tensor indices)
+  decomposition: sortValues
+
+- func: argsort.stable(Tensor self, int dim=-1, bool descending=False, *, bool? stable=None) -> Tensor
+  lowering: sortingOrder
+
+- func: msort(Tensor self) -> Tensor
+  decomposition: sortFirstDim
+
+- func: topk(Tensor self, SymInt k, int dim=-1, bool largest=True, bool sorted=True) -> (Tensor values, Tensor indices)
+  lowering: topK
+
+# Ranks
+
+- func: kthvalue(Tensor self, SymInt k, int dim=-1, bool keepdim=False) -> (Tensor values, Tensor indices)
+  decomposition: kthValue
+
+- func: median(Tensor self) -> Tensor
+  lowering: overallMedian
+
+- func: median.dim(Tensor self, int dim, bool keepdim=False) -> (Tensor values, Tensor indices)
+  decomposition: median
+
+- func: quantile(Tensor self, Tensor q, int? dim=None, bool keepdim=False, *, str interpolation='linear') -> Tensor
+  decomposition: quantile
+  numbers: true
+
+# Searching
+
+- func: searchsorted.Tensor(Tensor sorted_sequence, Tensor self, *, bool out_int32=False, bool right=False, str? side=None, Tensor? sorter=None) -> Tensor
+  lowering: searchSorted
+  variants: function
+  numbers: true
+
+- func: bucketize.Tensor(Tensor self, Tensor boundaries, *, bool out_int32=False, bool right=False) -> Tensor
+  decomposition: bucketize
+  variants: function
+  numbers: true
+
+- func: isin.Tensor_Tensor(Tensor elements, Tensor test_elements, *, bool assume_unique=False, bool invert=False) -> Tensor
+  lowering: isIn
+  variants: function
+  numbers: true
+
+# Distinct values. torch.unique keeps the results that were asked for.
+
+- func: _unique2(Tensor self, bool sorted=True, bool return_inverse=False, bool return_counts=False, int? dim=None) -> (Tensor, Tensor, Tensor)
+  decomposition: unique
+  variants: function
+  go: Unique
+
+- func: _unique_consecutive(Tensor self, bool return_inverse=False, bool return_counts=False, int? dim=None) -> (Tensor, Tensor, Tensor)
+  decomposition: uniqueConsecutive
+  variants: function
