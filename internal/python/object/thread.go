@@ -2,6 +2,7 @@ package object
 
 import (
 	"context"
+	"errors"
 	"io"
 	"runtime"
 	"sync"
@@ -122,10 +123,22 @@ func (t *Thread) Poll() error {
 	if err := t.Context.Err(); err != nil {
 		interrupt := NewException(KeyboardInterrupt)
 		interrupt.Origin = err
+		if cause, ok := errors.AsType[Interrupt](context.Cause(t.Context)); ok {
+			t.Context = cause.Resume()
+		}
 		return interrupt
 	}
 	return nil
 }
+
+// Interrupt is a cause of cancellation, such as Ctrl-C, that a program may catch and outlive.
+// Any other cause is raised again at every Poll.
+type Interrupt struct {
+	// Resume gives the context to go on under.
+	Resume func() context.Context
+}
+
+func (Interrupt) Error() string { return "interrupted" }
 
 // Enter counts one level of recursion in Go. If it succeeds, Leave must follow.
 func (t *Thread) Enter() error {
