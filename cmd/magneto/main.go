@@ -1,0 +1,61 @@
+// Command magneto runs PyTorch programs.
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"runtime"
+	"runtime/debug"
+	"strconv"
+
+	"github.com/alecthomas/kong"
+
+	"github.com/magneto/magneto/internal/backend"
+)
+
+type commandLine struct {
+	Run     runCommand     `cmd:"" help:"Run a Python program, as the python command does."`
+	Version versionCommand `cmd:"" help:"Print the version, and the instruction set in use."`
+}
+
+// exitStatus is an outcome that has been reported already.
+type exitStatus int
+
+func (s exitStatus) Error() string { return "exit status " + strconv.Itoa(int(s)) }
+
+// usageStatus is what Python exits with for a bad command line.
+const usageStatus = 2
+
+func main() { os.Exit(execute(os.Args[1:])) }
+
+func execute(args []string) int {
+	var line commandLine
+	parser := kong.Must(&line, kong.Name("magneto"),
+		kong.Description("Magneto runs and compiles PyTorch programs, without Python or libtorch."))
+	if len(args) == 0 {
+		args = []string{"--help"}
+	}
+	args, line.Run.programArgs = splitProgramArgs(args)
+	command, err := parser.Parse(args)
+	if err == nil {
+		err = command.Run()
+	}
+	if status, ok := errors.AsType[exitStatus](err); ok || err == nil {
+		return int(status)
+	}
+	parser.Errorf("%v", err)
+	return usageStatus
+}
+
+type versionCommand struct{}
+
+func (versionCommand) Run() error {
+	version := "(devel)"
+	if build, ok := debug.ReadBuildInfo(); ok && build.Main.Version != "" {
+		version = build.Main.Version
+	}
+	_, err := fmt.Printf("magneto %s %s/%s, instruction set %s\n",
+		version, runtime.GOOS, runtime.GOARCH, backend.InstructionSet())
+	return err
+}

@@ -1,0 +1,152 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"runtime"
+	"runtime/pprof"
+	"slices"
+	"strings"
+
+	"github.com/magneto/magneto/internal/python"
+	"github.com/magneto/magneto/internal/torch"
+)
+
+type runCommand struct {
+	Code       *string  `short:"c" placeholder:"CODE" xor:"program" help:"Run this source text."`
+	Module     string   `short:"m" placeholder:"MODULE" xor:"program" help:"Run this module."`
+	Unbuffered bool     `short:"u" env:"PYTHONUNBUFFERED" help:"Write output at once, also to a pipe or a file."`
+	CPUProfile string   `name:"cpuprofile" env:"MAGNETO_CPUPROFILE" hidden:"" help:"Write a Go CPU profile here."`
+	File       string   `arg:"" optional:"" help:"The program, or - to read it from standard input."`
+	Args       []string `arg:"" optional:"" help:"The program's own arguments."`
+
+	programArgs []string
+}
+
+// splitProgramArgs cuts a run command after the program that it names. What follows is never a flag of ours.
+func splitProgramArgs(args []string) (own, program []string) {
+	for i := 1; args[0] == "run" && i < len(args); i++ {
+		switch arg := args[i]; {
+		case slices.Contains([]string{"-c", "--code", "-m", "--module"}, arg) && i+1 < len(args):
+			flag := "--code="
+			if strings.HasPrefix(strings.TrimLeft(arg, "-"), "m") {
+				flag = "--module="
+			}
+			return append(args[:i:i], flag+args[i+1]), args[i+2:]
+		case arg == "-" || !strings.HasPrefix(arg, "-"):
+			return args[:i+1], args[i+1:]
+		}
+	}
+	return args, nil
+}
+
+// program is something to run, with what Python puts first in sys.argv and in sys.path for it.
+type program struct {
+	name, directory string
+	run             func(in *python.Interpreter, ctx context.Context) error
+}
+
+func fromText(name, source string) program {
+	return program{name, "", func(in *python.Interpreter, ctx context.Context) error { return in.RunCode(ctx, source) }}
+}
+
+func (c *runCommand) program() (program, error) {
+	switch {
+	case c.Code != nil:
+		return fromText("-c", *c.Code), nil
+	case c.Module != "":
+		directory, err := os.Getwd()
+		run := func(in *python.Interpreter, ctx context.Context) error { return in.RunModule(ctx, c.Module) }
+		return program{"-m", directory, run}, err
+	case c.File == "-":
+		source, err := io.ReadAll(os.Stdin)
+		return fromText("-", strings.TrimPrefix(string(source), "\ufeff")), err
+	case c.File == "":
+		return program{}, errors.New("run needs a file, -c CODE or -m MODULE")
+	}
+	directory, err := scriptDirectory(c.File)
+	run := func(in *python.Interpreter, ctx context.Context) error { return in.RunFile(ctx, c.File) }
+	return program{c.File, directory, run}, err
+}
+
+func scriptDirectory(file string) (string, error) {
+	info, err := os.Stat(file)
+	if err != nil {
+		return "", fmt.Errorf("can't open file '%s': %w", file, errors.Unwrap(err))
+	}
+	if target, err := filepath.EvalSymlinks(file); err == nil {
+		file = target
+	}
+	if !info.IsDir() {
+		file = filepath.Dir(file)
+	}
+	return filepath.Abs(file)
+}
+
+func (c *runCommand) Run() error {
+	program, err := c.program()
+	if err != nil {
+		return err
+	}
+	stopProfile, err := startProfile(c.CPUProfile)
+	if err != nil {
+		return err
+	}
+	defer stopProfile()
+	defer runtime.KeepAlive(heapFloor())
+
+	out := newOutput(os.Stdout, c.Unbuffered)
+	interpreter := python.New(python.Config{
+		Modules: torch.Modules(),
+		Sources: []fs.FS{torch.Sources()},
+		Path:    append([]string{program.directory}, searchPath()...),
+		Argv:    slices.Concat([]string{program.name}, c.Args, c.programArgs),
+		Stdin:   os.Stdin,
+		Stdout:  out,
+		Stderr:  after{out, os.Stderr},
+	})
+	interrupts := watchInterrupts()
+	failure := program.run(interpreter, interrupts.Context())
+	status := interpreter.Exit(interrupts.Context(), failure)
+	if err := out.Flush(); err != nil && status == 0 {
+		return fmt.Errorf("writing the output: %w", err)
+	}
+	return exitStatus(status)
+}
+
+func searchPath() (directories []string) {
+	for _, entry := range filepath.SplitList(os.Getenv("PYTHONPATH")) {
+		if absolute, err := filepath.Abs(entry); err == nil {
+			directories = append(directories, absolute)
+		}
+	}
+	return directories
+}
+
+// heapFloor is memory that is never touched, and so costs nothing. It makes the collector wait for tens of megabytes
+// of garbage in place of four, but unlike a higher GOGC it does not multiply the memory of a large model.
+func heapFloor() []byte {
+	if os.Getenv("GOGC") != "" {
+		return nil
+	}
+	return make([]byte, 32<<20)
+}
+
+func startProfile(path string) (stop func(), err error) {
+	if path == "" {
+		return func() {}, nil
+	}
+	file, err := os.Create(path)
+	if err != nil {
+		return nil, err
+	}
+	return func() {
+		pprof.StopCPUProfile()
+		file.Close()
+	}, pprof.StartCPUProfile(file)
+}

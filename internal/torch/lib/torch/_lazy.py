@@ -1,0 +1,37 @@
+"""The names in torch that wait for their first use, so that a program pays only for what it needs."""
+
+import sys
+
+_HOMES = {
+    "torch._constants": "__version__ e inf nan newaxis pi",
+    "torch._functional": "_assert broadcast_shapes typename",
+    "torch._legacy": (
+        "BFloat16Tensor BoolTensor ByteTensor CharTensor DoubleTensor FloatTensor HalfTensor IntTensor LongTensor "
+        "ShortTensor set_default_tensor_type"
+    ),
+    "torch._settings": (
+        "are_deterministic_algorithms_enabled get_default_device get_float32_matmul_precision "
+        "get_num_interop_threads is_deterministic_algorithms_warn_only_enabled set_default_device "
+        "set_float32_matmul_precision set_flush_denormal set_num_interop_threads use_deterministic_algorithms"
+    ),
+    "torch.random": "get_rng_state initial_seed manual_seed seed set_rng_state",
+}
+
+
+def _module(name: str) -> object:
+    __import__(name)
+    return sys.modules[name]
+
+
+def load(name: str) -> object:
+    """Gives a name that is listed above, or else the submodule that has it."""
+    for home, names in _HOMES.items():
+        if name in names.split():
+            return getattr(_module(home), name)
+    if not name.startswith("__"):
+        try:
+            return _module("torch." + name)
+        except ModuleNotFoundError as error:
+            if error.name != "torch." + name:
+                raise
+    raise AttributeError(f"module 'torch' has no attribute '{name}'")

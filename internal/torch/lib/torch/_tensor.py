@@ -1,0 +1,44 @@
+"""The Tensor class. Nearly all of its methods are native, and come from its base."""
+
+from __future__ import annotations
+
+import torch
+from torch._C import TensorBase, _set_tensor_class
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import Any
+
+
+class Tensor(TensorBase):
+    """A strided view of numbers of one dtype."""
+
+    __module__ = "torch"
+
+    @classmethod
+    def __torch_function__(
+        cls, func: Callable[..., Any], types: tuple[type, ...], args: Any = (), kwargs: dict[str, Any] | None = None
+    ) -> Any:
+        """Makes the results of operators on a subclass instances of that subclass."""
+        return torch.overrides._keep_subclass(cls, func, types, args, kwargs or {})
+
+    def __deepcopy__(self, memo: dict[Any, Any]) -> Tensor:
+        return torch._utils._deepcopy_tensor(self, memo)
+
+    def __reduce_ex__(self, protocol: object) -> tuple[Any, ...]:
+        return torch._utils._reduce_tensor(self)
+
+    def __reversed__(self) -> Tensor:
+        return self.flip(0) if self.ndim else self
+
+    def share_memory_(self) -> Tensor:
+        """Workers are threads, which share all memory already."""
+        return self
+
+
+def is_tensor(obj: object, /) -> bool:
+    return isinstance(obj, Tensor)
+
+
+_set_tensor_class(Tensor)

@@ -1,0 +1,17 @@
+"""PyTorch's libraries for other devices. None is available, and their switches have no effect."""
+
+import sys
+from types import ModuleType, SimpleNamespace
+
+
+def _absent(name: str, **switches: object) -> ModuleType:
+    module = sys.modules[f"{__name__}.{name}"] = ModuleType(f"{__name__}.{name}")
+    vars(module).update(switches, is_available=lambda: False, is_built=lambda: False)
+    return module
+
+
+cuda = _absent("cuda", matmul=SimpleNamespace(allow_tf32=False))
+cudnn = _absent("cudnn", enabled=True, benchmark=False, deterministic=False, allow_tf32=True, version=lambda: None)
+mkl = _absent("mkl")
+mkldnn = _absent("mkldnn", enabled=True)
+mps = _absent("mps")

@@ -1,0 +1,3 @@
+"""Fourier transforms."""
+
+from torch._C._fft import *  # noqa: F403

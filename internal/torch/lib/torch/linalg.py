@@ -1,0 +1,3 @@
+"""Linear algebra."""
+
+from torch._C._linalg import *  # noqa: F403
