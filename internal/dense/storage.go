@@ -9,6 +9,11 @@ type Storage struct {
 	awaited int
 	filled  bool
 	version atomic.Uint64
+
+	// Edits counts the in-place operators that autograd has seen, to check the tensors that it saves.
+	Edits int
+	// Claim names the backward pass that alone holds the storage, and so may hand it over, or is 0.
+	Claim uint64
 }
 
 // Wrap makes storage of bytes that the caller provides, aligned for their element type.

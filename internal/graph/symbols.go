@@ -53,6 +53,19 @@ func (s *Symbols) Hold(values []int) bool {
 	return true
 }
 
+// Apart runs f, and gives the guards that it relied on in place of adding them.
+func (s *Symbols) Apart(f func()) []Guard {
+	if s == nil {
+		f()
+		return nil
+	}
+	guards, guarded := s.Guards, s.guarded
+	defer func() { s.Guards, s.guarded = guards, guarded }()
+	s.Guards, s.guarded = nil, map[Guard]bool{}
+	f()
+	return s.Guards
+}
+
 type question uint8
 
 const (

@@ -11,6 +11,9 @@ func Generate(root string) (map[string][]byte, error) {
 	if err != nil {
 		return nil, err
 	}
+	if err := analyze(root, families); err != nil {
+		return nil, err
+	}
 
 	files := map[string][]byte{}
 	for _, f := range families {
@@ -20,6 +23,7 @@ func Generate(root string) (map[string][]byte, error) {
 		}{
 			{filepath.Join(root, f.name+"_gen.go"), "ops", f.declarations()},
 			{filepath.Join(root, f.name, "ops_gen.go"), f.name, f.links()},
+			{filepath.Join(root, f.name, "derivatives_gen.go"), f.name, f.derivatives(families)},
 		}
 		for _, output := range outputs {
 			if files[output.path], err = output.body.file(output.packageName); err != nil {

@@ -11,6 +11,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/magneto/magneto/internal/opgen/derive"
 	"github.com/magneto/magneto/internal/ops/schema"
 )
 
@@ -43,12 +44,14 @@ type operator struct {
 	// kind is the name of an ops.Kind, and function the Go expression that implements it.
 	kind, function string
 	functional     *operator
+	analysis       *derive.Function
 }
 
 // family is one folder's operators.
 type family struct {
 	name      string
 	operators []*operator
+	entries   []*derive.Entry
 }
 
 // readFamilies reads the table in each folder under root.

@@ -50,6 +50,8 @@ type Op struct {
 	IsFactory bool
 	// Functional is the operator that an InPlace one is derived from.
 	Functional *Op
+	// Derivative is nil if derivatives.yaml has no entry for the operator.
+	Derivative *Derivative
 	// Index is the operator's place in All.
 	Index int
 

@@ -189,7 +189,7 @@ func (t *Tracer) Routine(routine *graph.RoutineAttr, operands ...Value) []Value 
 	node := t.Graph.Add(graph.Routine, graph.Layout{}, routine, t.readAll(operands)...)
 	results := make([]Value, len(routine.Results))
 	for i, layout := range routine.Results {
-		results[i] = t.adopt(t.Graph.Add(graph.Result, layout, i, node))
+		results[i] = t.Adopt(t.Graph.Add(graph.Result, layout, i, node))
 	}
 	return results
 }

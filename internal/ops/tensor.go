@@ -15,6 +15,10 @@ type Tensor struct {
 	// Number is set, and Storage is not, for a Python number that stands for a tensor.
 	Number *graph.Scalar
 
+	// Base is the tensor that this one is a differentiable view of. It is never a view itself.
+	Base *Tensor
+	// Unwatched hides writes from autograd's version check, as Python's .data does.
+	Unwatched bool
 	// History belongs to autograd. It is nil for a tensor that gradients have never concerned.
 	History any
 	// Owner is the object that stands for the tensor in Python, if there is one yet.

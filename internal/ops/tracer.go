@@ -114,6 +114,12 @@ func (b *block) region(tensor *Tensor) graph.Layout {
 	return layout
 }
 
+// Locate gives the node that holds a tensor's storage now, and the tensor's place in it.
+func (t *Tracer) Locate(tensor *Tensor) (contents *graph.Node, region graph.Layout) {
+	b := t.blockOf(tensor)
+	return b.contents, b.region(tensor)
+}
+
 // read gives the node that holds a value's elements as they are now.
 func (t *Tracer) read(v Value) *graph.Node {
 	if number, ok := v.AsNumber(); ok {
@@ -129,7 +135,7 @@ func (t *Tracer) read(v Value) *graph.Node {
 
 // emit adds a node, and gives it new storage.
 func (t *Tracer) emit(op graph.Op, layout graph.Layout, attr any, operands ...Value) Value {
-	return t.adopt(t.Graph.Add(op, layout, attr, t.readAll(operands)...))
+	return t.Adopt(t.Graph.Add(op, layout, attr, t.readAll(operands)...))
 }
 
 func (t *Tracer) readAll(operands []Value) []*graph.Node {
@@ -140,7 +146,8 @@ func (t *Tracer) readAll(operands []Value) []*graph.Node {
 	return nodes
 }
 
-func (t *Tracer) adopt(node *graph.Node) Value {
+// Adopt gives a node, which is not a View, new storage.
+func (t *Tracer) Adopt(node *graph.Node) Value {
 	bytes, err := dense.ByteSize(node.DType, graph.Hints(node.Sizes))
 	if err != nil {
 		diag.Throw(err)
