@@ -2,9 +2,11 @@
 package dispatch
 
 import (
+	"github.com/magneto/magneto/internal/autograd"
 	"github.com/magneto/magneto/internal/backend"
 	"github.com/magneto/magneto/internal/dense"
 	"github.com/magneto/magneto/internal/diag"
+	"github.com/magneto/magneto/internal/graph"
 	"github.com/magneto/magneto/internal/ops"
 	_ "github.com/magneto/magneto/internal/ops/all" // links the operators' functions
 )
@@ -28,8 +30,7 @@ func (e *Engine) Close() { e.Machine.Close() }
 
 // Modes are a thread's settings. The zero value is how a thread starts.
 type Modes struct {
-	NoGrad    bool
-	Inference bool
+	autograd.Modes
 	// Autocast is the dtype that products are computed in, or NoDType.
 	Autocast dense.DType
 }
@@ -40,6 +41,8 @@ type Context struct {
 	Modes
 	// Recording, if set, takes the calls in place of running them.
 	Recording *ops.Tracer
+	// Owner is the Python thread that uses the context, if one does.
+	Owner any
 
 	key []byte
 }
@@ -55,11 +58,31 @@ func (c *Context) Run(op *ops.Op, args []any) (results []any, err error) {
 
 // Call implements ops.Builder.
 func (c *Context) Call(op *ops.Op, args []any) []any {
-	return c.execute(op, args)
+	if c.Autocast != dense.NoDType {
+		return c.autocast(op, args)
+	}
+	return autograd.Call(c, op, args)
 }
 
-// execute records or runs an operator, below the tape.
-func (c *Context) execute(op *ops.Op, args []any) []any {
+// GradModes implements autograd.Runner.
+func (c *Context) GradModes() *autograd.Modes { return &c.Modes.Modes }
+
+// Record implements autograd.Runner.
+func (c *Context) Record(tracer *ops.Tracer) autograd.Runner {
+	return &Context{Engine: c.Engine, Recording: tracer, Owner: c.Owner}
+}
+
+// Compile implements autograd.Runner.
+func (c *Context) Compile(g *graph.Graph) *backend.Program {
+	program, err := c.Machine.Compile(g, backend.Options{})
+	if err != nil {
+		diag.Throw(err)
+	}
+	return program
+}
+
+// Execute implements autograd.Runner: it records or runs an operator, below the tape.
+func (c *Context) Execute(op *ops.Op, args []any) []any {
 	switch {
 	case op.Kind != ops.Lowering && op.ReturnsView() || op.ChangesLayout():
 		return op.Apply(c, args)

@@ -23,11 +23,11 @@ type plan struct {
 	sources map[*ops.Tensor]planResult
 }
 
+// strategy is zero for a plan that runs its program.
 type strategy uint8
 
 const (
-	// compiled runs the program.
-	compiled strategy = iota
+	_ strategy = iota
 	// stepwise runs the decomposition a call at a time, because it reads data or returns a view.
 	stepwise
 	// perValue looks for a plan whose key has the floats in it, because the operator reads them.

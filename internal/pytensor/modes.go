@@ -66,7 +66,7 @@ func ModesOf(t *object.Thread) *Modes {
 		settings.engine = dispatch.NewEngine(0)
 	}
 	modes := &Modes{Context: settings.engine.NewContext(), settings: settings}
-	t.Tensors = modes
+	t.Tensors, modes.Context.Owner = modes, t
 	return modes
 }
 

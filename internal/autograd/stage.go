@@ -1,0 +1,148 @@
+package autograd
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/magneto/magneto/internal/backend"
+	"github.com/magneto/magneto/internal/dense"
+	"github.com/magneto/magneto/internal/diag"
+	"github.com/magneto/magneto/internal/graph"
+	"github.com/magneto/magneto/internal/ops"
+)
+
+// stage is a compiled graph that yields tensors, each of which lies in one of its inputs or outputs.
+type stage struct {
+	program *backend.Program
+	// constants are the inputs after those that each run supplies: tables that operators made.
+	constants []backend.Input
+	outputs   int
+	results   []*stageResult
+}
+
+type stageResult struct {
+	layout graph.Layout
+	// place counts through the inputs and then the outputs.
+	place int
+}
+
+func compileStage(r Runner, tracer *ops.Tracer, supplied int, results []*ops.Tensor) *stage {
+	s := &stage{results: make([]*stageResult, len(results))}
+	places := map[*dense.Storage]int{}
+	for i, input := range tracer.Inputs {
+		if places[input.Storage] = i; i >= supplied {
+			s.constants = append(s.constants, backend.Input(input))
+		}
+	}
+
+	var outputs []*dense.Storage
+	for i, result := range results {
+		if result == nil {
+			continue
+		}
+		if _, placed := places[result.Storage]; !placed {
+			places[result.Storage], outputs = len(places), append(outputs, result.Storage)
+		}
+		_, region := tracer.Locate(result)
+		s.results[i] = &stageResult{region, places[result.Storage]}
+	}
+	s.program, s.outputs = r.Compile(tracer.Finish(outputs)), len(outputs)
+	return s
+}
+
+// run gives the results, and the storage that it made.
+func (s *stage) run(inputs []backend.Input, symbols []int) ([]*ops.Tensor, []*dense.Storage) {
+	inputs = slices.Concat(inputs, s.constants)
+	outputs := make([]*dense.Storage, s.outputs)
+	if err := s.program.Run(inputs, symbols, outputs); err != nil {
+		diag.Throw(err)
+	}
+
+	tensors := make([]*ops.Tensor, len(s.results))
+	for i, result := range s.results {
+		if result == nil {
+			continue
+		}
+		t := &ops.Tensor{Layout: result.layout.Eval(symbols)}
+		if result.place < len(inputs) {
+			t.Storage = inputs[result.place].Storage
+			t.Offset = t.Offset.Add(graph.N(inputs[result.place].Origin / t.DType.Size()))
+		} else {
+			t.Storage = outputs[result.place-len(inputs)]
+		}
+		tensors[i] = t
+	}
+	return tensors, outputs
+}
+
+// variant is the backward graph for one set of roots. Its stage is nil if the formulas cannot be recorded.
+type variant struct {
+	*stage
+	// seeds are the layouts in which it takes the roots' gradients.
+	seeds []graph.Layout
+	// saving lists the steps whose saved tensors it uses up.
+	saving []int
+	guards []graph.Guard
+}
+
+func (v *variant) serves(symbols []int) bool {
+	return v.stage != nil && !slices.ContainsFunc(v.guards, func(g graph.Guard) bool { return !g.Holds(symbols) })
+}
+
+func (j *Joint) variantFor(r Runner, seeded []bool) *variant {
+	j.mutex.Lock()
+	defer j.mutex.Unlock()
+
+	key := fmt.Sprint(seeded)
+	if j.variants[key] == nil {
+		v := &variant{saving: j.tape.savingSteps(seeded)}
+		// What stops the recording, such as a need for data or a missing formula, is met again on the eager tape.
+		v.guards = j.symbols.Apart(func() { _ = diag.Try(func() { j.trace(r, v, seeded) }) })
+		j.variants[key] = v
+	}
+	return j.variants[key]
+}
+
+// trace records a backward pass over a copy of the tape.
+func (j *Joint) trace(r Runner, v *variant, seeded []bool) {
+	tracer, values := j.begin(r.Defaults(), nil)
+	tracer.Graph.Symbols = j.symbols
+	copied := replica{}
+	for _, layout := range j.inputs {
+		copied.inputs = append(copied.inputs, Edge{Node: NewNode("Input", relay{}, nil, []graph.Layout{layout})})
+	}
+	copied.replicate(j.tape, values, nil)
+
+	var roots []Edge
+	var seeds []*ops.Tensor
+	for i, root := range j.tape.roots {
+		if edge := copied.direct(root); seeded[i] {
+			seed := &ops.Tensor{Layout: ops.PreserveFormat.Like(edge.layout(), edge.layout().DType), Storage: dense.Wrap(nil)}
+			tracer.Import(seed)
+			roots, seeds, v.seeds = append(roots, edge), append(seeds, seed), append(v.seeds, seed.Layout)
+		}
+	}
+
+	supplied := len(tracer.Inputs)
+	grads := gradientsAt(r.Record(tracer), roots, seeds, copied.inputs, Options{})
+	for i, grad := range grads {
+		// In its tensor's own strides, a gradient can become that tensor's grad with no copy.
+		if grad != nil && !grad.Same(j.inputs[i]) {
+			grads[i] = tracer.Copy(ops.Bind(tracer, grad), j.inputs[i]).Tensor()
+		}
+	}
+	v.stage = compileStage(r, tracer, supplied, grads)
+}
+
+// restoreValues recomputes every tensor that the eager tape would have saved.
+func (j *Joint) restoreValues(r Runner, inputs []backend.Input, symbols []int) []*ops.Tensor {
+	j.mutex.Lock()
+	defer j.mutex.Unlock()
+
+	if j.restorer == nil || !slices.Equal(j.restored, symbols) {
+		tracer, values := j.begin(r.Defaults(), symbols)
+		j.restorer, j.restored = compileStage(r, tracer, len(tracer.Inputs), values), symbols
+	}
+	values, _ := j.restorer.run(inputs, nil)
+	return values
+}
