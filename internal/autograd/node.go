@@ -37,6 +37,7 @@ type Node struct {
 	// sequence breaks ties in the backward pass: of the nodes that are ready, the latest runs first.
 	sequence uint64
 	hooks    *Hooks
+	watched  bool
 }
 
 var nodesMade atomic.Uint64

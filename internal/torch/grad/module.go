@@ -3,6 +3,8 @@
 package grad
 
 import (
+	"slices"
+
 	"github.com/magneto/magneto/internal/autograd"
 	"github.com/magneto/magneto/internal/diag"
 	"github.com/magneto/magneto/internal/dispatch"
@@ -11,25 +13,30 @@ import (
 	"github.com/magneto/magneto/internal/python/object"
 )
 
-// Module is torch._C._autograd. Its natives break a captured graph, except those that only change a mode.
+// Module is torch._C._autograd.
 var Module = &object.ModuleDef{Name: "torch._C._autograd", Members: object.Members{
 	"Node":        nodeType,
 	"SavedTensor": savedType,
 
-	"run_backward":     native(runBackward),
-	"attach":           native(attach),
-	"add_hook":         native(addHook),
-	"push_saved":       native(pushSavedHooks),
-	"pop_saved":        native(popSavedHooks),
-	"set_anomaly":      native(setAnomaly),
+	// These break a captured graph, since they leave state that a compiled call would not.
+	"attach":      native(attach),
+	"add_hook":    native(addHook),
+	"push_saved":  native(pushSavedHooks),
+	"pop_saved":   native(popSavedHooks),
+	"set_anomaly": native(setAnomaly),
+	"set_tangent": native(setTangent),
+
+	"run_backward":     native(runBackward).Pure(),
 	"anomaly":          native(anomalyEnabled).Pure(),
-	"enter_level":      native(enterLevel),
-	"exit_level":       native(exitLevel),
+	"enter_level":      native(enterLevel).Pure(),
+	"exit_level":       native(exitLevel).Pure(),
 	"current_level":    native(currentLevel).Pure(),
-	"make_dual":        native(makeDual),
-	"unpack_dual":      native(unpackDual),
-	"set_tangent":      native(setTangent),
-	"call_below_level": native(callBelowLevel),
+	"make_dual":        native(makeDual).Pure(),
+	"unpack_dual":      native(unpackDual).Pure(),
+	"call_below_level": native(callBelowLevel).Pure(),
+	"watch":            native(watch).Pure(),
+	"unwatch":          native(unwatch).Pure(),
+	"is_live":          native(isLive).Pure(),
 }}
 
 func native(body pytensor.Body) *object.Builtin {
@@ -88,6 +95,9 @@ func runBackward(t *object.Thread, args object.Args) object.Value {
 	pytensor.Check(args.Unpack(t, "run_backward(roots, seeds, inputs, retain_graph, create_graph, accumulate)",
 		&roots, &seeds, &inputs, &options.RetainGraph, &options.CreateGraph, &accumulate))
 
+	if accumulate || t.Recorder != nil && slices.ContainsFunc(pytensor.Must(object.Collect(t, inputs)), isOld(t)) {
+		t.Break("a backward pass to tensors from outside the graph")
+	}
 	context := pytensor.Context(t)
 	if !accumulate {
 		return wrapTensors(t,
@@ -95,4 +105,31 @@ func runBackward(t *object.Thread, args object.Args) object.Value {
 	}
 	autograd.Backward(context, tensorsOf(t, roots), tensorsOf(t, seeds), tensorsOf(t, inputs), options)
 	return object.None
+}
+
+// isOld tells the tensors whose nodes may be older than the recording. A pass runs no node below its inputs.
+func isOld(t *object.Thread) func(object.Value) bool {
+	return func(v object.Value) bool {
+		x, ok := v.(*pytensor.Tensor)
+		return !ok || !t.IsNew(x)
+	}
+}
+
+func onlyTensor(t *object.Thread, args object.Args) *ops.Tensor {
+	var x *pytensor.Tensor
+	pytensor.Check(args.Unpack(t, "transform(tensor)", &x))
+	return x.Read(t)
+}
+
+func watch(t *object.Thread, args object.Args) object.Value {
+	return pytensor.Wrap(t, autograd.Watch(pytensor.Context(t), onlyTensor(t, args)))
+}
+
+func unwatch(t *object.Thread, args object.Args) object.Value {
+	autograd.Unwatch(onlyTensor(t, args))
+	return object.None
+}
+
+func isLive(t *object.Thread, args object.Args) object.Value {
+	return object.Bool(autograd.IsLive(onlyTensor(t, args)))
 }

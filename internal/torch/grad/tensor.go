@@ -35,8 +35,8 @@ func init() {
 		"_version": object.Getter(reading(func(_ *object.Thread, x *ops.Tensor) object.Value {
 			return object.Int(x.Storage.Edits)
 		})),
-		"backward": forwarded("_tensor_backward"),
-		"register_hook": forwarded("_register_hook"),
+		"backward":                           forwarded("_tensor_backward"),
+		"register_hook":                      forwarded("_register_hook"),
 		"register_post_accumulate_grad_hook": forwarded("_register_accumulated_hook"),
 		"retain_grad": object.Method0(func(t *object.Thread, x *pytensor.Tensor) (object.Value, error) {
 			return object.None, autograd.RetainGrad(x.Read(t))

@@ -95,7 +95,11 @@ def grad(
 ) -> tuple[Any, ...]:
     """Give the gradients of `outputs` with respect to `inputs`."""
     if is_grads_batched:
-        raise NotImplementedError("torch.autograd.grad(is_grads_batched=True) is not implemented")
+
+        def one(*seeds: Tensor) -> tuple[Any, ...]:
+            return grad(outputs, inputs, seeds, True, create_graph, only_inputs, allow_unused, False, materialize_grads)
+
+        return torch.func.vmap(one)(*_tensors(grad_outputs))  # type: ignore[arg-type]
     if materialize_grads and allow_unused is False:
         raise ValueError("Expected allow_unused to be True or not passed when materialize_grads=True")
 

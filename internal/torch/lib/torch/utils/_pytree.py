@@ -1,0 +1,130 @@
+"""Nested tuples, lists and dicts, seen as a flat list of leaves and a structure."""
+
+from __future__ import annotations
+
+from collections import OrderedDict, defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any
+
+PyTree = Any
+Flatten = Callable[[Any], tuple[list[Any], Any]]
+Unflatten = Callable[[list[Any], Any], Any]
+
+_containers: dict[type, tuple[Flatten, Unflatten]] = {
+    tuple: (lambda node: (list(node), None), lambda items, _: tuple(items)),
+    list: (lambda node: (list(node), None), lambda items, _: items),
+    dict: (lambda node: (list(node.values()), list(node)), lambda items, keys: dict(zip(keys, items))),
+    OrderedDict: (lambda node: (list(node.values()), list(node)), lambda items, keys: OrderedDict(zip(keys, items))),
+    defaultdict: (
+        lambda node: (list(node.values()), (node.default_factory, list(node))),
+        lambda items, context: defaultdict(context[0], zip(context[1], items)),
+    ),
+}
+_record: tuple[Flatten, Unflatten] = (
+    lambda node: (list(node), type(node)),
+    lambda items, kind: kind(*items) if hasattr(kind, "_make") else kind(items),
+)
+
+
+def register_pytree_node(cls: type, flatten_fn: Flatten, unflatten_fn: Unflatten, **names: object) -> None:
+    if cls in _containers:
+        raise ValueError(f"{cls} is already registered as pytree node.")
+    _containers[cls] = flatten_fn, unflatten_fn
+
+
+def _methods(kind: type) -> tuple[Flatten, Unflatten] | None:
+    if kind not in _containers and issubclass(kind, tuple) and hasattr(kind, "__match_args__"):
+        return _record
+    return _containers.get(kind)
+
+
+class TreeSpec:
+    """A tree's structure. That of a leaf has no type."""
+
+    def __init__(self, kind: type | None, context: Any, children: list[TreeSpec]) -> None:
+        self.type = kind
+        self.context = context
+        self.children_specs = children
+        self.num_leaves: int = 1 if kind is None else sum(child.num_leaves for child in children)
+
+    def is_leaf(self) -> bool:
+        return self.type is None
+
+    def unflatten(self, leaves: Iterable[Any]) -> PyTree:
+        leaves = list(leaves)
+        if len(leaves) != self.num_leaves:
+            raise ValueError(f"there are {len(leaves)} leaves, but the structure holds {self.num_leaves}")
+        return self._build(iter(leaves))
+
+    def _build(self, leaves: Iterator[Any]) -> PyTree:
+        methods = None if self.type is None else _methods(self.type)
+        if methods is None:
+            return next(leaves)
+        return methods[1]([child._build(leaves) for child in self.children_specs], self.context)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, TreeSpec) and vars(self) == vars(other)
+
+    def __repr__(self) -> str:
+        return "*" if self.type is None else f"TreeSpec({self.type.__name__}, {self.context}, {self.children_specs})"
+
+
+def tree_flatten(tree: PyTree, is_leaf: Callable[[Any], bool] | None = None) -> tuple[list[Any], TreeSpec]:
+    leaves: list[Any] = []
+
+    def visit(node: PyTree) -> TreeSpec:
+        methods = _methods(type(node))
+        if methods is None or (is_leaf is not None and is_leaf(node)):
+            leaves.append(node)
+            return TreeSpec(None, None, [])
+        children, context = methods[0](node)
+        return TreeSpec(type(node), context, [visit(child) for child in children])
+
+    return leaves, visit(tree)
+
+
+def tree_unflatten(leaves: Iterable[Any], treespec: TreeSpec) -> PyTree:
+    return treespec.unflatten(leaves)
+
+
+def tree_leaves(tree: PyTree, is_leaf: Callable[[Any], bool] | None = None) -> list[Any]:
+    return tree_flatten(tree, is_leaf)[0]
+
+
+def tree_structure(tree: PyTree, is_leaf: Callable[[Any], bool] | None = None) -> TreeSpec:
+    return tree_flatten(tree, is_leaf)[1]
+
+
+def tree_map(
+    func: Callable[..., Any], tree: PyTree, *rests: PyTree, is_leaf: Callable[[Any], bool] | None = None
+) -> PyTree:
+    leaves, spec = tree_flatten(tree, is_leaf)
+    columns = [leaves]
+    for rest in rests:
+        others, other_spec = tree_flatten(rest, is_leaf)
+        if other_spec != spec:
+            raise ValueError(f"trees of different structure: {spec} and {other_spec}")
+        columns.append(others)
+    return spec.unflatten([func(*row) for row in zip(*columns)])
+
+
+def tree_map_only(kinds: type | tuple[type, ...], func: Callable[[Any], Any], tree: PyTree) -> PyTree:
+    return tree_map(lambda leaf: func(leaf) if isinstance(leaf, kinds) else leaf, tree)
+
+
+def _broadcast_to_and_flatten(prefix: PyTree, spec: TreeSpec) -> list[Any] | None:
+    """Give each leaf of a structure the value that a shallower tree has above it, or None if they do not match."""
+    methods = _methods(type(prefix))
+    if methods is None:
+        return [prefix] * spec.num_leaves
+    children, context = methods[0](prefix)
+    if (type(prefix), context, len(children)) != (spec.type, spec.context, len(spec.children_specs)):
+        return None
+
+    values: list[Any] = []
+    for child, child_spec in zip(children, spec.children_specs):
+        part = _broadcast_to_and_flatten(child, child_spec)
+        if part is None:
+            return None
+        values += part
+    return values
