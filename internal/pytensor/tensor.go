@@ -49,6 +49,9 @@ func Class(t *object.Thread) *object.Type {
 	return settings.class
 }
 
+// IsPlain reports whether a class is torch.Tensor itself.
+func IsPlain(t *object.Thread, class *object.Type) bool { return class == ModesOf(t).settings.class }
+
 // SetClass is how the torch module names its Tensor class.
 func SetClass(t *object.Thread, class *object.Type) { ModesOf(t).settings.class = class }
 
