@@ -21,6 +21,8 @@ type Builder struct {
 	block   int32
 	stretch int   // counts the runs of code without control flow
 	dump    Value // private memory to which inactive lanes are sent
+
+	interleaving bool
 }
 
 // computation identifies a pure instruction. It has no padding, which makes it quick to hash.
@@ -66,6 +68,7 @@ func (b *Builder) emit(in Instr) Value {
 		b.program.Code = slices.Grow(b.program.Code, 2*len(b.program.Code)) // append's own steps copy too often
 	}
 	b.program.Code = append(b.program.Code, in)
+	b.program.Order = append(b.program.Order, result.id)
 	if in.Op.IsInvariant() {
 		b.blockOf = append(b.blockOf, 0)
 	} else {

@@ -93,8 +93,9 @@ func (b *Builder) For(start, end Value, step int, body func(i Value)) {
 			i := b.Get(counter)
 			body(i)
 			next := b.AddInt(i, step)
+			again := b.Less(next, end)
 			b.Set(counter, next)
-			return b.Less(next, end)
+			return again
 		})
 	})
 }

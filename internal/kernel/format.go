@@ -95,13 +95,6 @@ func (b *Builder) toExponent(bits Value, t Type) Value {
 	return b.Bitcast(b.Shl(b.Bitcast(bits, t.Integer()), b.Const(t.Integer(), float64(shift))), t)
 }
 
-// patch replaces the lanes of usual that are in the mask rare with what mend gives, and runs mend only if there are any.
-func (b *Builder) patch(usual, rare Value, mend func() Value) Value {
-	result := b.NewVar(usual)
-	b.If(b.Any(rare), func() { b.Set(result, b.Select(rare, mend(), b.Get(result))) })
-	return b.Get(result)
-}
-
 // twoSum returns x + y rounded, and exactly what the rounding lost.
 func (b *Builder) twoSum(x, y Value) (sum, lost Value) {
 	sum = b.Add(x, y)

@@ -113,8 +113,9 @@ type Program struct {
 	Name   string
 	Target Target
 	Code   []Instr
-	Args   int // words of the argument block that it reads
-	Locals int // bytes of private memory that it needs
+	Order  []int32 // the positions in Code, in an order that gives the same results and may be faster
+	Args   int     // words of the argument block that it reads
+	Locals int     // bytes of private memory that it needs
 }
 
 // Status is how a kernel ended. Code is zero unless it left by Fail.

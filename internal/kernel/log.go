@@ -57,10 +57,15 @@ func (b *Builder) logEdges(log, x Value) Value {
 
 // Log is the natural logarithm.
 func (b *Builder) Log(x Value) Value {
+	general := func() Value { return b.logEdges(b.joinLog(b.splitLogAny(x)), x) }
+	if b.interleaving {
+		return general() // a branch would cost more than it saves
+	}
+
+	log := b.NewVar(b.joinLog(b.splitLog(x)))
 	normal := b.And(b.LessEqual(b.Like(x, b.formatOf(x).leastNormal()), x), b.Less(x, b.Like(x, math.Inf(1))))
-	return b.patch(b.joinLog(b.splitLog(x)), b.Not(normal), func() Value {
-		return b.logEdges(b.joinLog(b.splitLogAny(x)), x)
-	})
+	b.If(b.Any(b.Not(normal)), func() { b.Set(log, general()) })
+	return b.Get(log)
 }
 
 // Log1p is log(1 + x), precise near zero.

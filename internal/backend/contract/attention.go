@@ -114,7 +114,7 @@ func (h *head) normalizer(total value) value {
 func (h *head) mix(rows, count int, keys value, weights cursor, at address) *tile {
 	sums := h.newTile(rows, ceilDiv(count, h.lanes))
 	stride := h.value.strides[featureDim]
-	h.sweep(keys, 2, []cursor{weights, {at, h.value.strides[tokenDim]}}, func(_ int, at []address) {
+	h.sweep(keys, unroll, []cursor{weights, {at, h.value.strides[tokenDim]}}, func(_ int, at []address) {
 		sums.addOuter(
 			func(row int) value { return h.LoadSplat(h.wide(), at[0].Plus(row*h.wide().Size())) },
 			func(v int) value {

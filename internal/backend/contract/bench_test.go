@@ -2,7 +2,7 @@ package contract
 
 import (
 	"fmt"
-	"math"
+	"slices"
 	"testing"
 	"time"
 
@@ -21,7 +21,7 @@ func filled(order []int, sizes ...int) dense.View {
 	return v
 }
 
-// measure reports the best run, which other work on the machine disturbs least. It takes turns among several copies
+// measure reports the time of the lower quartile of runs, which other work on the machine hardly disturbs. It takes turns among several copies
 // of large weights, so that they come from memory as they do in a model.
 func measure(b *testing.B, multiplyAdds int, newTrial func() *trial) {
 	const beyondCaches = 48 << 20
@@ -37,12 +37,14 @@ func measure(b *testing.B, multiplyAdds int, newTrial func() *trial) {
 		}
 	}
 
-	best := time.Duration(math.MaxInt64)
+	var times []time.Duration
 	for i := 0; b.Loop(); i++ {
 		start := time.Now()
 		runs[i%len(runs)]()
-		best = min(best, time.Since(start))
+		times = append(times, time.Since(start))
 	}
+	slices.Sort(times)
+	best := times[len(times)/4]
 	b.ReportMetric(float64(best.Nanoseconds()), "ns/op")
 	b.ReportMetric(2*float64(multiplyAdds)/float64(best.Nanoseconds()), "GFLOP/s")
 }

@@ -68,7 +68,7 @@ func Plan(cache *isa.Cache, problem *Problem) *Step {
 	}
 	p.registers = cache.Registers * 32 / p.element.Bits()
 	attr := plainAttr(problem.Attr)
-	p.key = describe(p.Op, attr, p.Operands, p.Result, p.Eager, p.Epilogue.Joined, p.Epilogue.Key)
+	p.key = describe(p.Op, attr, p.Operands, p.Result, p.Threads, p.Eager, p.Epilogue.Joined, p.Epilogue.Key)
 
 	switch attr := attr.(type) {
 	case graph.ConvAttr:

@@ -93,13 +93,13 @@ func (d *depthwise) emitRun(e *emitter, line []value, start value, pixels int, c
 		d.addTapLine(sums, start, input, filters, count)
 	})
 
-	for pixel := range pixels {
+	sums.drain(func(pixel, _ int, x value) {
 		t := e.newTarget()
 		t.at[imageDim], t.at[channelDim] = line[0], channel
 		copy(t.at[spatialDim:], line[1:])
 		t.set(d.last, position{start, pixel})
-		e.deliver(t, channelDim, sums.sum(pixel, 0), count)
-	}
+		e.deliver(t, channelDim, x, count)
+	})
 }
 
 // eachTapLine loops over the taps of the dimensions from dim up to the last, where they fall inside the input.

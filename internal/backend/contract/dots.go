@@ -2,8 +2,8 @@ package contract
 
 import "github.com/magneto/magneto/internal/kernel"
 
-// lookahead is how many bytes ahead of a stream from memory to prefetch.
-const lookahead = 4096
+// longestPart bounds the columns of one task, and so its scratch memory.
+const longestPart = 2048
 
 // suitsDots reports whether each result should be one dot product, with vectors along the depth. That reads right
 // once and in place, which is best when there are too few rows to repay packing it.
@@ -16,23 +16,42 @@ func (p *planner) suitsDots(m *product) bool {
 	return m.height() == 1 || m.height() <= fewRows && !p.isStable(m.right)
 }
 
+// dots gives each task a part of the columns, and each lane a stretch of that part. Memory is then read as several long
+// streams, which the processor fetches half as fast again as one stream or as many short ones.
 func (p *planner) dots(m *product) {
-	depth := m.depth[0]
-	counts := append(sizesOf(m.batch), ceilDiv(m.columns.size, p.lanes), m.height())
-	streams := m.columns.right == depth.size*depth.right && m.columns.size*m.columns.right > secondLevelBytes()
+	size, cycles := p.wide().Size(), p.productCycles(m)
+	vectors := ceilDiv(m.columns.size, p.lanes)
+	parts := ceilDiv(p.callsFor(cycles), m.batches())
+	part := min(ceilDiv(vectors, parts), longestPart/p.lanes) * p.lanes
+	results := p.private(m.height() * part * size)
 
-	p.phase("dots", counts, p.productCycles(m), func(e *emitter, index []value) {
-		batch, group, row := index[:len(m.batch)], index[len(m.batch)], index[len(m.batch)+1]
+	counts := append(sizesOf(m.batch), ceilDiv(m.columns.size, part))
+	p.phase("dots", counts, cycles, func(e *emitter, index []value) {
+		batch := index[:len(m.batch)]
 		left, right := e.walk(e.at(m.left.place), e.at(m.right.place), m.batch, batch)
-		left = e.rowStart(m, left, row)
 
-		e.onePart(group, m.columns.size, e.lanes, func(column value, count int) {
-			d := dotProducts{left: m.left, right: m.right, depth: depth, count: count, stride: m.columns.right}
-			right := e.advance(right, column, m.columns.right)
-			if streams {
-				d.ahead = right.Plus(max(count*m.columns.right, lookahead))
+		e.onePart(index[len(m.batch)], m.columns.size, part, func(first value, count int) {
+			// each stores the products of n columns that lie step apart.
+			each := func(column value, n, step int) {
+				d := dotProducts{left: m.left, right: m.right, depth: m.depth[0], count: n, stride: step * m.columns.right}
+				e.times(m.height(), func(row value) {
+					x := e.dot(d, e.rowStart(m, left, row), e.advance(right, e.Add(first, column), m.columns.right))
+					to := e.advance(e.advance(e.at(results), row, part*size), column, size)
+					e.StoreStrided(p.wide(), to, e.Int(step*size), x, e.Int(n))
+				})
 			}
-			m.finish(e, batch, position{base: row}, position{base: column}, e.dot(d, left, right), count)
+			stretch := max((count/p.lanes-1)|1, 0) // odd, lest all streams compete for one set of the cache
+			e.times(stretch, func(column value) { each(column, p.lanes, stretch) })
+			e.inParts(count-stretch*p.lanes, p.lanes, func(column value, n int) {
+				each(e.AddInt(column, stretch*p.lanes), n, 1)
+			})
+
+			e.times(m.height(), func(row value) {
+				e.inParts(count, p.lanes, func(column value, n int) {
+					x := e.Load(p.wide(), e.advance(e.advance(e.at(results), row, part*size), column, size), e.Int(n))
+					m.finish(e, batch, position{base: row}, position{base: e.Add(first, column)}, x, n)
+				})
+			})
 		})
 	})
 }

@@ -2,8 +2,12 @@ package contract
 
 import "github.com/magneto/magneto/internal/kernel"
 
-// keyTiles is how many tiles of keys are scored between two updates of the softmax.
-const keyTiles = 24
+const (
+	// keyTiles is how many tiles of keys are scored between two updates of the softmax.
+	keyTiles = 24
+	// manyQueries read the values often enough to repay a copy.
+	manyQueries = 256
+)
 
 // queryBlock attends from a few vectors' worth of queries, with one query in each lane. So the softmax needs no
 // reduction across lanes, and keys and values are read in place. The keys come a stretch at a time, and the sums so
@@ -23,14 +27,14 @@ type blockScratch struct {
 	mixedLine int // bytes of one query's result
 
 	transposed place // the queries, a line for each feature
-	scores     place // a line for each key of the stretch; a tile's worth before and after may be written too
+	scores     place // a line for each key of the stretch; a few before and after may be written too
 	factors    place // one line
 	mixed      place
 }
 
 func (p *planner) queryBlocks(a *attention) {
 	a.key = p.widened("widen keys", a.key)
-	if !a.value.isDense(featureDim) {
+	if !a.value.isDense(featureDim) || a.queries >= manyQueries && a.isScattered() {
 		a.value = p.stage("dense values", a.value, sequence(0, featureDim+1), nil)
 	}
 
@@ -38,7 +42,7 @@ func (p *planner) queryBlocks(a *attention) {
 	s := blockScratch{width: p.tileVectors() * p.lanes, keyRows: min(p.tileRows(p.tileVectors()), a.keys)}
 	s.line, s.mixedLine = s.width*size, roundUp(a.features, p.lanes)*size
 	s.transposed = p.private(a.query.sizes[featureDim] * s.line)
-	s.scores = p.private((keyTiles + 2) * s.keyRows * s.line)
+	s.scores = p.private(((keyTiles+2)*s.keyRows + p.strands()) * s.line)
 	s.scores.offset += s.keyRows * s.line
 	s.factors, s.mixed = p.private(s.line), p.private(s.width*s.mixedLine)
 
@@ -50,6 +54,11 @@ func (p *planner) queryBlocks(a *attention) {
 			q.emit()
 		})
 	})
+}
+
+// isScattered reports whether a head's values lie between those of others, where they compete for few cache sets.
+func (a *attention) isScattered() bool {
+	return a.value.strides[tokenDim] > a.features*a.value.dtype.Size()
 }
 
 // vectorAt is the address of a vector in a line.
@@ -110,12 +119,21 @@ func (q *queryBlock) scoreTile(start, key value) {
 func (q *queryBlock) exponentiate(before []value, keys value) {
 	offsets := collect(q.vectors, func(v int) value { return q.offsetFor(q.Get(q.maximum[v])) })
 	sums := collect(q.vectors, func(int) *kernel.Var { return q.NewVar(q.zero()) })
-	q.sweep(keys, 1, []cursor{{q.at(q.scores), q.line}}, func(_ int, at []address) {
-		for v, offset := range offsets {
-			weight := q.ExpNonPositive(q.Sub(q.Load(q.wide(), q.vectorAt(at[0], v), kernel.All), offset))
-			q.Store(q.wide(), q.vectorAt(at[0], v), weight, kernel.All)
+
+	// Lines go a few at a time. Those past the end are made to weigh nothing.
+	lines := max(q.strands()/q.vectors, 1)
+	for i := range (lines - 1) * q.vectors {
+		past := q.advance(q.at(q.scores), keys, q.line).Plus(i / q.vectors * q.line)
+		q.Store(q.wide(), q.vectorAt(past, i%q.vectors), q.minusInfinity(), kernel.All)
+	}
+	q.For(q.Int(0), keys, lines, func(key value) {
+		q.Interleave(lines*q.vectors, func(i int) {
+			v := i % q.vectors
+			at := q.vectorAt(q.advance(q.at(q.scores), key, q.line).Plus(i/q.vectors*q.line), v)
+			weight := q.ExpNonPositive(q.Sub(q.Load(q.wide(), at, kernel.All), offsets[v]))
+			q.Store(q.wide(), at, weight, kernel.All)
 			q.Set(sums[v], q.Add(q.Get(sums[v]), weight))
-		}
+		})
 	})
 
 	for v, offset := range offsets {

@@ -112,11 +112,16 @@ func (p *planner) phase(name string, counts []int, cycles int, body func(e *emit
 		b.For(b.Arg(argFirstTask), b.Arg(argEndTask), 1, func(task value) { body(e, e.unravel(task, counts)) })
 	})
 
-	tasks, calls := volume(counts), 1
-	if cycles > parallelCycles {
-		calls = min(tasks, roundUp(ceilDiv(cycles, callCycles), p.step.threads))
+	tasks := volume(counts)
+	*list = append(*list, phase{k, tasks, min(tasks, p.callsFor(cycles))})
+}
+
+// callsFor is how many native calls should share that much work.
+func (p *planner) callsFor(cycles int) int {
+	if cycles <= parallelCycles {
+		return 1
 	}
-	*list = append(*list, phase{k, tasks, calls})
+	return roundUp(ceilDiv(cycles, callCycles), p.step.threads)
 }
 
 func describe(parts ...any) string { return fmt.Sprintln(parts...) }

@@ -89,6 +89,19 @@ func (t *tile) add(row, vector int, x, y value) {
 	t.Set(t.sums[row*t.vectors+vector], t.FMA(x, y, t.sum(row, vector)))
 }
 
+// drain passes each sum to finish, a few at a time so that long epilogues overlap.
+func (t *tile) drain(finish func(row, vector int, x value)) {
+	together := evenPart(len(t.sums), t.strands())
+	for first := 0; first < len(t.sums); first += together {
+		t.Interleave(min(together, len(t.sums)-first), func(i int) {
+			finish((first+i)/t.vectors, (first+i)%t.vectors, t.Get(t.sums[first+i]))
+		})
+	}
+}
+
+// strands is how many chains of elementary functions fit in the registers at once.
+func (p *planner) strands() int { return p.registers / 4 }
+
 // addOuter adds the product of each left(row) and each right(vector). It holds the shorter side in registers.
 func (t *tile) addOuter(left, right func(int) value) {
 	if t.vectors <= t.rows {

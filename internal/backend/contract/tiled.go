@@ -98,7 +98,8 @@ func (p *planner) chooseBlocks(t *tiling) {
 	if t.slab < t.depth[0].size {
 		t.partials = p.private(t.taskTiles * t.split.height * t.block * p.wide().Size())
 	} else if t.block < t.columns.size || t.panel != 0 && t.batches() > 1 {
-		t.streams = t.panel != 0 || t.packs && t.columns.right == t.length()*size
+		// A tile of several panels reads several streams, which the processor fetches best unaided.
+		t.streams = t.tileWidth == t.width && (t.panel != 0 || t.packs && t.columns.right == t.length()*size)
 	}
 }
 
@@ -260,16 +261,14 @@ func (t *tileTask) runTile(s *slabView, rows leftRows, index, offset value, coun
 			func(vector int) value { return readRight(right, vector) })
 	})
 
-	for row := range sums.rows {
-		for vector := range sums.vectors {
-			shift := vector * t.lanes
-			x := t.joinSlabs(s, sums.sum(row, vector), position{index, row}, position{offset, shift})
-			if s.isLast {
-				column := position{t.Add(t.column, offset), shift}
-				t.finish(t.emitter, t.batchIndex, position{rows.first, row}, column, x, min(count-shift, t.lanes))
-			}
+	sums.drain(func(row, vector int, x value) {
+		shift := vector * t.lanes
+		x = t.joinSlabs(s, x, position{index, row}, position{offset, shift})
+		if s.isLast {
+			column := position{t.Add(t.column, offset), shift}
+			t.finish(t.emitter, t.batchIndex, position{rows.first, row}, column, x, min(count-shift, t.lanes))
 		}
-	}
+	})
 }
 
 // sweepDepth runs step along depth. The cursors are left, right, and perhaps one that prefetches share bytes a step.

@@ -28,7 +28,7 @@ func Compile(program *kernel.Program) (code []byte, frameSize int) {
 	}
 	l.Code = make([]regalloc.Instr, 0, len(program.Code)+len(program.Code)/4)
 	l.FrameSize = reserved + program.Locals
-	for id := range program.Code {
+	for _, id := range program.Order {
 		in := &program.Code[id]
 		l.values[id] = rules[in.Op](l, in)
 	}

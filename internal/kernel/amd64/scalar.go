@@ -2,6 +2,7 @@ package amd64
 
 import (
 	"math/bits"
+	"slices"
 
 	"github.com/magneto/magneto/internal/kernel"
 	"github.com/magneto/magneto/internal/kernel/regalloc"
@@ -85,10 +86,23 @@ func (l *lowering) control(in *instr) lowered {
 	m := regalloc.Instr{Kind: controlKinds[in.Op]}
 	if in.Args[0].Valid() {
 		m.Imm = l.test(in.Args[0])
+		l.compareBeforeMoves()
 	}
 	l.Code = append(l.Code, m)
 	clear(l.uppers)
 	return lowered{}
+}
+
+// compareBeforeMoves lifts the last instruction above the assignments that precede it. A loop's new counter is then
+// dead once it is assigned, and the variable can take over its register.
+func (l *lowering) compareBeforeMoves() {
+	for i := len(l.Code) - 1; i > 0; i-- {
+		before, compare := &l.Code[i-1], &l.Code[i]
+		if before.Kind != regalloc.Move || slices.Contains(compare.In[:], before.Out) {
+			return
+		}
+		*before, *compare = *compare, *before
+	}
 }
 
 func (l *lowering) fail(in *instr) lowered {

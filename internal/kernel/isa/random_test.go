@@ -196,6 +196,8 @@ func (g *generator) statement(depth int) {
 		g.Set(v, g.value(v.Type()))
 	case choice < 13:
 		g.values = append(g.values, g.Get(oneOf(g, g.vars)))
+	case choice == 14 && depth < 3:
+		g.Interleave(3, func(int) { g.block(depth + 3) })
 	case choice == 13 && g.random.IntN(10) == 0:
 		offender := g.value(kernel.I64)
 		g.FailIf(g.Equal(g.And(offender, g.Like(offender, 31)), g.Like(offender, 5)), 9, offender)
