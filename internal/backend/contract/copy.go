@@ -24,6 +24,9 @@ func (e *emitter) transfer(t transfer, to, from address) {
 	}
 
 	t.outer = merged(t.outer)
+	if last := t.outer[len(t.outer)-1]; last.left == t.count*t.to.Size() && last.right == t.count*t.stride && !t.padded {
+		t.outer, t.count = t.outer[:len(t.outer)-1], t.count*last.size
+	}
 	across := slices.IndexFunc(t.outer, func(a axis) bool { return a.right == t.from.Size() && a.size >= e.lanes })
 	if across < 0 || t.stride == t.from.Size() {
 		e.nest(t.outer, to, from, func(to, from address) { e.copyRun(t, to, from) })

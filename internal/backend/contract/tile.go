@@ -29,7 +29,7 @@ func (e *emitter) sweep(count value, pass int, cursors []cursor, body func(step 
 	}
 
 	n, known := e.Known(count)
-	if known && n < 2*pass {
+	if known && n <= 3*pass-2 {
 		steps(n)
 		return
 	}

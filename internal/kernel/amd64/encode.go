@@ -154,9 +154,10 @@ func (e *encoder) modRM(reg byte, rm operand) {
 	} else {
 		e.bytes(mode | reg | base)
 	}
-	if mode == withDisp8 {
+	switch mode {
+	case withDisp8:
 		e.bytes(byte(rm.disp))
-	} else if mode == withDisp32 {
+	case withDisp32:
 		e.int32(rm.disp)
 	}
 }

@@ -159,9 +159,10 @@ func (a *allocator) weigh(b *block) (used [classes][]Reg) {
 	depth := 0
 	for i := a.position + 1; i < b.other; i++ {
 		in := &a.Code[i]
-		if in.Kind == Loop {
+		switch in.Kind {
+		case Loop:
 			depth++
-		} else if in.Kind == Repeat {
+		case Repeat:
 			depth--
 		}
 

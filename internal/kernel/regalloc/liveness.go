@@ -64,9 +64,10 @@ func (l *liveness) survey() {
 		if in.Kind >= If {
 			l.blocks[i] = &block{}
 		}
-		if in.Kind == Loop {
+		switch in.Kind {
+		case Loop:
 			loops = append(loops, i)
-		} else if in.Kind == Repeat {
+		case Repeat:
 			head := pop(&loops)
 			l.blocks[head].other, l.blocks[i].other = i, head
 		}
