@@ -61,10 +61,10 @@ func checkCast[In any, Out comparable](t *testing.T, from, to dense.DType, xs []
 func TestCasts(t *testing.T) {
 	nan, inf := float32(math.NaN()), float32(math.Inf(1))
 	floats := []float32{-1.9, 2.9, 300, -3e9, 4294967808, 1e19, nan, -inf, 0}
-	const least32, least64 = math.MinInt32, math.MinInt64
+	const min32, min64 = math.MinInt32, math.MinInt64
 
-	checkCast(t, dense.Float32, dense.Int32, floats, []int32{-1, 2, 300, least32, least32, least32, least32, least32, 0})
-	checkCast(t, dense.Float32, dense.Int64, floats, []int64{-1, 2, 300, -3e9, 4294967808, least64, least64, least64, 0})
+	checkCast(t, dense.Float32, dense.Int32, floats, []int32{-1, 2, 300, min32, min32, min32, min32, min32, 0})
+	checkCast(t, dense.Float32, dense.Int64, floats, []int64{-1, 2, 300, -3e9, 4294967808, min64, min64, min64, 0})
 	checkCast(t, dense.Float32, dense.Uint8, floats, []uint8{255, 2, 44, 0, 0, 0, 0, 0, 0})
 	checkCast(t, dense.Float32, dense.Int8, floats, []int8{-1, 2, 44, 0, 0, 0, 0, 0, 0})
 	checkCast(t, dense.Float32, dense.Bool, floats, []bool{true, true, true, true, true, true, true, true, false})
@@ -73,11 +73,11 @@ func TestCasts(t *testing.T) {
 	checkCast(t, dense.Float32, dense.Float16,
 		[]float32{1 + 0x1p-11, 1 + 0x3p-11, 65520, 0x1p-24}, []uint16{0x3C00, 0x3C02, 0x7C00, 1})
 
-	integers := []int64{-1, 1<<60 + 1<<36 + 1, -(1<<60 + 1<<36 + 1), math.MaxInt64, least64, 1<<53 + 1}
+	integers := []int64{-1, 1<<60 + 1<<36 + 1, -(1<<60 + 1<<36 + 1), math.MaxInt64, min64, 1<<53 + 1}
 	checkCast(t, dense.Int64, dense.Float32, integers,
-		[]float32{-1, 1<<60 + 1<<37, -(1<<60 + 1<<37), 1 << 63, least64, 1 << 53})
+		[]float32{-1, 1<<60 + 1<<37, -(1<<60 + 1<<37), 1 << 63, min64, 1 << 53})
 	checkCast(t, dense.Int64, dense.Float64, integers,
-		[]float64{-1, 1<<60 + 1<<36, -(1<<60 + 1<<36), 1 << 63, least64, 1 << 53})
+		[]float64{-1, 1<<60 + 1<<36, -(1<<60 + 1<<36), 1 << 63, min64, 1 << 53})
 	checkCast(t, dense.Int64, dense.Int16, integers, []int16{-1, 1, -1, -1, 0, 1})
 	checkCast(t, dense.Uint32, dense.Float64, []uint32{math.MaxUint32}, []float64{math.MaxUint32})
 }
@@ -85,10 +85,12 @@ func TestCasts(t *testing.T) {
 func checkDivision[T int32 | int64](t *testing.T, dtype dense.DType, least T) {
 	t.Helper()
 	xs, ys := []T{7, -7, 7, least, 5, -(least + 1)}, []T{2, 2, -2, -1, 0, 3}
-	if got, want := apply[T](dtype, dtype, (*builder).Div, xs, ys), []T{3, -3, -3, least, 0, xs[5] / 3}; !slices.Equal(got, want) {
+	want := []T{3, -3, -3, least, 0, xs[5] / 3}
+	if got := apply[T](dtype, dtype, (*builder).Div, xs, ys); !slices.Equal(got, want) {
 		t.Errorf("%v quotients are %v, want %v", dtype, got, want)
 	}
-	if got, want := apply[T](dtype, dtype, (*builder).Rem, xs, ys), []T{1, -1, 1, 0, 5, 1}; !slices.Equal(got, want) {
+	want = []T{1, -1, 1, 0, 5, 1}
+	if got := apply[T](dtype, dtype, (*builder).Rem, xs, ys); !slices.Equal(got, want) {
 		t.Errorf("%v remainders are %v, want %v", dtype, got, want)
 	}
 }

@@ -31,12 +31,13 @@ func (b *Builder) braid(bounds []int32) {
 	placed := make([]bool, len(code)-int(first))
 	order := b.program.Order[:first]
 
+	isAwaited := func(v Value) bool { return v.Valid() && v.id >= first && !placed[v.id-first] }
 	isReady := func(strand int) bool {
 		in := &code[next[strand]]
 		if in.Op == OpSet && !slices.Equal(next[:strand], ends[:strand]) {
 			return false
 		}
-		return !slices.ContainsFunc(in.Args[:], func(v Value) bool { return v.Valid() && v.id >= first && !placed[v.id-first] })
+		return !slices.ContainsFunc(in.Args[:], isAwaited)
 	}
 
 	for len(order) < len(code) {

@@ -151,10 +151,11 @@ func (p *planner) singleQueries(a *attention) {
 		scale := h.normalizer(e.Reduce(e.Get(total), e.Add))
 
 		e.inParts(a.features, e.registers/2*e.lanes, func(feature value, count int) {
-			sums := h.mix(1, count, keys, cursor{e.at(scores), size}, e.advance(h.valueAt, feature, a.value.strides[featureDim]))
-			for v := range sums.vectors {
-				h.deliverRow(h.firstQuery, position{feature, v * e.lanes}, e.Mul(sums.sum(0, v), scale), count-v*e.lanes)
-			}
+			values := e.advance(h.valueAt, feature, a.value.strides[featureDim])
+			sums := h.mix(1, count, keys, cursor{e.at(scores), size}, values)
+			sums.drain(func(_, v int, x value) {
+				h.deliverRow(h.firstQuery, position{feature, v * e.lanes}, e.Mul(x, scale), count-v*e.lanes)
+			})
 		})
 	})
 }

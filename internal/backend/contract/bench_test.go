@@ -21,8 +21,8 @@ func filled(order []int, sizes ...int) dense.View {
 	return v
 }
 
-// measure reports the time of the lower quartile of runs, which other work on the machine hardly disturbs. It takes turns among several copies
-// of large weights, so that they come from memory as they do in a model.
+// measure reports the time of the lower quartile of runs, which other work on the machine hardly disturbs.
+// It takes turns among several copies of large weights, so that they come from memory as they do in a model.
 func measure(b *testing.B, multiplyAdds int, newTrial func() *trial) {
 	const beyondCaches = 48 << 20
 	pool := parallel.NewPool(0)
@@ -84,7 +84,9 @@ func BenchmarkConv(b *testing.B) {
 			measure(b, side*side*s.in*s.out*s.taps*s.taps/s.groups, func() *trial {
 				return &trial{
 					op: graph.Conv, stable: true, result: filled(channelsLast, 1, s.out, side, side),
-					attr: graph.ConvAttr{Stride: both(s.stride), Padding: both(s.taps / 2), Dilation: both(1), Groups: s.groups},
+					attr: graph.ConvAttr{
+						Stride: both(s.stride), Padding: both(s.taps / 2), Dilation: both(1), Groups: s.groups,
+					},
 					operands: []dense.View{
 						filled(channelsLast, 1, s.in, s.side, s.side),
 						filled(sequence(0, 4), s.out, s.in/s.groups, s.taps, s.taps),
@@ -105,7 +107,8 @@ func BenchmarkAttention(b *testing.B) {
 			measure(b, 2*s.heads*s.queries*s.keys*s.depth, func() *trial {
 				return &trial{
 					op: graph.Attention, attr: graph.AttentionAttr{Scale: 0.125, Causal: s.causal},
-					operands: []dense.View{tokens(s.queries), tokens(s.keys), tokens(s.keys)}, result: tokens(s.queries),
+					operands: []dense.View{tokens(s.queries), tokens(s.keys), tokens(s.keys)},
+					result:   tokens(s.queries),
 				}
 			})
 		})

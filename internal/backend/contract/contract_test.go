@@ -124,7 +124,8 @@ func TestWinograd(t *testing.T) {
 		d := newDice(seed)
 		attr := graph.ConvAttr{Stride: []int{1, 1}, Padding: []int{d.IntN(3), 1}, Dilation: []int{1, 1}, Groups: 1}
 		inputs, outputs, side := 70+d.IntN(9), 70+d.IntN(9), oneOf(d, 5, 7)
-		c := convTrial(d, dense.Float32, attr, []int{1 + d.IntN(2), inputs, side + d.IntN(3), side}, []int{outputs, inputs, 3, 3})
+		image := []int{1 + d.IntN(2), inputs, side + d.IntN(3), side}
+		c := convTrial(d, dense.Float32, attr, image, []int{outputs, inputs, 3, 3})
 		c.check(t, c.convAt)
 		form, _, _ := strings.Cut(Plan(testCache, c.problem(1)).PackKey(), "]")
 		forms[form] = true
@@ -215,7 +216,8 @@ func TestPortableGivesTheSameBits(t *testing.T) {
 	portable := isa.NewCache(isa.Portable(), 16)
 	for seed := range 20 {
 		d := newDice(seed)
-		for _, c := range []*trial{matMulTrial(d, d.floatType(), nil, 1+d.IntN(9), 33, 29), randomConv(d), randomAttention(d)} {
+		product := matMulTrial(d, d.floatType(), nil, 1+d.IntN(9), 33, 29)
+		for _, c := range []*trial{product, randomConv(d), randomAttention(d)} {
 			if !slices.Equal(c.run(testCache, 1), c.run(portable, 1)) {
 				t.Fatalf("seed %d: the targets disagree on %v", seed, c.op)
 			}

@@ -24,7 +24,8 @@ func (e *emitter) transfer(t transfer, to, from address) {
 	}
 
 	t.outer = merged(t.outer)
-	if last := t.outer[len(t.outer)-1]; last.left == t.count*t.to.Size() && last.right == t.count*t.stride && !t.padded {
+	last := t.outer[len(t.outer)-1]
+	if last.left == t.count*t.to.Size() && last.right == t.count*t.stride && !t.padded {
 		t.outer, t.count = t.outer[:len(t.outer)-1], t.count*last.size
 	}
 	across := slices.IndexFunc(t.outer, func(a axis) bool { return a.right == t.from.Size() && a.size >= e.lanes })
@@ -78,7 +79,8 @@ func (e *emitter) copyRun(t transfer, to, from address) {
 func (e *emitter) transpose(t transfer, across axis, to, from address) {
 	e.For(e.Int(0), e.Int(across.size), e.lanes, func(i value) {
 		i = e.Min(i, e.Int(across.size-e.lanes))
-		e.eachPiece(t, e.advance(to, i, across.left), e.advance(from, i, across.right), func(to, from address, count int) {
+		to, from := e.advance(to, i, across.left), e.advance(from, i, across.right)
+		e.eachPiece(t, to, from, func(to, from address, count int) {
 			square := collect(e.lanes, func(row int) value {
 				if row >= count {
 					return e.Const(kernel.TypeOf(t.from), 0)

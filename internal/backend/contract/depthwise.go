@@ -65,8 +65,8 @@ func (d *depthwise) reach(dim, pixel, tap int) int {
 func (d *depthwise) eachRun(e *emitter, body func(start value, pixels int)) {
 	length, lastTap := d.sizes[d.last], d.weight.sizes[d.last]-1
 	isPlain := func(start int) bool {
-		end := start + d.run
-		return end <= length && d.reach(d.last, start, 0) >= 0 && d.reach(d.last, end-1, lastTap) < d.input.sizes[d.last]
+		first, last := d.reach(d.last, start, 0), d.reach(d.last, start+d.run-1, lastTap)
+		return start+d.run <= length && first >= 0 && last < d.input.sizes[d.last]
 	}
 
 	for start := 0; start < length; {
@@ -141,7 +141,9 @@ func (d *depthwise) addTapLine(sums *tile, start value, input, filters address, 
 		})
 
 		type use struct{ offset, pixel, tap int }
-		uses := collect(sums.rows*taps, func(i int) use { return use{d.reach(d.last, i/taps, i%taps), i / taps, i % taps} })
+		uses := collect(sums.rows*taps, func(i int) use {
+			return use{d.reach(d.last, i/taps, i%taps), i / taps, i % taps}
+		})
 		slices.SortStableFunc(uses, func(a, b use) int { return a.offset - b.offset })
 
 		var x value

@@ -33,7 +33,8 @@ func (p *planner) dots(m *product) {
 		e.onePart(index[len(m.batch)], m.columns.size, part, func(first value, count int) {
 			// each stores the products of n columns that lie step apart.
 			each := func(column value, n, step int) {
-				d := dotProducts{left: m.left, right: m.right, depth: m.depth[0], count: n, stride: step * m.columns.right}
+				d := dotProducts{left: m.left, right: m.right, depth: m.depth[0]}
+				d.count, d.stride = n, step*m.columns.right
 				e.times(m.height(), func(row value) {
 					x := e.dot(d, e.rowStart(m, left, row), e.advance(right, e.Add(first, column), m.columns.right))
 					to := e.advance(e.advance(e.at(results), row, part*size), column, size)

@@ -153,13 +153,11 @@ func (q *queryBlock) mixStretch(start, keys value) {
 			q.rowTile(split, index, func(query value, height int) {
 				sums := q.mix(height, count, keys, cursor{q.advance(q.at(q.scores), query, size), q.line}, values)
 				mixed := q.advance(q.advance(q.at(q.mixed), query, q.mixedLine), feature, size)
-				for row := range height {
+				sums.drain(func(row, v int, x value) {
 					factor := q.LoadSplat(q.wide(), q.advance(q.at(q.factors), query, size).Plus(row*size))
-					for v := range sums.vectors {
-						at := q.vectorAt(mixed.Plus(row*q.mixedLine), v)
-						q.Store(q.wide(), at, q.FMA(q.Load(q.wide(), at, kernel.All), factor, sums.sum(row, v)), kernel.All)
-					}
-				}
+					at := q.vectorAt(mixed.Plus(row*q.mixedLine), v)
+					q.Store(q.wide(), at, q.FMA(q.Load(q.wide(), at, kernel.All), factor, x), kernel.All)
+				})
 			})
 		})
 	})

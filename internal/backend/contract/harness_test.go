@@ -85,7 +85,8 @@ func accumulating(result dense.View) Epilogue {
 
 func (c *trial) problem(threads int) *Problem {
 	describe := func(v dense.View) Operand { return Operand{DType: v.DType, Sizes: v.Sizes, Strides: v.Strides} }
-	p := &Problem{Op: c.op, Attr: c.attr, Result: describe(c.result), Threads: threads, Epilogue: accumulating(c.result)}
+	p := &Problem{Op: c.op, Attr: c.attr, Result: describe(c.result), Threads: threads}
+	p.Epilogue = accumulating(c.result)
 	for _, v := range c.operands {
 		p.Operands = append(p.Operands, describe(v))
 	}

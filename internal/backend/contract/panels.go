@@ -32,7 +32,8 @@ func (e *emitter) packPanel(m *product, depth []axis, width, count int, to, from
 	for i := range outer {
 		outer[i].left, outer[i].right = outer[i].right, depth[i].right
 	}
-	e.transfer(transfer{to: dtype, from: dtype, outer: outer, count: count, stride: m.columns.right, padded: true}, to, from)
+	t := transfer{to: dtype, from: dtype, outer: outer, count: count, stride: m.columns.right, padded: true}
+	e.transfer(t, to, from)
 }
 
 // prepack packs all of m.right in phases of their own, and returns the product that reads the copy.

@@ -223,7 +223,9 @@ func (t *tileTask) rowsAt(left address, first value, height int) leftRows {
 		return rows
 	}
 	rows.start = kernel.At(t.Int(0), 0)
-	rows.pointers = collect(height, func(i int) value { return t.Pointer(t.rowStart(&t.product, left, t.AddInt(first, i))) })
+	rows.pointers = collect(height, func(i int) value {
+		return t.Pointer(t.rowStart(&t.product, left, t.AddInt(first, i)))
+	})
 	return rows
 }
 

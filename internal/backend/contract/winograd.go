@@ -45,8 +45,9 @@ func stackOf(rows, rowBytes int) planeStack {
 // bestScheme returns the scheme that is expected to beat the direct method by most, or nil. Eager nodes stay direct,
 // since they are the reference that users compare with.
 func (p *planner) bestScheme(c *convolution) (best cookToom) {
-	if p.Eager || c.input.dtype != dense.Float32 || c.Groups > 1 || slices.Max(c.Stride) > 1 || slices.Max(c.Dilation) > 1 ||
-		!slices.Equal(c.weight.sizes[spatialDim:], []int{winogradTaps, winogradTaps}) {
+	plain := c.Groups == 1 && slices.Max(c.Stride) == 1 && slices.Max(c.Dilation) == 1
+	fits := slices.Equal(c.weight.sizes[spatialDim:], []int{winogradTaps, winogradTaps})
+	if !plain || !fits || p.Eager || c.input.dtype != dense.Float32 {
 		return nil
 	}
 
@@ -82,7 +83,8 @@ func (p *planner) winograd(c *convolution, scheme cookToom) {
 	inputs, outputs, size := c.weight.sizes[channelDim], c.sizes[channelDim], p.wide().Size()
 	points, patches := scheme.points()*scheme.points(), volume(w.patches)
 
-	w.inputs, w.products = stackOf(patches, roundUp(inputs, p.lanes)*size), stackOf(patches, roundUp(outputs, p.lanes)*size)
+	w.inputs = stackOf(patches, roundUp(inputs, p.lanes)*size)
+	w.products = stackOf(patches, roundUp(outputs, p.lanes)*size)
 	w.inputs.place, w.products.place = p.shared(points*w.inputs.planeBytes), p.shared(points*w.products.planeBytes)
 	width := p.panelWidth(outputs)
 	filters := p.transformFilters(w, width)
@@ -138,8 +140,9 @@ func (p *planner) transformFilters(w *winograd, width int) planeStack {
 	return s
 }
 
-// eachPatch adds a phase with a task for each patch, to which it gives the patch's image, top row and left column.
-func (p *planner) eachPatch(name string, w *winograd, s planeStack, body func(e *emitter, patch value, corner []value)) {
+// eachPatch adds a phase with a task for each patch. It gives body the patch's number, and its image, top row and
+// left column.
+func (p *planner) eachPatch(name string, w *winograd, s planeStack, body func(*emitter, value, []value)) {
 	vectors := w.scheme.points() * w.scheme.points() * s.planeBytes / p.wide().Size() / p.lanes
 	p.phase(name, []int{volume(w.patches)}, vectors*transformCycles, func(e *emitter, index []value) {
 		corner := e.unravel(index[0], w.patches)
@@ -159,7 +162,8 @@ func (p *planner) transformInputs(w *winograd) {
 		origin := e.locate(in, corner[0], e.Int(0), top, left)
 		pixels := collect(side*side, func(i int) value {
 			y, x := i/side, i%side
-			inside := e.And(e.within(e.AddInt(top, y), in.sizes[heightDim]), e.within(e.AddInt(left, x), in.sizes[widthDim]))
+			row, column := e.AddInt(top, y), e.AddInt(left, x)
+			inside := e.And(e.within(row, in.sizes[heightDim]), e.within(column, in.sizes[widthDim]))
 			pixel := origin.Plus(y*in.strides[heightDim] + x*in.strides[widthDim])
 			return e.Select(inside, e.Pointer(pixel), e.Pointer(e.at(zeros)))
 		})
@@ -190,7 +194,8 @@ func (p *planner) transformProducts(w *winograd) {
 				return e.Load(p.wide(), w.atPoint(w.products, from, y, x), kernel.All)
 			}, func(y, x int, v value) {
 				e.If(e.And(exists(heightDim, y), exists(widthDim, x)), func() {
-					e.deliver(target{[]value{corner[0], channel, corner[1], corner[2]}, []int{0, 0, y, x}}, channelDim, v, count)
+					t := target{[]value{corner[0], channel, corner[1], corner[2]}, []int{0, 0, y, x}}
+					e.deliver(t, channelDim, v, count)
 				})
 			})
 		})

@@ -138,7 +138,9 @@ func TestTileStaysInRegisters(t *testing.T) {
 		}
 		b.For(b.Int(0), b.Arg(4), 8, func(k kernel.Value) {
 			right := kernel.Indexed(b.Arg(1), k, 8)
-			held := []kernel.Value{b.Load(dense.Float32, right, kernel.All), b.Load(dense.Float32, right.Plus(32), kernel.All)}
+			held := []kernel.Value{
+				b.Load(dense.Float32, right, kernel.All), b.Load(dense.Float32, right.Plus(32), kernel.All),
+			}
 			for row := range rows {
 				x := b.LoadSplat(dense.Float32, kernel.Indexed(b.Arg(0), k, 1).Plus(1000*row))
 				for v, y := range held {
@@ -156,6 +158,6 @@ func TestTileStaysInRegisters(t *testing.T) {
 	first := slices.IndexFunc(lines, func(line string) bool { return strings.Contains(line, "*8]") })
 	length := slices.IndexFunc(lines[first:], func(line string) bool { return strings.HasPrefix(line, "jl") })
 	if want := vectors + rows + rows*vectors + 2; length != want {
-		t.Errorf("the loop has %d instructions, want %d:\n%s", length, want, strings.Join(lines[first:first+length], "\n"))
+		t.Errorf("the loop has %d instructions, want %d:\n%s", length, want, strings.Join(lines[first:], "\n"))
 	}
 }

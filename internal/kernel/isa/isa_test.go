@@ -34,8 +34,12 @@ func TestConcurrentRuns(t *testing.T) {
 	for _, words := range []int{8, 4000} {
 		k := Host().Build("echo", func(b *builder) {
 			memory, total := b.Local(8*words), b.NewVar(b.Int(0))
-			b.For(b.Int(0), b.Int(words), 1, func(i value) { b.StoreInt(dense.Int64, kernel.Indexed(memory, i, 8), b.Arg(0)) })
-			b.For(b.Int(0), b.Int(words), 1, func(i value) { b.Advance(total, b.LoadInt(dense.Int64, kernel.Indexed(memory, i, 8))) })
+			b.For(b.Int(0), b.Int(words), 1, func(i value) {
+				b.StoreInt(dense.Int64, kernel.Indexed(memory, i, 8), b.Arg(0))
+			})
+			b.For(b.Int(0), b.Int(words), 1, func(i value) {
+				b.Advance(total, b.LoadInt(dense.Int64, kernel.Indexed(memory, i, 8)))
+			})
 			b.Fail(1, b.Get(total))
 		})
 

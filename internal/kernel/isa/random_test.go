@@ -13,6 +13,7 @@ import (
 type (
 	builder = kernel.Builder
 	value   = kernel.Value
+	binary  = func(*builder, value, value) value
 )
 
 const (
@@ -28,15 +29,15 @@ var (
 	numberTypes = []kernel.Type{kernel.Int, kernel.I32, kernel.I64, kernel.F32, kernel.F64}
 	allTypes    = append([]kernel.Type{kernel.Mask}, numberTypes...)
 
-	numberOps  = []func(*builder, value, value) value{(*builder).Add, (*builder).Sub, (*builder).Mul, (*builder).Div}
-	extremeOps = []func(*builder, value, value) value{(*builder).RawMin, (*builder).RawMax, (*builder).Min, (*builder).Max}
-	shiftOps   = []func(*builder, value, value) value{(*builder).Shl, (*builder).Shr, (*builder).Sar}
-	bitOps     = []func(*builder, value, value) value{(*builder).And, (*builder).Or, (*builder).Xor, (*builder).AndNot}
+	numberOps  = []binary{(*builder).Add, (*builder).Sub, (*builder).Mul, (*builder).Div}
+	extremeOps = []binary{(*builder).RawMin, (*builder).RawMax, (*builder).Min, (*builder).Max}
+	shiftOps   = []binary{(*builder).Shl, (*builder).Shr, (*builder).Sar}
+	bitOps     = []binary{(*builder).And, (*builder).Or, (*builder).Xor, (*builder).AndNot}
 	floatOps   = []func(*builder, value) value{
 		(*builder).Sqrt, (*builder).Floor, (*builder).Ceil, (*builder).Trunc, (*builder).Round, (*builder).Neg,
 		(*builder).Abs, (*builder).Exp, (*builder).Log, (*builder).Erf,
 	}
-	comparisons = []func(*builder, value, value) value{
+	comparisons = []binary{
 		(*builder).Equal, (*builder).NotEqual, (*builder).Less, (*builder).LessEqual,
 	}
 )

@@ -24,5 +24,6 @@ func mapExecutable(code []byte) ([]byte, error) {
 }
 
 func unmap(pages []byte) {
-	_ = windows.VirtualFree(uintptr(unsafe.Pointer(&pages[0])), 0, windows.MEM_RELEASE) // a failure only leaks the pages
+	// A failure only leaks the pages.
+	_ = windows.VirtualFree(uintptr(unsafe.Pointer(&pages[0])), 0, windows.MEM_RELEASE)
 }
