@@ -1,0 +1,8 @@
+- name: embedding
+  weight: grad.EmbeddingDenseBackward(indices, weight.Size(0), paddingIdx, scaleGradByFreq)
+  indices: non_differentiable
+  result: auto_linear
+
+- name: _attention
+  query, key, value, mask: grad.AttendBackward(query, key, value, mask, causal, scale, gradInputMask[3])
+  result: attention{queryP, keyP, valueP, maskP, causal, scale}.tangent(queryT, keyT, valueT, maskT)

@@ -1,0 +1,53 @@
+- func: >-
+    embedding(Tensor weight, Tensor indices, SymInt padding_idx=-1, bool scale_grad_by_freq=False, bool sparse=False)
+    -> Tensor
+  lowering: embedding
+  variants: function
+
+- func: >-
+    embedding_dense_backward(Tensor grad_output, Tensor indices, SymInt num_weights, SymInt padding_idx,
+    bool scale_grad_by_freq) -> Tensor
+  decomposition: embeddingBackward
+  variants: none
+
+- func: embedding_renorm_(Tensor(a!) self, Tensor indices, float max_norm, float norm_type) -> Tensor(a!)
+  lowering: embeddingRenorm
+  variants: function
+
+- func: one_hot(Tensor tensor, SymInt num_classes=-1) -> Tensor
+  decomposition: oneHot
+  variants: nn
+
+- func: _one_hot(Tensor self, SymInt num_classes) -> Tensor
+  lowering: oneHotOf
+  variants: none
+  go: OneHotOf
+
+- func: dropout(Tensor input, float p, bool train) -> Tensor
+  decomposition: dropout
+  variants: function
+  inplace: true
+
+- func: feature_dropout(Tensor input, float p, bool train) -> Tensor
+  decomposition: featureDropout
+  variants: function
+  inplace: true
+
+- func: >-
+    scaled_dot_product_attention(Tensor query, Tensor key, Tensor value, Tensor? attn_mask=None, float dropout_p=0.0,
+    bool is_causal=False, *, float? scale=None, bool enable_gqa=False) -> Tensor
+  decomposition: scaledDotProductAttention
+  variants: nn
+
+# Attention over [batch, heads, length, features], in which several heads may share their keys and values.
+- func: _attention(Tensor query, Tensor key, Tensor value, Tensor? mask, bool causal, float scale) -> Tensor
+  lowering: attend
+  variants: none
+  go: Attend
+
+- func: >-
+    _attention_backward(Tensor grad, Tensor query, Tensor key, Tensor value, Tensor? mask, bool causal, float scale,
+    bool mask_gradient) -> (Tensor, Tensor, Tensor, Tensor)
+  decomposition: attendBackward
+  variants: none
+  go: AttendBackward

@@ -1,0 +1,48 @@
+# Every norm is this one over other dimensions. The statistics keep those with size 1, and are in the wide dtype.
+# They are differentiable results, so a backward formula that reads them is exact to any order.
+- func: >-
+    _standardize(Tensor self, Tensor? weight, Tensor? bias, int[] dims, float eps, bool center=True)
+    -> (Tensor output, Tensor mean, Tensor variance)
+  decomposition: standardize
+  variants: none
+
+- func: >-
+    _standardize_backward(Tensor grad_output, Tensor grad_mean, Tensor grad_variance, Tensor self, Tensor? weight,
+    Tensor mean, Tensor variance, int[] dims, float eps, bool center, SymInt[]? bias_size)
+    -> (Tensor, Tensor, Tensor)
+  decomposition: standardizeBackward
+  variants: none
+
+- func: >-
+    layer_norm(Tensor input, SymInt[] normalized_shape, Tensor? weight=None, Tensor? bias=None, float eps=1e-05,
+    bool cudnn_enable=True) -> Tensor
+  decomposition: layerNorm
+  variants: function
+
+- func: >-
+    native_layer_norm(Tensor input, SymInt[] normalized_shape, Tensor? weight, Tensor? bias, float eps)
+    -> (Tensor, Tensor, Tensor)
+  decomposition: nativeLayerNorm
+  variants: function
+
+- func: rms_norm(Tensor input, SymInt[] normalized_shape, Tensor? weight=None, float? eps=None) -> Tensor
+  decomposition: rmsNorm
+  variants: function
+
+- func: >-
+    group_norm(Tensor input, int num_groups, Tensor? weight=None, Tensor? bias=None, float eps=1e-05,
+    bool cudnn_enabled=True) -> Tensor
+  decomposition: groupNorm
+  variants: function
+
+- func: >-
+    batch_norm(Tensor input, Tensor? weight, Tensor? bias, Tensor? running_mean, Tensor? running_var, bool training,
+    float momentum, float eps, bool cudnn_enabled) -> Tensor
+  decomposition: batchNorm
+  variants: function
+
+- func: >-
+    instance_norm(Tensor input, Tensor? weight, Tensor? bias, Tensor? running_mean, Tensor? running_var,
+    bool use_input_stats, float momentum, float eps, bool cudnn_enabled) -> Tensor
+  decomposition: instanceNorm
+  variants: function
