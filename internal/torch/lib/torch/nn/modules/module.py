@@ -340,15 +340,14 @@ class Module:
                 self._buffers[name] = fn(buffer)
         return self
 
-    def to(self, *args: Any, memory_format: Any = None, **kwargs: Any) -> Self:
-        # A bool probe checks the arguments as Tensor.to does, and shows whether they name a dtype.
-        dtype = torch.empty(0, dtype=torch.bool).to(*args, **kwargs).dtype
-        if dtype != torch.bool and not (dtype.is_floating_point or dtype.is_complex):
+    def to(self, *args: Any, **kwargs: Any) -> Self:
+        _, dtype, _, memory_format = torch._C._parse_to(*args, **kwargs)
+        if dtype is not None and not (dtype.is_floating_point or dtype.is_complex):
             raise TypeError(f"nn.Module.to only accepts floating point or complex dtypes, but got dtype={dtype}")
 
         def convert(tensor: Tensor) -> Tensor:
-            if tensor.is_floating_point() or tensor.is_complex():
-                tensor = tensor.to(*args, **kwargs)
+            if dtype is not None and (tensor.is_floating_point() or tensor.is_complex()):
+                tensor = tensor.to(dtype)
             if memory_format is not None and tensor.dim() in (4, 5):
                 tensor = tensor.to(memory_format=memory_format)
             return tensor
