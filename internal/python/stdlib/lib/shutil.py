@@ -1,0 +1,150 @@
+"""Copying, moving and removing of files and folders."""
+
+from __future__ import annotations
+
+import os
+from collections import namedtuple
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import Any
+
+_TerminalSize = namedtuple("_TerminalSize", "columns lines")
+
+
+class Error(OSError):
+    pass
+
+
+class SameFileError(Error):
+    pass
+
+
+def copyfileobj(fsrc: Any, fdst: Any, length: int = 1 << 20) -> None:
+    while chunk := fsrc.read(length):
+        fdst.write(chunk)
+
+
+def copyfile(src: Any, dst: Any) -> Any:
+    if os.path.exists(dst) and os.path.samefile(src, dst):
+        raise SameFileError(f"{src!r} and {dst!r} are the same file")
+    with open(src, "rb") as source, open(dst, "wb") as target:
+        copyfileobj(source, target)
+    return dst
+
+
+def copymode(src: Any, dst: Any) -> None:
+    os.chmod(dst, os.stat(src).st_mode & 0o7777)
+
+
+def copystat(src: Any, dst: Any) -> None:
+    status = os.stat(src)
+    os.utime(dst, (status.st_atime, status.st_mtime))
+    copymode(src, dst)
+
+
+def _destination(src: Any, dst: Any) -> Any:
+    return os.path.join(dst, os.path.basename(os.fspath(src).rstrip("/"))) if os.path.isdir(dst) else dst
+
+
+def copy(src: Any, dst: Any) -> Any:
+    dst = copyfile(src, _destination(src, dst))
+    copymode(src, dst)
+    return dst
+
+
+def copy2(src: Any, dst: Any) -> Any:
+    dst = copy(src, dst)
+    copystat(src, dst)
+    return dst
+
+
+def ignore_patterns(*patterns: str) -> Callable[[Any, list[str]], set[str]]:
+    import fnmatch
+
+    return lambda folder, names: {name for pattern in patterns for name in fnmatch.filter(names, pattern)}
+
+
+def copytree(
+    src: Any,
+    dst: Any,
+    symlinks: bool = False,
+    ignore: Any = None,
+    copy_function: Callable[[Any, Any], Any] = copy2,
+    *,
+    dirs_exist_ok: bool = False,
+) -> Any:
+    names = os.listdir(src)
+    ignored = ignore(os.fspath(src), names) if ignore else ()
+    os.makedirs(dst, exist_ok=dirs_exist_ok)
+    for name in names:
+        source, target = os.path.join(src, name), os.path.join(dst, name)
+        if name in ignored:
+            continue
+        if symlinks and os.path.islink(source):
+            os.symlink(os.readlink(source), target)
+        elif os.path.isdir(source):
+            copytree(source, target, symlinks, ignore, copy_function, dirs_exist_ok=dirs_exist_ok)
+        else:
+            copy_function(source, target)
+    return dst
+
+
+def rmtree(path: Any, ignore_errors: bool = False) -> None:
+    """Remove a folder and all in it. Links are removed, never followed."""
+
+    def attempt(operation: Callable[[Any], Any], target: Any) -> Any:
+        try:
+            return operation(target)
+        except OSError:
+            if not ignore_errors:
+                raise
+
+    for name in attempt(_list_real_folder, path) or ():
+        child = os.path.join(path, name)
+        if os.path.isdir(child) and not os.path.islink(child):
+            rmtree(child, ignore_errors)
+        else:
+            attempt(os.unlink, child)
+    attempt(os.rmdir, path)
+
+
+def _list_real_folder(path: Any) -> list[str]:
+    if os.path.islink(os.fspath(path).rstrip("/")):
+        raise OSError("Cannot call rmtree on a symbolic link")
+    return os.listdir(path)
+
+
+def move(src: Any, dst: Any) -> Any:
+    from errno import EXDEV
+
+    target = _destination(src, dst)
+    if target is not dst and os.path.exists(target):
+        raise Error(f"Destination path '{target}' already exists")
+    try:
+        os.rename(src, target)
+    except OSError as error:
+        if error.errno != EXDEV:
+            raise
+        if os.path.isdir(src) and not os.path.islink(src):
+            copytree(src, target, symlinks=True)
+            rmtree(src)
+        else:
+            copy2(src, target)
+            os.unlink(src)
+    return target
+
+
+def which(cmd: str, path: str | None = None) -> str | None:
+    folders = [""] if "/" in cmd else (path or os.environ.get("PATH", "")).split(":")
+    for folder in folders:
+        if os.path.isfile(candidate := os.path.join(folder, cmd)) and os.stat(candidate).st_mode & 0o111:
+            return candidate
+    return None
+
+
+def get_terminal_size(fallback: tuple[int, int] = (80, 24)) -> Any:
+    """Return the size that COLUMNS and LINES give, or else the fallback."""
+    given = [os.environ.get(name, "") for name in ("COLUMNS", "LINES")]
+    return _TerminalSize(*(text.isdigit() and int(text) or usual for text, usual in zip(given, fallback)))
