@@ -63,7 +63,8 @@ func (u *unit) captures(pattern syntax.Pattern, names []string) []string {
 	switch n := pattern.(type) {
 	case *syntax.OrPattern:
 		first := u.captures(n.Alternatives[0], slices.Clip(names))
-		for _, alternative := range n.Alternatives[1:] {
+		for i, alternative := range n.Alternatives[1:] {
+			u.requireRefutable(n.Alternatives[i])
 			other := u.captures(alternative, slices.Clip(names))
 			if !slices.Equal(slices.Sorted(slices.Values(first)), slices.Sorted(slices.Values(other))) {
 				u.fail(n, "alternative patterns bind different names")
@@ -170,10 +171,7 @@ func (m *matcher) value(n *syntax.ValuePattern) {
 
 func (m *matcher) alternatives(alternatives []syntax.Pattern) {
 	matched := &label{}
-	for i, alternative := range alternatives {
-		if i < len(alternatives)-1 {
-			m.requireRefutable(alternative)
-		}
+	for _, alternative := range alternatives {
 		inner := &matcher{unit: m.unit, names: m.names, base: m.base, floor: m.depth}
 		m.emit(Copy, 1)
 		inner.pattern(alternative)
@@ -186,7 +184,7 @@ func (m *matcher) alternatives(alternatives []syntax.Pattern) {
 }
 
 func (m *matcher) sequence(n *syntax.SequencePattern) {
-	star := m.starIndex(n.Items, "multiple starred names in sequence pattern")
+	star := m.starIndex(n, n.Items, "multiple starred names in sequence pattern")
 	m.at(n).applySupport("match_sequence")
 	m.constant(int64(len(n.Items)), int64(star), star >= 0 && capturedName(n.Items[star]) != "")
 	m.destructure(n, 3, len(n.Items))

@@ -70,7 +70,7 @@ func (u *unit) target(target syntax.Expr, how access) {
 		u.fail(t, "starred assignment target must be in a list or tuple")
 	case *syntax.Sequence:
 		if how == store {
-			u.unpack(t, len(t.Items), u.starIndex(t.Items, "multiple starred expressions in assignment"))
+			u.unpack(t, len(t.Items), u.starIndex(t, t.Items, "multiple starred expressions in assignment"))
 		}
 		for _, item := range t.Items {
 			if starred, ok := item.(*syntax.Starred); ok {
@@ -102,14 +102,14 @@ func isStarred(node syntax.Node) bool {
 }
 
 // starIndex returns the position of the one starred item, or -1.
-func (u *unit) starIndex(items []syntax.Node, ifSeveral string) int {
+func (u *unit) starIndex(at syntax.Node, items []syntax.Node, ifSeveral string) int {
 	star := -1
 	for i, item := range items {
 		if !isStarred(item) {
 			continue
 		}
 		if star >= 0 {
-			u.fail(item, "%s", ifSeveral)
+			u.fail(at, "%s", ifSeveral)
 		}
 		star = i
 	}

@@ -3,7 +3,8 @@ package syntax
 func (p *parser) atom() Expr {
 	switch p.tok.kind {
 	case identifier:
-		return &Name{Span: p.tok.Span, ID: p.identifier()}
+		t := p.tok
+		return &Name{Span: t.Span, ID: p.identifier()}
 	case number:
 		return p.number()
 	case stringLiteral, fstringStart:

@@ -108,8 +108,8 @@ func (p *parser) expressionStatement() Stmt {
 func (p *parser) assignment(start *lexeme, value Expr) Stmt {
 	var targets []Expr
 	for p.at(assign) {
-		if len(targets) == 0 && invalidTarget(value, true) != nil {
-			p.hintComparison(value)
+		if invalid := invalidTarget(value, true); invalid != nil && len(targets) == 0 {
+			p.hintComparison(invalid)
 		}
 		p.checkTarget(value, "assign to")
 		targets = append(targets, value)

@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
+from _importer import read
+
 cache: dict[str, list[str]] = {}
 
 
 def getlines(filename: str, module_globals: object = None) -> list[str]:
     if filename not in cache:
         try:
-            with open(filename, encoding="utf-8-sig", errors="replace") as file:
-                cache[filename] = [line if line.endswith("\n") else line + "\n" for line in file]
+            source = read(filename).removeprefix(b"\xef\xbb\xbf")
         except (OSError, ValueError):
             return []
+        cache[filename] = [line.decode("utf-8", "replace") + "\n" for line in source.splitlines()]
     return cache[filename]
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import sys
-from _imp import is_builtin
+from _importer import find, read
 from importlib import import_module
 
 TYPE_CHECKING = False
@@ -17,9 +17,7 @@ class SourceFileLoader:
         self.name, self.path = fullname, path
 
     def exec_module(self, module: Any) -> None:
-        with open(self.path, "rb") as file:
-            source = file.read()
-        exec(compile(source, self.path, "exec"), vars(module))
+        exec(compile(read(self.path), self.path, "exec"), vars(module))
 
 
 class ModuleSpec:
@@ -54,14 +52,12 @@ def find_spec(name: str, package: str | None = None) -> ModuleSpec | None:
     if name.startswith("."):
         above = import_module(name[: len(name) - len(name.lstrip("."))], package)
         name = f"{above.__name__}.{name.lstrip('.')}"
-    if is_builtin(name):
-        return ModuleSpec(name, None, origin="built-in")
-    parent, _, last = name.rpartition(".")
-    places = [os.path.join(folder, last) for folder in (import_module(parent).__path__ if parent else sys.path)]
-    for place in places:
-        for path in (f"{place}/__init__.py", f"{place}.py"):
-            if os.path.isfile(path):
-                return spec_from_file_location(name, path)
-    if name in sys.modules or any(map(os.path.isdir, places)):
-        return ModuleSpec(name, None, is_package=name not in sys.modules)
-    return None
+    if parent := name.rpartition(".")[0]:
+        import_module(parent)
+    try:
+        file, folders = find(name)
+    except ModuleNotFoundError:
+        return ModuleSpec(name, None) if name in sys.modules else None
+    spec = ModuleSpec(name, file and SourceFileLoader(name, file), origin=file, is_package=folders is not None)
+    spec.submodule_search_locations = folders
+    return spec
