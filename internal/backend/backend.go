@@ -1,74 +1,51 @@
 // Package backend compiles graphs to programs of vector kernels, and runs them.
+//
+// Each stage has a package: passes simplifies the graph, lower makes a loop nest of each value that must be stored,
+// fuse merges nests, and emit and contract write their kernels. This package plans memory and runs the steps.
 package backend
 
 import (
-	"runtime"
+	"sync"
+	"sync/atomic"
 
 	"github.com/magneto/magneto/internal/dense"
-	"github.com/magneto/magneto/internal/diag"
-	"github.com/magneto/magneto/internal/graph"
+	"github.com/magneto/magneto/internal/kernel/isa"
+	"github.com/magneto/magneto/internal/parallel"
 )
 
-// Machine is one runtime's worker pool, allocator, target and kernel cache.
+// cachedKernels bounds a machine's kernel cache.
+const cachedKernels = 8192
+
+// Machine is one runtime's worker pool, allocator, target and kernel cache. It is safe for many goroutines.
 type Machine struct {
-	allocator dense.Allocator
-	threads   int
+	allocator *dense.Allocator
+	kernels   *isa.Cache
+	pool      atomic.Pointer[parallel.Pool]
+	// frames holds the *frame of each run that has ended, for the next.
+	frames sync.Pool
 }
 
 // NewMachine makes a machine with the given number of threads, or one per core for 0.
-func NewMachine(threads int) *Machine {
-	m := &Machine{}
+func NewMachine(threads int) *Machine { return newMachine(threads, isa.Host()) }
+
+func newMachine(threads int, set *isa.Set) *Machine {
+	m := &Machine{allocator: new(dense.Allocator), kernels: isa.NewCache(set, cachedKernels)}
+	m.frames.New = func() any { return newFrame() }
 	m.SetThreads(threads)
 	return m
 }
 
 // Allocator gives the source of the machine's tensor memory.
-func (m *Machine) Allocator() *dense.Allocator { return &m.allocator }
+func (m *Machine) Allocator() *dense.Allocator { return m.allocator }
 
 // Threads gives the number of threads that share a run.
-func (m *Machine) Threads() int { return m.threads }
+func (m *Machine) Threads() int { return m.pool.Load().Threads() }
 
 // SetThreads changes the number of threads. 0 means one per core.
-func (m *Machine) SetThreads(threads int) {
-	if threads <= 0 {
-		threads = runtime.GOMAXPROCS(0)
-	}
-	m.threads = threads
-}
+func (m *Machine) SetThreads(threads int) { m.pool.Swap(parallel.NewPool(threads)).Close() }
 
-// Close stops the workers.
-func (m *Machine) Close() {}
+// Close stops the workers. Later runs use their callers' threads alone.
+func (m *Machine) Close() { m.pool.Load().Close() }
 
 // InstructionSet names the instructions that kernels use on this computer.
-func InstructionSet() string { return "portable" }
-
-// Options say how a graph is compiled.
-type Options struct {
-	// Eager compiles fast: kernels take sizes, strides and constants as arguments, so that shapes share code.
-	Eager bool
-	// Transactional makes a failed run leave inputs and generators as they were.
-	Transactional bool
-}
-
-// Program is a compiled graph.
-type Program struct{}
-
-// Input is the memory of one of a graph's inputs.
-type Input struct {
-	Storage *dense.Storage
-	// Origin is the byte from which the offsets of the input's Views count.
-	Origin int
-}
-
-// Compile turns a graph, which it does not change, into a program.
-func (m *Machine) Compile(g *graph.Graph, options Options) (*Program, error) {
-	return nil, diag.Errorf(diag.NotImplemented, "compiling graphs is not implemented")
-}
-
-// Run fills outputs with new storage and touches the inputs that it updates. Many goroutines may call it at once.
-func (p *Program) Run(inputs []Input, symbols []int, outputs []*dense.Storage) error {
-	return diag.Errorf(diag.NotImplemented, "running graphs is not implemented")
-}
-
-// String writes the plan.
-func (p *Program) String() string { return "" }
+func InstructionSet() string { return isa.Host().Name }

@@ -7,15 +7,36 @@ import (
 )
 
 // Allocator hands out storage for one runtime. The zero value is ready, and safe for many goroutines.
-type Allocator struct{}
+type Allocator struct {
+	pool pool
+}
 
-const largestAllocation = 1 << 34
+const (
+	// tinyBytes is the most that shares one allocation with its Storage.
+	tinyBytes = 32
+	// smallBytes is the most that Go's own allocator serves faster than a pool.
+	smallBytes = 32 << 10
+	// cacheLine aligns all but tiny storage. Go aligns an allocation whose size is a multiple of it.
+	cacheLine = 64
+)
 
 // New gives storage whose contents are undefined, or an OutOfMemory error.
 func (a *Allocator) New(bytes int) (*Storage, error) {
-	if bytes < 0 || bytes > largestAllocation {
-		return nil, diag.Errorf(diag.OutOfMemory, "can't allocate memory: you tried to allocate %d bytes", bytes)
+	switch {
+	case bytes < 0:
+	case bytes <= tinyBytes:
+		both := &struct {
+			words [tinyBytes / 8]uint64
+			Storage
+		}{}
+		both.data, both.filled = unsafe.Slice((*byte)(unsafe.Pointer(&both.words)), bytes), true
+		return &both.Storage, nil
+	case bytes <= smallBytes:
+		return Wrap(make([]byte, (bytes+cacheLine-1)&^(cacheLine-1))[:bytes:bytes]), nil
+	default:
+		if block := a.pool.get(bytes); block != nil {
+			return Wrap(block[:bytes:bytes]), nil
+		}
 	}
-	words := make([]uint64, (bytes+7)/8)
-	return Wrap(unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(words))), bytes)), nil
+	return nil, diag.Errorf(diag.OutOfMemory, "can't allocate memory: you tried to allocate %d bytes", bytes)
 }

@@ -9,6 +9,7 @@ type Storage struct {
 	awaited int
 	filled  bool
 	version atomic.Uint64
+	derived atomic.Pointer[derivations]
 
 	// Edits counts the in-place operators that autograd has seen, to check the tensors that it saves.
 	Edits int

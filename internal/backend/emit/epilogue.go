@@ -1,0 +1,53 @@
+package emit
+
+import (
+	"github.com/magneto/magneto/internal/backend/loop"
+	"github.com/magneto/magneto/internal/graph"
+	"github.com/magneto/magneto/internal/kernel"
+)
+
+// Epilogue is a nest whose loops belong to a contraction's kernel.
+type Epilogue struct {
+	nest *loop.Nest
+	sig  *signature
+}
+
+// NewEpilogue prepares a nest that has an axis per dimension of a contraction's result.
+func NewEpilogue(nest *loop.Nest) *Epilogue {
+	// The loops are not the nest's, so their sizes are no part of its code.
+	loopless := *nest
+	loopless.Axes = make([]loop.Axis, len(nest.Axes))
+	return &Epilogue{nest, newSignature(&loopless, false)}
+}
+
+// Key determines the code that Emit writes.
+func (p *Epilogue) Key() string { return string(p.sig.key) }
+
+// Arguments are the words that the code reads.
+func (p *Epilogue) Arguments() []Argument { return p.sig.arguments }
+
+// Joined says, for each dimension but the last, whether it and the next may be indexed as one.
+func (p *Epilogue) Joined() []bool {
+	joined := make([]bool, len(p.nest.Axes)-1)
+	for axis := range joined {
+		joined[axis] = p.nest.Axes[axis].Size == graph.N(1) || p.nest.Joins(axis, axis+1)
+	}
+	return joined
+}
+
+// Emit finishes the vector x, whose first lane is the element at+shift and whose lanes run along a dimension.
+func (p *Epilogue) Emit(b *kernel.Builder, firstArg int, at []kernel.Value, shift []int, along int, x, lanes kernel.Value) {
+	e := newEmitter(b, p.nest, p.sig, firstArg)
+	e.vector, e.counters, e.shifts, e.entered = along, at, shift, 1<<len(at)-1
+	e.slices = []slice{{lanes: lanes}}
+
+	var statements []*loop.Expr
+	for _, expr := range p.nest.Exprs {
+		if expr.Kind == loop.Product {
+			e.known[expr.ID].vectors = []kernel.Value{b.Cast(x, expr.DType)}
+		} else if expr.IsStatement() {
+			statements = append(statements, expr)
+		}
+	}
+	e.statements(statements)
+}

@@ -1,0 +1,53 @@
+package passes
+
+import (
+	"slices"
+
+	"github.com/magneto/magneto/internal/graph"
+)
+
+// contractionLayout gives the layout in which a contraction's result is cheapest to make and to use.
+func (r *rewriter) contractionLayout(old *graph.Node) graph.Layout {
+	switch {
+	case !r.options.Relayout || old.Op == graph.MatMul:
+		return old.Layout
+	case old.Op == graph.Conv:
+		return graph.Ordered(old.DType, old.Sizes, graph.ChannelsLast(old.Rank()))
+	default:
+		// With the heads side by side, joining them for the next product copies nothing.
+		return graph.Ordered(old.DType, old.Sizes, []int{3, 1, 2, 0})
+	}
+}
+
+// layoutFor gives a node the order of dimensions of an input that has left its declared layout, if it has one.
+// That is how channels-last spreads from convolutions through a network.
+func (r *rewriter) layoutFor(old *graph.Node) graph.Layout {
+	for _, input := range old.Inputs {
+		value := r.values[input.ID]
+		if value.Op == graph.Const || value.Rank() != old.Rank() || value.Alike(input.Layout) {
+			continue
+		}
+		order := value.Order()
+		if len(order) == 0 || value.Strides[order[0]] == graph.N(0) || len(order) < len(old.Order()) {
+			continue
+		}
+		for _, dim := range graph.RowMajor(old.Rank()) {
+			if !slices.Contains(order, dim) {
+				order = append(order, dim)
+			}
+		}
+		return graph.Ordered(old.DType, old.Sizes, order)
+	}
+	return old.Layout
+}
+
+// standsForCopy reports whether the source of a copy can serve in its place: it is never overwritten, and its
+// elements are as close together.
+func (r *rewriter) standsForCopy(old *graph.Node) bool {
+	source := r.values[old.Inputs[0].ID]
+	if r.written[Base(old.Inputs[0]).ID] || !source.IsBlock() {
+		return false
+	}
+	have, want := source.Order(), old.Order()
+	return len(have) == 0 || have[0] == want[0] || !source.Alike(old.Inputs[0].Layout)
+}

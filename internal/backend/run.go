@@ -1,0 +1,134 @@
+package backend
+
+import (
+	"slices"
+
+	"github.com/magneto/magneto/internal/dense"
+	"github.com/magneto/magneto/internal/diag"
+	"github.com/magneto/magneto/internal/kernel"
+	"github.com/magneto/magneto/internal/parallel"
+)
+
+// Input is the memory of one of a graph's inputs.
+type Input struct {
+	Storage *dense.Storage
+	// Origin is the byte from which the offsets of the input's Views count.
+	Origin int
+}
+
+// frame is the state of one run. Runs of any program reuse frames, so that they allocate only their outputs.
+type frame struct {
+	allocator *dense.Allocator
+	pool      *parallel.Pool
+	symbols   []int
+	// memory and bases are indexed alike. Holding the storage keeps its address valid.
+	memory    []Input
+	bases     []uint64
+	arena     *dense.Storage
+	unplanned []byte
+	// block is room for argument blocks.
+	block []uint64
+	// done counts the actions that have ended.
+	done       int
+	generators []dense.Generator
+
+	// shared is the nest whose tasks runTask does.
+	shared  *loops
+	runTask func(task, worker int)
+}
+
+func newFrame() *frame {
+	f := &frame{arena: dense.Wrap(nil)}
+	f.runTask = func(task, worker int) { f.shared.runTask(f, task, worker) }
+	return f
+}
+
+// Run fills outputs with new storage and touches the inputs that it updates. Many goroutines may call it at once.
+func (p *Program) Run(inputs []Input, symbols []int, outputs []*dense.Storage) error {
+	f := p.machine.frames.Get().(*frame)
+	f.symbols = append(f.symbols[:0], symbols...)
+
+	b, err := p.attempt(f, inputs, outputs)
+	if err != nil && b != nil {
+		p.rollBack(f, b)
+	}
+	for _, input := range p.updated {
+		inputs[input].Storage.Touch()
+	}
+
+	clear(f.memory)
+	f.shared = nil
+	p.machine.frames.Put(f)
+	return err
+}
+
+// attempt gives the binding too, once it has begun to run actions.
+func (p *Program) attempt(f *frame, inputs []Input, outputs []*dense.Storage) (begun *binding, err error) {
+	defer diag.Catch(&err)
+	b := p.bind(f.symbols)
+	p.prepare(f, b, inputs, outputs)
+
+	f.generators = f.generators[:0]
+	for _, generator := range p.generators {
+		f.generators = append(f.generators, *generator)
+	}
+	begun = b
+	for f.done = 0; f.done < len(b.actions) && err == nil; f.done++ {
+		err = b.actions[f.done].run(f)
+	}
+	return begun, err
+}
+
+// prepare gets all the memory that a run needs.
+func (p *Program) prepare(f *frame, b *binding, inputs []Input, outputs []*dense.Storage) {
+	f.allocator, f.pool = p.machine.allocator, b.pool
+	if f.arena.Len() < b.arenaBytes {
+		f.arena = f.allocate(b.arenaBytes)
+	}
+	f.memory = append(append(f.memory[:0], Input{}, Input{Storage: f.arena}), inputs...)
+	if p.prologue != nil {
+		f.memory = append(f.memory, p.prologue.results(inputs)...)
+	}
+	for i, extent := range b.extents {
+		extent.check(f.memory[firstInputBase+i])
+	}
+	for i, bytes := range b.outputBytes {
+		outputs[i] = f.allocate(bytes)
+		f.memory = append(f.memory, Input{Storage: outputs[i]})
+	}
+
+	f.bases = append(f.bases[:0], 0)
+	for _, memory := range f.memory[arenaBase:] {
+		f.bases = append(f.bases, kernel.WordOf(memory.Storage.Bytes())+uint64(memory.Origin))
+	}
+}
+
+func (f *frame) allocate(bytes int) *dense.Storage {
+	storage, err := f.allocator.New(bytes)
+	if err != nil {
+		diag.Throw(err)
+	}
+	return storage
+}
+
+// room gives space for argument blocks.
+func (f *frame) room(words int) []uint64 {
+	if len(f.block) < words {
+		f.block = make([]uint64, 2*words)
+	}
+	return f.block[:words]
+}
+
+func (f *frame) bytesOf(b block) []byte { return f.arena.Bytes()[b.offset:][:b.bytes] }
+
+// rollBack undoes what a failed run has done. A step that logs cannot itself fail.
+func (p *Program) rollBack(f *frame, b *binding) {
+	for _, undo := range slices.Backward(b.undoes[:min(f.done, len(b.undoes))]) {
+		if undo != nil {
+			_ = undo.run(f) // it only copies
+		}
+	}
+	for i, generator := range p.generators {
+		*generator = f.generators[i]
+	}
+}

@@ -1,0 +1,137 @@
+package dense
+
+import (
+	"math/bits"
+	"runtime"
+	"sync"
+	"time"
+	"unsafe"
+)
+
+// pool recycles large blocks, which saves clearing them and faulting their pages in.
+//
+// Nothing counts references. A block comes back through a finalizer on its own bytes, so any slice of it keeps it in
+// use. Go's collector does not see a recycled block as an allocation, so the pool starts collections itself.
+type pool struct {
+	mutex sync.Mutex
+	// free holds blocks by their size.
+	free      map[int][][]byte
+	freeBytes int
+	usedBytes int
+	// handedOut counts bytes since the last collection, which took pause.
+	handedOut int
+	pause     time.Duration
+}
+
+const (
+	// leastBudget is the fewest bytes handed out between collections.
+	leastBudget = 32 << 20
+	// budgetPerNanosecond of a collection keeps collecting to about a twentieth of the time spent filling blocks.
+	budgetPerNanosecond = 100
+	// leastReserve is how many free bytes may always wait for reuse.
+	leastReserve = 512 << 20
+	// memoryShare bounds both, as a fraction of the machine's memory.
+	memoryShare = 8
+	// hugeBytes is the size from which a block asks for huge pages.
+	hugeBytes = 1 << 20
+)
+
+var memoryLimit = sync.OnceValue(readMemoryLimit)
+
+// sizeClass rounds up by at most an eighth, so that similar sizes share blocks.
+func sizeClass(bytes int) int {
+	step := 1 << (bits.Len(uint(bytes)) - 4)
+	return (bytes + step - 1) &^ (step - 1)
+}
+
+// get gives a block of at least the size, or nil if the machine has no room for it.
+func (p *pool) get(bytes int) []byte {
+	if bytes > memoryLimit() {
+		return nil
+	}
+	size := sizeClass(bytes)
+
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	if len(p.free[size]) == 0 && (p.handedOut > p.budget() || p.usedBytes+p.freeBytes+bytes > memoryLimit()) {
+		p.collect()
+	}
+	block := p.takeFree(size)
+	if block == nil {
+		if block = p.grow(size, bytes); block == nil {
+			return nil
+		}
+	}
+	p.handedOut += size
+	p.usedBytes += size
+	runtime.SetFinalizer(&block[0], func(first *byte) { p.put(unsafe.Slice(first, size)) })
+	return block
+}
+
+func (p *pool) budget() int {
+	return min(max(leastBudget, int(p.pause)*budgetPerNanosecond), memoryLimit()/memoryShare)
+}
+
+func (p *pool) takeFree(size int) []byte {
+	blocks := p.free[size]
+	if len(blocks) == 0 {
+		return nil
+	}
+	block := blocks[len(blocks)-1]
+	blocks[len(blocks)-1] = nil
+	p.free[size] = blocks[:len(blocks)-1]
+	p.freeBytes -= size
+	return block
+}
+
+func (p *pool) grow(size, needed int) []byte {
+	if p.usedBytes+needed > memoryLimit() {
+		return nil
+	}
+	if p.usedBytes+p.freeBytes+needed > memoryLimit() {
+		p.collect()
+	}
+	block := make([]byte, size)
+	if size >= hugeBytes {
+		adviseHugePages(block)
+	}
+	return block
+}
+
+func (p *pool) put(block []byte) {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+
+	p.usedBytes -= len(block)
+	if p.freeBytes+len(block) > min(max(leastReserve, 2*p.budget()), memoryLimit()/memoryShare) {
+		return
+	}
+	if p.free == nil {
+		p.free = map[int][][]byte{}
+	}
+	p.free[len(block)] = append(p.free[len(block)], block)
+	p.freeBytes += len(block)
+}
+
+// collect gives up the blocks that have gone unused since last time, and takes back those that are unreachable.
+// It unlocks the pool meanwhile.
+func (p *pool) collect() {
+	p.free, p.freeBytes, p.handedOut = nil, 0, 0
+	p.mutex.Unlock()
+
+	start := time.Now()
+	finalized := make(chan struct{})
+	runtime.SetFinalizer(new([cacheLine]byte), func(*[cacheLine]byte) { close(finalized) })
+	runtime.GC()
+	pause := time.Since(start)
+
+	// The host's own finalizers share the queue and may be slow, and waiting only helps reuse.
+	select {
+	case <-finalized:
+		runtime.Gosched()
+	case <-time.After(max(pause, time.Millisecond)):
+	}
+
+	p.mutex.Lock()
+	p.pause = pause
+}
