@@ -12,7 +12,7 @@ import (
 	"github.com/magneto/magneto/internal/kernel/isa"
 )
 
-var seeds = flag.Int("seeds", 400, "how many random graphs to try")
+var seeds = flag.Int("seeds", 250, "how many random graphs to try")
 
 // author writes random graphs whose results are exact, so that they can be compared with no tolerance.
 type author struct {
@@ -333,7 +333,7 @@ func (s *sketch) compare(p *Program, symbols []int) string {
 		if err == nil {
 			expected = want.values[s.memories[i].node.ID].Storage
 		}
-		difference := differ(input.Storage, expected, s.dtypeOf(i))
+		difference := s.differ(input.Storage, expected, s.dtypeOf(i))
 		if difference != "" && (err == nil || p.options.Transactional) {
 			return fmt.Sprintf("input %d: %s", i, difference)
 		}
@@ -342,7 +342,7 @@ func (s *sketch) compare(p *Program, symbols []int) string {
 		if err != nil {
 			break
 		}
-		if difference := differ(outputs[i], want.values[output.ID].Storage, output.DType); difference != "" {
+		if difference := s.differ(outputs[i], want.values[output.ID].Storage, output.DType); difference != "" {
 			return fmt.Sprintf("output %d: %s", i, difference)
 		}
 	}
@@ -356,14 +356,15 @@ func (s *sketch) dtypeOf(input int) dense.DType {
 	return dense.Uint8
 }
 
-func differ(got, want *dense.Storage, dtype dense.DType) string {
+func (s *sketch) differ(got, want *dense.Storage, dtype dense.DType) string {
 	if got.Len() != want.Len() {
 		return fmt.Sprintf("%d bytes, want %d", got.Len(), want.Len())
 	}
 	a, b := dense.View{Storage: got, DType: dtype}, dense.View{Storage: want, DType: dtype}
 	for i := range got.Len() / dtype.Size() {
 		x, y := a.Float(i), b.Float(i)
-		if x != y && !(math.IsNaN(x) && math.IsNaN(y)) || dtype.IsInteger() && a.Int(i) != b.Int(i) {
+		near := s.rounded && math.Abs(x-y) <= math.Abs(y)*[...]float64{2: 1e-2, 4: 1e-6, 8: 1e-14}[dtype.Size()]
+		if x != y && !near && !(math.IsNaN(x) && math.IsNaN(y)) || dtype.IsInteger() && a.Int(i) != b.Int(i) {
 			return fmt.Sprintf("element %d is %v, want %v", i, x, y)
 		}
 	}

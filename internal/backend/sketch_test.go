@@ -14,6 +14,8 @@ type sketch struct {
 	random   *rand.Rand
 	storages []*dense.Storage
 	memories []*memory
+	// rounded allows results to differ from the oracle's in their last bits.
+	rounded bool
 }
 
 // memory is the latest state of a block.

@@ -1,0 +1,97 @@
+package backend
+
+import (
+	"flag"
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/magneto/magneto/internal/dense"
+	"github.com/magneto/magneto/internal/graph"
+)
+
+var update = flag.Bool("update", false, "rewrite the golden plans")
+
+// planned are graphs whose plans show one ability each.
+var planned = map[string]func(s *sketch) []tensor{
+	"outputs_share_a_loop": func(s *sketch) []tensor {
+		x, y := s.floats(4, 50), s.floats(50)
+		shared := s.apply(graph.Sqrt, s.apply(graph.Abs, s.apply(graph.Add, x, y)))
+		return []tensor{s.apply(graph.Neg, shared), s.apply(graph.Mul, shared, x)}
+	},
+	"softmax_is_one_kernel": func(s *sketch) []tensor {
+		x := s.floats(6, 5, 40)
+		weights := s.apply(graph.Exp, s.apply(graph.Sub, x, s.reduce(graph.Maximum, x, 2)))
+		return []tensor{s.apply(graph.Div, weights, s.reduce(graph.Sum, weights, 2))}
+	},
+	"epilogue_through_reshape": func(s *sketch) []tensor {
+		product := s.matMul(s.floats(12, 16), s.weights(24, 16).transpose(0, 1)).reshape(graph.Ns(3, 4, 24)...)
+		active := s.apply(graph.Max, s.apply(graph.Add, product, s.weights(24)), s.like(product, 0))
+		return []tensor{s.apply(graph.Add, active, s.floats(3, 4, 24))}
+	},
+	"channels_stay_last": func(s *sketch) []tensor {
+		x := s.conv(s.floats(1, 3, 9, 9), s.weights(16, 3, 2, 2))
+		s.write(x, s.apply(graph.Max, x, s.like(x, 0)))
+		pooled := s.reduce(graph.Maximum, x.unfold(2, 2, 2).unfold(3, 2, 2), 4, 5).reshape(graph.Ns(1, 16, 4, 4)...)
+		return []tensor{s.conv(pooled, s.weights(8, 16, 1, 1))}
+	},
+	"weights_are_prepared_once": func(s *sketch) []tensor {
+		scale := s.apply(graph.Sqrt, s.apply(graph.Abs, s.weights(32)))
+		return []tensor{s.apply(graph.Mul, s.floats(5, 32), scale)}
+	},
+	"cache_update_is_in_place": func(s *sketch) []tensor {
+		cache, row := s.floats(3, 100, 16), s.floats(3, 1, 16)
+		position := s.apply(graph.Abs, s.input(dense.Int64, graph.N(1))).expand(row.Sizes)
+		s.write(cache, s.scatter(graph.Replace, cache, 1, position, row))
+		return nil
+	},
+	"embedding_loads_rows": func(s *sketch) []tensor {
+		ids := s.apply(graph.Abs, s.input(dense.Int64, graph.Ns(7, 1)...))
+		ids = s.check(ids, s.apply(graph.Lt, ids, s.like(ids, 10)))
+		return []tensor{s.gather(s.weights(10, 32), 0, ids.expand(graph.Ns(7, 32)))}
+	},
+	"overlap_goes_through_a_copy": func(s *sketch) []tensor {
+		x := s.floats(20)
+		s.write(x.narrow(0, graph.N(1), graph.N(19)), x.narrow(0, graph.N(0), graph.N(19)))
+		return nil
+	},
+	"only_writes_before_a_check_are_logged": func(s *sketch) []tensor {
+		x, ids := s.floats(20), s.input(dense.Int64, graph.N(3))
+		s.write(x.narrow(0, graph.N(2), graph.N(4)), s.floats(4))
+		s.check(ids, s.apply(graph.Lt, ids, s.like(ids, 0)))
+		s.write(x, s.apply(graph.Neg, x))
+		return nil
+	},
+	"long_sum_is_cut": func(s *sketch) []tensor {
+		return []tensor{s.reduce(graph.Sum, s.floats(100_003), 0), s.reduce(graph.Sum, s.floats(1031, 33), 0)}
+	},
+	"sizes_are_arguments": func(s *sketch) []tensor {
+		x := s.input(dense.Float32, s.Symbols.NewInt(5), graph.N(24))
+		return []tensor{s.apply(graph.Sub, x, s.reduce(graph.Sum, x, 1))}
+	},
+}
+
+func TestPlans(t *testing.T) {
+	m := NewMachine(2)
+	defer m.Close()
+	for name, build := range planned {
+		t.Run(name, func(t *testing.T) {
+			s, options := newSketch(1), Options{Transactional: true}
+			p, err := m.Compile(s.finish(build(s)...), options)
+			if err != nil {
+				t.Fatal(err)
+			}
+			golden := filepath.Join("testdata", name+".txt")
+			if *update {
+				if err := os.WriteFile(golden, []byte(p.String()), 0o644); err != nil {
+					t.Fatal(err)
+				}
+			}
+			if want, err := os.ReadFile(golden); err != nil || string(want) != p.String() {
+				t.Errorf("got\n%v\nwant\n%s%v", p, want, err)
+			}
+			s.rounded = name == "softmax_is_one_kernel"
+			agree(t, s, m, options, s.Symbols.Hints)
+		})
+	}
+}
