@@ -3,6 +3,7 @@ package kernel_test
 import (
 	"fmt"
 	"math"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -46,6 +47,8 @@ func apply[Out, In any](from, to dense.DType, f func(b *builder, x, y value) val
 			b.Store(to, kernel.Indexed(b.Arg(0), i, to.Size()), f(b, load(1), load(2)), lanes)
 		})
 	}).Run([]uint64{kernel.WordOf(out), kernel.WordOf(xs), kernel.WordOf(ys), uint64(len(xs))})
+	runtime.KeepAlive(xs)
+	runtime.KeepAlive(ys)
 	return out
 }
 
@@ -121,6 +124,7 @@ func TestFailureReportsTheFirstBadLane(t *testing.T) {
 		x := b.Load(dense.Int64, kernel.At(b.Arg(0), 0), kernel.All)
 		b.FailIf(b.Or(b.Less(x, b.Like(x, 0)), b.Greater(x, b.Like(x, 9))), 7, x)
 	}).Run([]uint64{kernel.WordOf(indices)})
+	runtime.KeepAlive(indices)
 	if status != (kernel.Status{Code: 7, Value: -4}) {
 		t.Errorf("got %v", status)
 	}

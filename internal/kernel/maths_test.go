@@ -3,6 +3,7 @@ package kernel_test
 import (
 	"math"
 	"math/rand/v2"
+	"runtime"
 	"testing"
 
 	"github.com/magneto/magneto/internal/dense"
@@ -26,6 +27,8 @@ func evaluate(dtype dense.DType, f func(b *builder, x, y value) value, xs, ys []
 			b.Store(dense.Float64, kernel.Indexed(b.Arg(0), i, 8), b.Convert(f(b, load(1), load(2)), kernel.F64), lanes)
 		})
 	}).Run([]uint64{kernel.WordOf(out), kernel.WordOf(xs), kernel.WordOf(ys)})
+	runtime.KeepAlive(xs)
+	runtime.KeepAlive(ys)
 	return out
 }
 

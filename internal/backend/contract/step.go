@@ -1,6 +1,8 @@
 package contract
 
 import (
+	"runtime"
+
 	"github.com/magneto/magneto/internal/kernel"
 	"github.com/magneto/magneto/internal/kernel/isa"
 	"github.com/magneto/magneto/internal/parallel"
@@ -61,9 +63,10 @@ func (s *Step) Pack(pool *parallel.Pool, address uint64, packed []byte) {
 	for i := range s.packing {
 		s.run(pool, &s.packing[i], args[:])
 	}
+	runtime.KeepAlive(packed)
 }
 
-// Run computes the result. Operands holds the address of each one's first element.
+// Run computes the result. Operands holds the address of each one's first element, and the caller keeps them alive.
 func (s *Step) Run(pool *parallel.Pool, operands, epilogueArgs []uint64, scratch, packed []byte) {
 	var block [typicalArgs]uint64
 	args := append(block[:argEpilogue], epilogueArgs...)
@@ -78,6 +81,8 @@ func (s *Step) Run(pool *parallel.Pool, operands, epilogueArgs []uint64, scratch
 	for i := range s.phases {
 		s.run(pool, &s.phases[i], args)
 	}
+	runtime.KeepAlive(scratch)
+	runtime.KeepAlive(packed)
 }
 
 // typicalArgs is the longest argument block that stays off the heap.
