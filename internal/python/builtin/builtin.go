@@ -23,7 +23,7 @@ func Members() object.Members {
 	for _, class := range []*object.Type{
 		object.IntType, object.BoolType, object.FloatType, object.ComplexType, object.StrType, object.BytesType,
 		object.TupleType, object.ListType, object.DictType, object.SetType, object.FrozenSetType, object.SliceType,
-		object.RangeType, ByteArrayType, memoryViewType, enumerateType, zipType, mapType, filterType, reversedType,
+		object.RangeType, ByteArrayType, MemoryViewType, enumerateType, zipType, mapType, filterType, reversedType,
 	} {
 		all[class.Name] = class
 	}

@@ -6,7 +6,8 @@ import (
 	"github.com/magneto/magneto/internal/python/object"
 )
 
-var memoryViewType = object.NewType("memoryview", object.ObjectType).Final()
+// MemoryViewType is memoryview.
+var MemoryViewType = object.NewType("memoryview", object.ObjectType).Final()
 
 // A memoryView is a contiguous, one-dimensional window on another value's bytes.
 type memoryView struct {
@@ -18,7 +19,7 @@ type memoryView struct {
 
 func init() {
 	k := &stringKind{read: AsBytes}
-	define(memoryViewType, members{
+	define(MemoryViewType, members{
 		"__new__":     object.Constructor(newMemoryView),
 		"__repr__":    object.Query(func(m *memoryView) value { return object.NewStr(fmt.Sprintf("<memory at %p>", m)) }),
 		"__len__":     object.Query(func(m *memoryView) value { return object.Int(m.length()) }),
@@ -60,7 +61,7 @@ func newMemoryView(t *thread, _ *object.Type, args object.Args) (value, error) {
 	return nil, object.TypeError.Errorf("memoryview: a bytes-like object is required, not '%s'", object.TypeName(v))
 }
 
-func (*memoryView) Type() *object.Type { return memoryViewType }
+func (*memoryView) Type() *object.Type { return MemoryViewType }
 
 func (m *memoryView) length() int { return m.size / m.item.Size }
 

@@ -113,8 +113,8 @@ type Decoder struct {
 	started bool
 }
 
-// Pending returns how many bytes wait for the rest of their character.
-func (d *Decoder) Pending() int { return len(d.pending) }
+// Pending returns the bytes that wait for the rest of their character.
+func (d *Decoder) Pending() string { return d.pending }
 
 // Reset forgets what is pending, to go on from the start of the stream or from elsewhere in it.
 func (d *Decoder) Reset(atStart bool) { d.pending, d.started = "", !atStart }

@@ -1,0 +1,24 @@
+package stdlib
+
+import (
+	"cmp"
+	"runtime"
+	"strings"
+
+	"github.com/magneto/magneto/internal/python/object"
+)
+
+var (
+	systemName  = strings.ToUpper(runtime.GOOS[:1]) + runtime.GOOS[1:]
+	machineName = cmp.Or(map[string]string{"amd64": "x86_64", "arm64": "aarch64"}[runtime.GOARCH], runtime.GOARCH)
+)
+
+var platformModule = &object.ModuleDef{Name: "platform", Members: object.Pure(members{
+	"system":                returns(object.NewStr(systemName)),
+	"machine":               returns(object.NewStr(machineName)),
+	"processor":             returns(object.NewStr(machineName)),
+	"platform":              returns(object.NewStr(systemName + "-" + machineName)),
+	"python_implementation": returns(object.NewStr("Magneto")),
+	"python_version":        returns(object.NewStr(pythonVersion)),
+	"python_version_tuple":  returns(object.TupleOf(strings.Split(pythonVersion, "."), object.NewStr)),
+})}
