@@ -24,7 +24,7 @@ func TestPrograms(t *testing.T) {
 			t.Parallel()
 			var output bytes.Buffer
 			interpreter := python.New(python.Config{
-				Path:   []string{filepath.Dir(program), "testdata", "stdlib/lib"},
+				Path:   []string{filepath.Dir(program), "testdata"},
 				Argv:   []string{program},
 				Stdout: &output, Stderr: &output,
 			})

@@ -14,6 +14,7 @@ import (
 	"github.com/magneto/magneto/internal/python/builtin"
 	"github.com/magneto/magneto/internal/python/compile"
 	"github.com/magneto/magneto/internal/python/object"
+	"github.com/magneto/magneto/internal/python/stdlib"
 	"github.com/magneto/magneto/internal/python/vm"
 )
 
@@ -46,7 +47,8 @@ func New(config Config) *Interpreter {
 	if config.Stderr != nil {
 		runtime.Stderr = config.Stderr
 	}
-	importer := newImporter(config.Modules, config.Sources)
+	sources := append([]fs.FS{stdlib.Sources()}, config.Sources...)
+	importer := newImporter(append(stdlib.Modules(), config.Modules...), sources)
 	runtime.Importer, runtime.ReadSource, runtime.Globals = importer.load, importer.read, vm.Globals
 
 	builtins := object.NewModule(nil, "builtins")

@@ -51,12 +51,13 @@ func wait(t *thread, ready <-chan struct{}, seconds float64) (received bool, err
 	if seconds >= 0 {
 		timeout = time.After(time.Duration(min(seconds, longestWait) * float64(time.Second)))
 	}
+	interrupted := t.Context.Done()
 	t.Unlock()
 	select {
 	case <-ready:
 		received = true
 	case <-timeout:
-	case <-t.Context.Done():
+	case <-interrupted:
 	}
 	t.Lock()
 	if received {

@@ -157,5 +157,5 @@ func (b binding) tooMany(given int) error {
 }
 
 func (b binding) errorf(format string, args ...any) error {
-	return object.TypeError.Errorf("%s() %s", b.code.QualName, fmt.Sprintf(format, args...))
+	return object.TypeError.Errorf("%s() %s", b.fn.QualName, fmt.Sprintf(format, args...))
 }
