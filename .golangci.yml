@@ -54,6 +54,7 @@ linters:
             - *parallel
             - *dense
             - *graph
+            - *kernel
             - &ops github.com/magneto/magneto/internal/ops
             - github.com/magneto/magneto/internal/opgen
         backend:

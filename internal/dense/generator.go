@@ -2,6 +2,7 @@ package dense
 
 import (
 	"encoding/binary"
+	"math"
 	"math/rand/v2"
 	"sync"
 
@@ -71,8 +72,43 @@ func (g *Generator) Uint32() uint32 {
 	if g.next == stateWords {
 		g.twist()
 	}
-	word := g.words[g.next]
 	g.next++
+	return temper(g.words[g.next-1])
+}
+
+// Words draws a word into each element.
+func (g *Generator) Words(words []uint32) {
+	for len(words) > 0 {
+		if g.next == stateWords {
+			g.twist()
+		}
+		count := min(len(words), stateWords-g.next)
+		for i, word := range g.words[g.next:][:count] {
+			words[i] = temper(word)
+		}
+		g.next, words = g.next+count, words[count:]
+	}
+}
+
+// Float64 draws from [0, 1), using two words.
+func (g *Generator) Float64() float64 {
+	high := int64(g.Uint32() & (1<<21 - 1))
+	return float64(high<<32|int64(g.Uint32())) * 0x1p-53
+}
+
+// Normal draws by the Box-Muller transform, which makes two numbers. The second is kept for the next call.
+func (g *Generator) Normal(mean, deviation float64) float64 {
+	standard := g.spare
+	if !g.hasSpare {
+		sin, cos := math.Sincos(2 * math.Pi * g.Float64())
+		radius := math.Sqrt(-2 * math.Log1p(-g.Float64()))
+		standard, g.spare = radius*cos, radius*sin
+	}
+	g.hasSpare = !g.hasSpare
+	return math.FMA(standard, deviation, mean)
+}
+
+func temper(word uint32) uint32 {
 	word ^= word >> 11
 	word ^= word << 7 & 0x9d2c5680
 	word ^= word << 15 & 0xefc60000

@@ -2,6 +2,7 @@ package random
 
 import (
 	"math"
+	"slices"
 
 	"github.com/magneto/magneto/internal/dense"
 	"github.com/magneto/magneto/internal/diag"
@@ -14,20 +15,69 @@ func uniform(t *ops.Tracer, self ops.Value, from, to float64, g *dense.Generator
 	require(from <= to, "uniform_ expects to return a [from, to) range, but found from=%v > to=%v", from, to)
 	require(max(-from, to, to-from) <= ops.Largest(self.DType()),
 		"uniform_ expects from, to and to-from to fit in %v, but found to=%v and from=%v", self.DType(), to, from)
-	return overwrite(t, "uniform", g, self, func(g *dense.Generator, out dense.View, _ []dense.View) {
-		g.FillUniform(out, from, to)
-	})
+
+	layout := ops.PreserveFormat.Like(self.Layout(), self.DType().Wide())
+	drawn := t.Cast(draw(t, "uniform", g, layout, func(g *dense.Generator, out dense.View, _ []dense.View) {
+		fillUniform(g, out, from, to)
+	}), self.DType())
+	// Rounding can reach the bound that is excluded.
+	t.Assign(self, drawn.Eq(to).Where(from, drawn))
+	return self
+}
+
+func fillUniform(g *dense.Generator, out dense.View, from, to float64) {
+	if out.DType == dense.Float32 {
+		transform(g, uniformKernel(), dense.Flat[uint32](out), float32(to)-float32(from), float32(from))
+		return
+	}
+	elements := dense.Flat[float64](out)
+	for i := range elements {
+		elements[i] = math.FMA(g.Float64(), to-from, from)
+	}
 }
 
 func normal(t *ops.Tracer, self ops.Value, mean, deviation float64, g *dense.Generator) ops.Value {
 	requireFloat("normal_kernel_cpu", self)
 	require(deviation >= 0, "normal expects std >= 0.0, but found std %v", deviation)
-	if !self.Layout().IsContiguous() {
+	if !self.Layout().IsContiguous() || self.Numel().Lt(graph.N(normalBlock)) {
 		return sample(t, "normal", g, self, func(g *dense.Generator) float64 { return g.Normal(mean, deviation) })
 	}
-	return overwrite(t, "normal", g, self, func(g *dense.Generator, out dense.View, _ []dense.View) {
-		g.FillNormal(out, mean, deviation)
-	})
+
+	narrow := self.DType().Size() == 2
+	fill := func(g *dense.Generator, out dense.View, _ []dense.View) {
+		count := out.Len()
+		whole := count - count%normalBlock
+		fillNormal(g, out, 0, whole, mean, deviation)
+		if whole == count {
+			return
+		}
+		// PyTorch spends draws on the part of a block that is left, and then redraws the last whole block's worth.
+		if !narrow {
+			g.Words(make([]uint32, (count-whole)*out.DType.Size()/4))
+		}
+		fillNormal(g, out, count-normalBlock, count, mean, deviation)
+	}
+	t.Assign(self, draw(t, "normal", g, graph.Contiguous(self.DType().Wide(), self.Sizes()), fill))
+	return self
+}
+
+// fillNormal draws whole blocks into the elements from start to end.
+func fillNormal(g *dense.Generator, out dense.View, start, end int, mean, deviation float64) {
+	if out.DType == dense.Float32 {
+		transform(g, normalKernel(), dense.Flat[uint32](out)[start:end], float32(deviation), float32(mean))
+		return
+	}
+	for block := range slices.Chunk(dense.Flat[float64](out)[start:end], normalBlock) {
+		for i := range block {
+			block[i] = g.Float64()
+		}
+		first, second := block[:normalBlock/2], block[normalBlock/2:]
+		for i := range first {
+			radius := math.Sqrt(-2 * math.Log(1-first[i]))
+			sin, cos := math.Sincos(2 * math.Pi * second[i])
+			first[i], second[i] = math.FMA(radius*cos, deviation, mean), math.FMA(radius*sin, deviation, mean)
+		}
+	}
 }
 
 func logNormal(t *ops.Tracer, self ops.Value, mean, deviation float64, g *dense.Generator) ops.Value {
