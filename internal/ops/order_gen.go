@@ -293,15 +293,12 @@ func (v Value) Isin(testElements any, rest ...any) Value {
 	return ValueArg(v.builder, results[0])
 }
 
-// OpUnique is _unique2.
+// OpUnique is _unique.
 var OpUnique = &Op{
 	Schema: schema.Schema{
-		Name: "_unique2", Overload: "",
+		Name: "_unique", Overload: "",
 		Params: []schema.Field{
 			{Name: "self", Type: schema.Type{Base: "Tensor"}},
-			{Name: "sorted", Type: schema.Type{Base: "bool"}, Default: "True"},
-			{Name: "return_inverse", Type: schema.Type{Base: "bool"}, Default: "False"},
-			{Name: "return_counts", Type: schema.Type{Base: "bool"}, Default: "False"},
 			{Name: "dim", Type: schema.Type{Base: "int", Optional: true}, Default: "None"},
 		},
 		Results: []schema.Field{
@@ -310,11 +307,11 @@ var OpUnique = &Op{
 			{Type: schema.Type{Base: "Tensor"}},
 		},
 	},
-	Defaults: []any{nil, true, false, false, nil},
+	Defaults: []any{nil, nil},
 	Kind:     Decomposition, Variants: Function,
 }
 
-// Unique calls _unique2(Tensor self, bool sorted=True, bool return_inverse=False, bool return_counts=False, int? dim=None) -> (Tensor, Tensor, Tensor).
+// Unique calls _unique(Tensor self, int? dim=None) -> (Tensor, Tensor, Tensor).
 func (v Value) Unique(rest ...any) (Value, Value, Value) {
 	results := invoke(v.builder, OpUnique, []any{v}, rest)
 	return ValueArg(v.builder, results[0]), ValueArg(v.builder, results[1]), ValueArg(v.builder, results[2])
@@ -326,8 +323,6 @@ var OpUniqueConsecutive = &Op{
 		Name: "_unique_consecutive", Overload: "",
 		Params: []schema.Field{
 			{Name: "self", Type: schema.Type{Base: "Tensor"}},
-			{Name: "return_inverse", Type: schema.Type{Base: "bool"}, Default: "False"},
-			{Name: "return_counts", Type: schema.Type{Base: "bool"}, Default: "False"},
 			{Name: "dim", Type: schema.Type{Base: "int", Optional: true}, Default: "None"},
 		},
 		Results: []schema.Field{
@@ -336,11 +331,11 @@ var OpUniqueConsecutive = &Op{
 			{Type: schema.Type{Base: "Tensor"}},
 		},
 	},
-	Defaults: []any{nil, false, false, nil},
+	Defaults: []any{nil, nil},
 	Kind:     Decomposition, Variants: Function,
 }
 
-// UniqueConsecutive calls _unique_consecutive(Tensor self, bool return_inverse=False, bool return_counts=False, int? dim=None) -> (Tensor, Tensor, Tensor).
+// UniqueConsecutive calls _unique_consecutive(Tensor self, int? dim=None) -> (Tensor, Tensor, Tensor).
 func (v Value) UniqueConsecutive(rest ...any) (Value, Value, Value) {
 	results := invoke(v.builder, OpUniqueConsecutive, []any{v}, rest)
 	return ValueArg(v.builder, results[0]), ValueArg(v.builder, results[1]), ValueArg(v.builder, results[2])

@@ -59,6 +59,7 @@ func init() {
 		OpDiff,
 		OpTrapezoid,
 		OpTrapezoidDx,
+		OpRecur,
 	)
 }
 
@@ -1257,5 +1258,28 @@ var OpTrapezoidDx = &Op{
 // TrapezoidDx calls trapezoid.dx(Tensor y, *, Scalar dx=1, int dim=-1) -> Tensor.
 func (v Value) TrapezoidDx(rest ...any) Value {
 	results := invoke(v.builder, OpTrapezoidDx, []any{v}, rest)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpRecur is _recur.
+var OpRecur = &Op{
+	Schema: schema.Schema{
+		Name: "_recur", Overload: "",
+		Params: []schema.Field{
+			{Name: "factors", Type: schema.Type{Base: "Tensor"}},
+			{Name: "terms", Type: schema.Type{Base: "Tensor"}},
+			{Name: "dim", Type: schema.Type{Base: "int"}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil, nil, nil},
+	Kind:     Lowering, Variants: 0,
+}
+
+// Recur calls _recur(Tensor factors, Tensor terms, int dim) -> Tensor.
+func (v Value) Recur(terms any, dim int) Value {
+	results := invoke(v.builder, OpRecur, []any{v, terms, dim}, nil)
 	return ValueArg(v.builder, results[0])
 }

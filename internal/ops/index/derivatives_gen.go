@@ -2,7 +2,256 @@
 
 package index
 
-import ()
+import (
+	"github.com/magneto/magneto/internal/graph"
+	"github.com/magneto/magneto/internal/ops"
+)
 
 func init() {
+	ops.OpIndexByPosition.Derivative = &ops.Derivative{
+		Node: "IndexBackward0", Outputs: []int{0},
+		Backward: []ops.Formula{
+			{Targets: []int{0}, SavedArgs: 0b10, SavedResults: 0b0,
+				Eval: func(f *ops.Frame) []any {
+					grad := f.Grads[0]
+					indices := ops.ValuesArg(f.Builder, f.Args[1])
+					self := ops.ValueArg(f.Builder, f.Args[0])
+					r0 := grad.NewZeros(self.Sizes()).PutByPosition(indices, grad, true)
+					return []any{r0.Result()}
+				}},
+		},
+		Forward: []ops.Formula{
+			{Targets: []int{0},
+				Eval: func(f *ops.Frame) []any { return f.OnTangents(ops.OpIndexByPosition)[0:][:1] }},
+		},
+	}
+
+	ops.OpPutByPosition.Derivative = &ops.Derivative{
+		Node: "IndexPutBackward0", Outputs: []int{0},
+		Backward: []ops.Formula{
+			{Targets: []int{0}, SavedArgs: 0b10, SavedResults: 0b0,
+				Eval: func(f *ops.Frame) []any {
+					accumulate := ops.Arg[bool](f.Args[3])
+					grad := f.Grads[0]
+					indices := ops.ValuesArg(f.Builder, f.Args[1])
+					r0 := unlessOverwritten(grad, indices, accumulate)
+					return []any{r0.Result()}
+				}},
+			{Targets: []int{2}, SavedArgs: 0b10, SavedResults: 0b0,
+				Eval: func(f *ops.Frame) []any {
+					grad := f.Grads[0]
+					indices := ops.ValuesArg(f.Builder, f.Args[1])
+					r0 := grad.IndexByPosition(indices)
+					return []any{r0.Result()}
+				}},
+		},
+		Forward: []ops.Formula{
+			{Targets: []int{0},
+				Eval: func(f *ops.Frame) []any { return f.OnTangents(ops.OpPutByPosition)[0:][:1] }},
+		},
+	}
+
+	ops.OpIndexSelect.Derivative = &ops.Derivative{
+		Node: "IndexSelectBackward0", Outputs: []int{0},
+		Backward: []ops.Formula{
+			{Targets: []int{0}, SavedArgs: 0b100, SavedResults: 0b0,
+				Eval: func(f *ops.Frame) []any {
+					dim := ops.Arg[int](f.Args[1])
+					grad := f.Grads[0]
+					index := ops.ValueArg(f.Builder, f.Args[2])
+					self := ops.ValueArg(f.Builder, f.Args[0])
+					r0 := grad.NewZeros(self.Sizes()).IndexAdd(dim, index, grad)
+					return []any{r0.Result()}
+				}},
+		},
+		Forward: []ops.Formula{
+			{Targets: []int{0},
+				Eval: func(f *ops.Frame) []any { return f.OnTangents(ops.OpIndexSelect)[0:][:1] }},
+		},
+	}
+
+	ops.OpIndexAdd.Derivative = &ops.Derivative{
+		Node: "IndexAddBackward0", Outputs: []int{0},
+		Backward: []ops.Formula{
+			{Targets: []int{0}, SavedArgs: 0b0, SavedResults: 0b0,
+				Eval: func(f *ops.Frame) []any {
+					grad := f.Grads[0]
+					r0 := grad
+					return []any{r0.Result()}
+				}},
+			{Targets: []int{3}, SavedArgs: 0b100, SavedResults: 0b0,
+				Eval: func(f *ops.Frame) []any {
+					alpha := ops.Arg[graph.Scalar](f.Args[4])
+					dim := ops.Arg[int](f.Args[1])
+					grad := f.Grads[0]
+					index := ops.ValueArg(f.Builder, f.Args[2])
+					source := ops.ValueArg(f.Builder, f.Args[3])
+					r0 := grad.IndexSelect(dim, index).Mul(alpha).View(source.Sizes())
+					return []any{r0.Result()}
+				}},
+		},
+		Forward: []ops.Formula{
+			{Targets: []int{0},
+				Eval: func(f *ops.Frame) []any { return f.OnTangents(ops.OpIndexAdd)[0:][:1] }},
+		},
+	}
+
+	ops.OpIndexCopy.Derivative = &ops.Derivative{
+		Node: "IndexCopyBackward0", Outputs: []int{0},
+		Backward: []ops.Formula{
+			{Targets: []int{0}, SavedArgs: 0b100, SavedResults: 0b0,
+				Eval: func(f *ops.Frame) []any {
+					dim := ops.Arg[int](f.Args[1])
+					grad := f.Grads[0]
+					index := ops.ValueArg(f.Builder, f.Args[2])
+					r0 := grad.IndexFill(dim, index, 0)
+					return []any{r0.Result()}
+				}},
+			{Targets: []int{3}, SavedArgs: 0b100, SavedResults: 0b0,
+				Eval: func(f *ops.Frame) []any {
+					dim := ops.Arg[int](f.Args[1])
+					grad := f.Grads[0]
+					index := ops.ValueArg(f.Builder, f.Args[2])
+					source := ops.ValueArg(f.Builder, f.Args[3])
+					r0 := grad.IndexSelect(dim, index).View(source.Sizes())
+					return []any{r0.Result()}
+				}},
+		},
+		Forward: []ops.Formula{
+			{Targets: []int{0},
+				Eval: func(f *ops.Frame) []any { return f.OnTangents(ops.OpIndexCopy)[0:][:1] }},
+		},
+	}
+
+	ops.OpGather.Derivative = &ops.Derivative{
+		Node: "GatherBackward0", Outputs: []int{0},
+		Backward: []ops.Formula{
+			{Targets: []int{0}, SavedArgs: 0b100, SavedResults: 0b0,
+				Eval: func(f *ops.Frame) []any {
+					dim := ops.Arg[int](f.Args[1])
+					grad := f.Grads[0]
+					index := ops.ValueArg(f.Builder, f.Args[2])
+					self := ops.ValueArg(f.Builder, f.Args[0])
+					r0 := grad.NewZeros(self.Sizes()).ScatterAdd(dim, index, grad)
+					return []any{r0.Result()}
+				}},
+		},
+		Forward: []ops.Formula{
+			{Targets: []int{0},
+				Eval: func(f *ops.Frame) []any { return f.OnTangents(ops.OpGather)[0:][:1] }},
+		},
+	}
+
+	ops.OpScatter.Derivative = &ops.Derivative{
+		Node: "ScatterBackward0", Outputs: []int{0},
+		Backward: []ops.Formula{
+			{Targets: []int{0}, SavedArgs: 0b100, SavedResults: 0b0,
+				Eval: func(f *ops.Frame) []any {
+					dim := ops.Arg[int](f.Args[1])
+					grad := f.Grads[0]
+					index := ops.ValueArg(f.Builder, f.Args[2])
+					r0 := grad.ScatterValue(dim, index, 0)
+					return []any{r0.Result()}
+				}},
+			{Targets: []int{3}, SavedArgs: 0b100, SavedResults: 0b0,
+				Eval: func(f *ops.Frame) []any {
+					dim := ops.Arg[int](f.Args[1])
+					grad := f.Grads[0]
+					index := ops.ValueArg(f.Builder, f.Args[2])
+					src := ops.ValueArg(f.Builder, f.Args[3])
+					r0 := uncropped(grad.Gather(dim, index), src.Sizes())
+					return []any{r0.Result()}
+				}},
+		},
+		Forward: []ops.Formula{
+			{Targets: []int{0},
+				Eval: func(f *ops.Frame) []any { return f.OnTangents(ops.OpScatter)[0:][:1] }},
+		},
+	}
+
+	ops.OpScatterAdd.Derivative = &ops.Derivative{
+		Node: "ScatterAddBackward0", Outputs: []int{0},
+		Backward: []ops.Formula{
+			{Targets: []int{0}, SavedArgs: 0b0, SavedResults: 0b0,
+				Eval: func(f *ops.Frame) []any {
+					grad := f.Grads[0]
+					r0 := grad
+					return []any{r0.Result()}
+				}},
+			{Targets: []int{3}, SavedArgs: 0b100, SavedResults: 0b0,
+				Eval: func(f *ops.Frame) []any {
+					dim := ops.Arg[int](f.Args[1])
+					grad := f.Grads[0]
+					index := ops.ValueArg(f.Builder, f.Args[2])
+					src := ops.ValueArg(f.Builder, f.Args[3])
+					r0 := uncropped(grad.Gather(dim, index), src.Sizes())
+					return []any{r0.Result()}
+				}},
+		},
+		Forward: []ops.Formula{
+			{Targets: []int{0},
+				Eval: func(f *ops.Frame) []any { return f.OnTangents(ops.OpScatterAdd)[0:][:1] }},
+		},
+	}
+
+	ops.OpScatterReduce.Derivative = &ops.Derivative{
+		Node: "ScatterReduceBackward0", Outputs: []int{0},
+		Backward: []ops.Formula{
+			{Targets: []int{0, 3}, SavedArgs: 0b1101, SavedResults: 0b1,
+				Eval: func(f *ops.Frame) []any {
+					dim := ops.Arg[int](f.Args[1])
+					grad := f.Grads[0]
+					includeSelf := ops.Arg[bool](f.Args[5])
+					index := ops.ValueArg(f.Builder, f.Args[2])
+					reduce := ops.Arg[string](f.Args[4])
+					result := ops.ValueArg(f.Builder, f.Results[0])
+					self := ops.ValueArg(f.Builder, f.Args[0])
+					src := ops.ValueArg(f.Builder, f.Args[3])
+					r0, r1 := reduction{self, src, index, result, dim, reduce, includeSelf}.backward(grad)
+					return []any{r0.Result(), r1.Result()}
+				}},
+		},
+		Forward: []ops.Formula{
+			{Targets: []int{0},
+				Eval: func(f *ops.Frame) []any {
+					dim := ops.Arg[int](f.Args[1])
+					includeSelf := ops.Arg[bool](f.Args[5])
+					index := ops.ValueArg(f.Builder, f.Args[2])
+					reduce := ops.Arg[string](f.Args[4])
+					result := ops.ValueArg(f.Builder, f.Results[0])
+					selfP := ops.ValueArg(f.Builder, f.Args[0])
+					selfT := ops.ValueArg(f.Builder, f.Tangents[0])
+					srcP := ops.ValueArg(f.Builder, f.Args[3])
+					srcT := ops.ValueArg(f.Builder, f.Tangents[3])
+					r0 := reduction{selfP, srcP, index, result, dim, reduce, includeSelf}.tangent(selfT, srcT)
+					return []any{r0.Result()}
+				}},
+		},
+	}
+
+	ops.OpMaskedScatter.Derivative = &ops.Derivative{
+		Node: "MaskedScatterBackward0", Outputs: []int{0},
+		Backward: []ops.Formula{
+			{Targets: []int{0}, SavedArgs: 0b10, SavedResults: 0b0,
+				Eval: func(f *ops.Frame) []any {
+					grad := f.Grads[0]
+					mask := ops.ValueArg(f.Builder, f.Args[1])
+					r0 := grad.MaskedFill(mask, 0)
+					return []any{r0.Result()}
+				}},
+			{Targets: []int{2}, SavedArgs: 0b10, SavedResults: 0b0,
+				Eval: func(f *ops.Frame) []any {
+					grad := f.Grads[0]
+					mask := ops.ValueArg(f.Builder, f.Args[1])
+					source := ops.ValueArg(f.Builder, f.Args[2])
+					r0 := maskedScatterBackward(grad, mask, source.Sizes())
+					return []any{r0.Result()}
+				}},
+		},
+		Forward: []ops.Formula{
+			{Targets: []int{0},
+				Eval: func(f *ops.Frame) []any { return f.OnTangents(ops.OpMaskedScatter)[0:][:1] }},
+		},
+	}
+
 }

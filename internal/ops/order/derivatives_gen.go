@@ -2,7 +2,58 @@
 
 package order
 
-import ()
+import (
+	"github.com/magneto/magneto/internal/ops"
+)
 
 func init() {
+	ops.OpTopk.Derivative = &ops.Derivative{
+		Node: "TopkBackward0", Outputs: []int{0},
+		Backward: []ops.Formula{
+			{Targets: []int{0}, SavedArgs: 0b0, SavedResults: 0b10,
+				Eval: func(f *ops.Frame) []any {
+					dim := ops.Arg[int](f.Args[2])
+					grad := f.Grads[0]
+					indices := ops.ValueArg(f.Builder, f.Results[1])
+					self := ops.ValueArg(f.Builder, f.Args[0])
+					r0 := grad.NewZeros(self.Sizes()).Scatter(dim, indices, grad)
+					return []any{r0.Result()}
+				}},
+		},
+		Forward: []ops.Formula{
+			{Targets: []int{0},
+				Eval: func(f *ops.Frame) []any {
+					dim := ops.Arg[int](f.Args[2])
+					indices := ops.ValueArg(f.Builder, f.Results[1])
+					selfT := ops.ValueArg(f.Builder, f.Tangents[0])
+					r0 := selfT.Gather(dim, indices)
+					return []any{r0.Result()}
+				}},
+		},
+	}
+
+	ops.OpMedian.Derivative = &ops.Derivative{
+		Node: "MedianBackward0", Outputs: []int{0},
+		Backward: []ops.Formula{
+			{Targets: []int{0}, SavedArgs: 0b1, SavedResults: 0b1,
+				Eval: func(f *ops.Frame) []any {
+					grad := f.Grads[0]
+					result := ops.ValueArg(f.Builder, f.Results[0])
+					self := ops.ValueArg(f.Builder, f.Args[0])
+					r0 := grad.Mul(ops.Ties(self, result, nil))
+					return []any{r0.Result()}
+				}},
+		},
+		Forward: []ops.Formula{
+			{Targets: []int{0},
+				Eval: func(f *ops.Frame) []any {
+					result := ops.ValueArg(f.Builder, f.Results[0])
+					selfP := ops.ValueArg(f.Builder, f.Args[0])
+					selfT := ops.ValueArg(f.Builder, f.Tangents[0])
+					r0 := selfT.Mul(ops.Ties(selfP, result, nil)).Sum()
+					return []any{r0.Result()}
+				}},
+		},
+	}
+
 }

@@ -46,11 +46,10 @@
 
 # Distinct values. torch.unique keeps the results that were asked for.
 
-- func: _unique2(Tensor self, bool sorted=True, bool return_inverse=False, bool return_counts=False, int? dim=None) -> (Tensor, Tensor, Tensor)
+- func: _unique(Tensor self, int? dim=None) -> (Tensor, Tensor, Tensor)
   decomposition: unique
   variants: function
-  go: Unique
 
-- func: _unique_consecutive(Tensor self, bool return_inverse=False, bool return_counts=False, int? dim=None) -> (Tensor, Tensor, Tensor)
+- func: _unique_consecutive(Tensor self, int? dim=None) -> (Tensor, Tensor, Tensor)
   decomposition: uniqueConsecutive
   variants: function

@@ -53,11 +53,11 @@ func init() {
 		return []any{r0.Result()}
 	})
 	ops.OpUnique.Implement(func(b ops.Builder, args []any) []any {
-		r0, r1, r2 := unique(ops.ValueArg(b, args[0]), ops.Arg[bool](args[1]), ops.Arg[bool](args[2]), ops.Arg[bool](args[3]), ops.OptionArg[int](args[4]))
+		r0, r1, r2 := unique(ops.ValueArg(b, args[0]), ops.OptionArg[int](args[1]))
 		return []any{r0.Result(), r1.Result(), r2.Result()}
 	})
 	ops.OpUniqueConsecutive.Implement(func(b ops.Builder, args []any) []any {
-		r0, r1, r2 := uniqueConsecutive(ops.ValueArg(b, args[0]), ops.Arg[bool](args[1]), ops.Arg[bool](args[2]), ops.OptionArg[int](args[3]))
+		r0, r1, r2 := uniqueConsecutive(ops.ValueArg(b, args[0]), ops.OptionArg[int](args[1]))
 		return []any{r0.Result(), r1.Result(), r2.Result()}
 	})
 }

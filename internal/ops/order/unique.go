@@ -10,11 +10,11 @@ import (
 	"github.com/magneto/magneto/internal/ops"
 )
 
-func unique(self ops.Value, _, _, _ bool, dim ops.Option[int]) (values, inverse, counts ops.Value) {
+func unique(self ops.Value, dim ops.Option[int]) (values, inverse, counts ops.Value) {
 	return distinct(self, dim, true)
 }
 
-func uniqueConsecutive(self ops.Value, _, _ bool, dim ops.Option[int]) (values, inverse, counts ops.Value) {
+func uniqueConsecutive(self ops.Value, dim ops.Option[int]) (values, inverse, counts ops.Value) {
 	return distinct(self, dim, false)
 }
 

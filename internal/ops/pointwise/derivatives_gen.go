@@ -2,7 +2,1762 @@
 
 package pointwise
 
-import ()
+import (
+	"github.com/magneto/magneto/internal/graph"
+	"github.com/magneto/magneto/internal/ops"
+	"math"
+)
 
 func init() {
+	ops.OpToCopy.Derivative = &ops.Derivative{
+		Node: "ToCopyBackward0", Outputs: []int{0},
+		Backward: []ops.Formula{
+			{Targets: []int{0}, SavedArgs: 0b0, SavedResults: 0b0,
+				Eval: func(f *ops.Frame) []any {
+					grad := f.Grads[0]
+					r0 := grad
+					return []any{r0.Result()}
+				}},
+		},
+		Forward: []ops.Formula{
+			{Targets: []int{0},
+				Eval: func(f *ops.Frame) []any { return f.OnTangents(ops.OpToCopy)[0:][:1] }},
+		},
+	}
+
+	ops.OpClone.Derivative = &ops.Derivative{
+		Node: "CloneBackward0", Outputs: []int{0},
+		Backward: []ops.Formula{
+			{Targets: []int{0}, SavedArgs: 0b0, SavedResults: 0b0,
+				Eval: func(f *ops.Frame) []any {
+					grad := f.Grads[0]
+					r0 := grad
+					return []any{r0.Result()}
+				}},
+		},
+		Forward: []ops.Formula{
+			{Targets: []int{0},
+				Eval: func(f *ops.Frame) []any { return f.OnTangents(ops.OpClone)[0:][:1] }},
+		},
+	}
+
+	ops.OpFill.Derivative = &ops.Derivative{
+		Node: "FillBackward0", Outputs: []int{0},
+		Backward: []ops.Formula{
+			{Targets: []int{0}, SavedArgs: 0b0, SavedResults: 0b0,
+				Eval: func(f *ops.Frame) []any {
+					grad := f.Grads[0]
+					r0 := grad.ZerosLike()
+					return []any{r0.Result()}
+				}},
+			{Targets: []int{1}, SavedArgs: 0b0, SavedResults: 0b0,
+				Eval: func(f *ops.Frame) []any {
+					grad := f.Grads[0]
+					r0 := grad
+					return []any{r0.Result()}
+				}},
+		},
+		Forward: []ops.Formula{
+			{Targets: []int{0},
+				Eval: func(f *ops.Frame) []any {
+					selfT := ops.ValueArg(f.Builder, f.Tangents[0])
+					valueT := ops.ValueArg(f.Builder, f.Tangents[1])
+					r0 := selfT.Fill(valueT)
+					return []any{r0.Result()}
+				}},
+		},
+	}
+
+	ops.OpFillInPlace.Derivative = &ops.Derivative{
+		Node: "FillBackward0", Outputs: []int{0},
+		Backward: []ops.Formula{
+			{Targets: []int{0}, SavedArgs: 0b0, SavedResults: 0b0,
+				Eval: func(f *ops.Frame) []any {
+					grad := f.Grads[0]
+					r0 := grad.ZerosLike()
+					return []any{r0.Result()}
+				}},
+			{Targets: []int{1}, SavedArgs: 0b0, SavedResults: 0b0,
+				Eval: func(f *ops.Frame) []any {
+					grad := f.Grads[0]
+					r0 := grad
+					return []any{r0.Result()}
+				}},
+		},
+		Forward: []ops.Formula{
+			{Targets: []int{0},
+				Eval: func(f *ops.Frame) []any {
+					selfT := ops.ValueArg(f.Builder, f.Tangents[0])
+					valueT := ops.ValueArg(f.Builder, f.Tangents[1])
+					r0 := selfT.Fill(valueT)
+					return []any{r0.Result()}
+				}},
+		},
+	}
+
+	ops.OpAdd.Derivative = &ops.Derivative{
+		Node: "AddBackward0", Outputs: []int{0},
+		Backward: []ops.Formula{
+			{Targets: []int{0}, SavedArgs: 0b0, SavedResults: 0b0,
+				Eval: func(f *ops.Frame) []any {
+					grad := f.Grads[0]
+					r0 := grad
+					return []any{r0.Result()}
+				}},
+			{Targets: []int{1}, SavedArgs: 0b0, SavedResults: 0b0,
+				Eval: func(f *ops.Frame) []any {
+					alpha := ops.Arg[graph.Scalar](f.Args[2])
+					grad := f.Grads[0]
+					r0 := times(grad, alpha)
+					return []any{r0.Result()}
+				}},
+		},
+		Forward: []ops.Formula{
+			{Targets: []int{0},
+				Eval: func(f *ops.Frame) []any {
+					alpha := ops.Arg[graph.Scalar](f.Args[2])
+					otherT := ops.ValueArg(f.Builder, f.Tangents[1])
+					selfT := ops.ValueArg(f.Builder, f.Tangents[0])
+					r0 := selfT.Add(otherT, alpha)
+					return []any{r0.Result()}
+				}},
+		},
+	}
+
+	ops.OpSub.Derivative = &ops.Derivative{
+		Node: "SubBackward0", Outputs: []int{0},
+		Backward: []ops.Formula{
+			{Targets: []int{0}, SavedArgs: 0b0, SavedResults: 0b0,
+				Eval: func(f *ops.Frame) []any {
+					grad := f.Grads[0]
+					r0 := grad
+					return []any{r0.Result()}
+				}},
+			{Targets: []int{1}, SavedArgs: 0b0, SavedResults: 0b0,
+				Eval: func(f *ops.Frame) []any {
+					alpha := ops.Arg[graph.Scalar](f.Args[2])
+					grad := f.Grads[0]
+					r0 := times(grad, alpha).Neg()
+					return []any{r0.Result()}
+				}},
+		},
+		Forward: []ops.Formula{
+			{Targets: []int{0},
+				Eval: func(f *ops.Frame) []any {
+					alpha := ops.Arg[graph.Scalar](f.Args[2])
+					otherT := ops.ValueArg(f.Builder, f.Tangents[1])
+					selfT := ops.ValueArg(f.Builder, f.Tangents[0])
+					r0 := selfT.Sub(otherT, alpha)
+					return []any{r0.Result()}
+				}},
+		},
+	}
+
+	ops.OpMul.Derivative = &ops.Derivative{
+		Node: "MulBackward0", Outputs: []int{0},
+		Backward: []ops.Formula{
+			{Targets: []int{0}, SavedArgs: 0b10, SavedResults: 0b0,
+				Eval: func(f *ops.Frame) []any {
+					grad := f.Grads[0]
+					other := ops.ValueArg(f.Builder, f.Args[1])
+					r0 := grad.Mul(other)
+					return []any{r0.Result()}
+				}},
+			{Targets: []int{1}, SavedArgs: 0b1, SavedResults: 0b0,
+				Eval: func(f *ops.Frame) []any {
+					grad := f.Grads[0]
+					self := ops.ValueArg(f.Builder, f.Args[0])
+					r0 := grad.Mul(self)
+					return []any{r0.Result()}
+				}},
+		},
+		Forward: []ops.Formula{
+			{Targets: []int{0},
+				Eval: func(f *ops.Frame) []any {
+					otherP := ops.ValueArg(f.Builder, f.Args[1])
+					otherT := ops.ValueArg(f.Builder, f.Tangents[1])
+					selfP := ops.ValueArg(f.Builder, f.Args[0])
+					selfT := ops.ValueArg(f.Builder, f.Tangents[0])
+					r0 := selfT.Mul(otherP).Add(otherT.Mul(selfP))
+					return []any{r0.Result()}
+				}},
+		},
+	}
+
+	ops.OpDiv.Derivative = &ops.Derivative{
+		Node: "DivBackward0", Outputs: []int{0},
+		Backward: []ops.Formula{
+			{Targets: []int{0}, SavedArgs: 0b10, SavedResults: 0b0,
+				Eval: func(f *ops.Frame) []any {
+					grad := f.Grads[0]
+					other := ops.ValueArg(f.Builder, f.Args[1])
+					roundingMode := ops.OptionArg[string](f.Args[2])
+					r0 := unlessRounded(grad.Div(other), roundingMode)
+					return []any{r0.Result()}
+				}},
+			{Targets: []int{1}, SavedArgs: 0b11, SavedResults: 0b0,
+				Eval: func(f *ops.Frame) []any {
+					grad := f.Grads[0]
+					other := ops.ValueArg(f.Builder, f.Args[1])
+					roundingMode := ops.OptionArg[string](f.Args[2])
+					self := ops.ValueArg(f.Builder, f.Args[0])
+					r0 := unlessRounded(grad.Mul(self.Div(other).Div(other)).Neg(), roundingMode)
+					return []any{r0.Result()}
+				}},
+		},
+		Forward: []ops.Formula{
+			{Targets: []int{0},
+				Eval: func(f *ops.Frame) []any {
+					otherP := ops.ValueArg(f.Builder, f.Args[1])
+					otherT := ops.ValueArg(f.Builder, f.Tangents[1])
+					result := ops.ValueArg(f.Builder, f.Results[0])
+					roundingMode := ops.OptionArg[string](f.Args[2])
+					selfT := ops.ValueArg(f.Builder, f.Tangents[0])
+					r0 := unlessRounded(selfT.Sub(otherT.Mul(result)).Div(otherP), roundingMode)
+					return []any{r0.Result()}
+				}},
+		},
+	}
+
+	ops.OpRemainder.Derivative = &ops.Derivative{
+		Node: "RemainderBackward0", Outputs: []int{0},
+		Backward: []ops.Formula{
+			{Targets: []int{0}, SavedArgs: 0b0, SavedResults: 0b0,
+				Eval: func(f *ops.Frame) []any {
+					grad := f.Grads[0]
+					r0 := grad
+					return []any{r0.Result()}
+				}},
+			{Targets: []int{1}, SavedArgs: 0b11, SavedResults: 0b0,
+				Eval: func(f *ops.Frame) []any {
+					grad := f.Grads[0]
+					other := ops.ValueArg(f.Builder, f.Args[1])
+					self := ops.ValueArg(f.Builder, f.Args[0])
+					r0 := grad.Mul(self.Div(other, "floor")).Neg()
+					return []any{r0.Result()}
+				}},
+		},
+		Forward: []ops.Formula{
+			{Targets: []int{0},
+				Eval: func(f *ops.Frame) []any {
+					otherP := ops.ValueArg(f.Builder, f.Args[1])
+					otherT := ops.ValueArg(f.Builder, f.Tangents[1])
+					selfP := ops.ValueArg(f.Builder, f.Args[0])
+					selfT := ops.ValueArg(f.Builder, f.Tangents[0])
+					r0 := selfT.Sub(otherT.Mul(selfP.Div(otherP, "floor")))
+					return []any{r0.Result()}
+				}},
+		},
+	}
+
+	ops.OpFmod.Derivative = &ops.Derivative{
+		Node: "FmodBackward0", Outputs: []int{0},
+		Backward: []ops.Formula{
+			{Targets: []int{0}, SavedArgs: 0b0, SavedResults: 0b0,
+				Eval: func(f *ops.Frame) []any {
+					grad := f.Grads[0]
+					r0 := grad
+					return []any{r0.Result()}
+				}},
+			{Targets: []int{1}, SavedArgs: 0b11, SavedResults: 0b0,
+				Eval: func(f *ops.Frame) []any {
+					grad := f.Grads[0]
+					other := ops.ValueArg(f.Builder, f.Args[1])
+					self := ops.ValueArg(f.Builder, f.Args[0])
+					r0 := grad.Mul(self.Div(other, "trunc")).Neg()
+					return []any{r0.Result()}
+				}},
+		},
+		Forward: []ops.Formula{
+			{Targets: []int{0},
+				Eval: func(f *ops.Frame) []any {
+					otherP := ops.ValueArg(f.Builder, f.Args[1])
+					otherT := ops.ValueArg(f.Builder, f.Tangents[1])
+					selfP := ops.ValueArg(f.Builder, f.Args[0])
+					selfT := ops.ValueArg(f.Builder, f.Tangents[0])
+					r0 := selfT.Sub(otherT.Mul(selfP.Div(otherP, "trunc")))
+					return []any{r0.Result()}
+				}},
+		},
+	}
+
+	ops.OpPow.Derivative = &ops.Derivative{
+		Node: "PowBackward0", Outputs: []int{0},
+		Backward: []ops.Formula{
+			{Targets: []int{0}, SavedArgs: 0b11, SavedResults: 0b0,
+				Eval: func(f *ops.Frame) []any {
+					exponent := ops.ValueArg(f.Builder, f.Args[1])
+					grad := f.Grads[0]
+					self := ops.ValueArg(f.Builder, f.Args[0])
+					r0 := byBase(grad, self, exponent)
+					return []any{r0.Result()}
+				}},
+			{Targets: []int{1}, SavedArgs: 0b11, SavedResults: 0b1,
+				Eval: func(f *ops.Frame) []any {
+					exponent := ops.ValueArg(f.Builder, f.Args[1])
+					grad := f.Grads[0]
+					result := ops.ValueArg(f.Builder, f.Results[0])
+					self := ops.ValueArg(f.Builder, f.Args[0])
+					r0 := byExponent(grad, self, exponent, result)
+					return []any{r0.Result()}
+				}},
+		},
+		Forward: []ops.Formula{
+			{Targets: []int{0},
+				Eval: func(f *ops.Frame) []any {
+					exponentP := ops.ValueArg(f.Builder, f.Args[1])
+					exponentT := ops.ValueArg(f.Builder, f.Tangents[1])
+					result := ops.ValueArg(f.Builder, f.Results[0])
+					selfP := ops.ValueArg(f.Builder, f.Args[0])
+					selfT := ops.ValueArg(f.Builder, f.Tangents[0])
+					r0 := byBase(selfT, selfP, exponentP).Add(byExponent(exponentT, selfP, exponentP, result))
+					return []any{r0.Result()}
+				}},
+		},
+	}
+
+	ops.OpAddcmul.Derivative = &ops.Derivative{
+		Node: "AddcmulBackward0", Outputs: []int{0},
+		Backward: []ops.Formula{
+			{Targets: []int{0}, SavedArgs: 0b0, SavedResults: 0b0,
+				Eval: func(f *ops.Frame) []any {
+					grad := f.Grads[0]
+					r0 := grad
+					return []any{r0.Result()}
+				}},
+			{Targets: []int{1}, SavedArgs: 0b100, SavedResults: 0b0,
+				Eval: func(f *ops.Frame) []any {
+					grad := f.Grads[0]
+					tensor2 := ops.ValueArg(f.Builder, f.Args[2])
+					value := ops.Arg[graph.Scalar](f.Args[3])
+					r0 := grad.Mul(times(tensor2, value))
+					return []any{r0.Result()}
+				}},
+			{Targets: []int{2}, SavedArgs: 0b10, SavedResults: 0b0,
+				Eval: func(f *ops.Frame) []any {
+					grad := f.Grads[0]
+					tensor1 := ops.ValueArg(f.Builder, f.Args[1])
+					value := ops.Arg[graph.Scalar](f.Args[3])
+					r0 := grad.Mul(times(tensor1, value))
+					return []any{r0.Result()}
+				}},
+		},
+		Forward: []ops.Formula{
+			{Targets: []int{0},
+				Eval: func(f *ops.Frame) []any {
+					selfT := ops.ValueArg(f.Builder, f.Tangents[0])
+					tensor1P := ops.ValueArg(f.Builder, f.Args[1])
+					tensor1T := ops.ValueArg(f.Builder, f.Tangents[1])
+					tensor2P := ops.ValueArg(f.Builder, f.Args[2])
+					tensor2T := ops.ValueArg(f.Builder, f.Tangents[2])
+					value := ops.Arg[graph.Scalar](f.Args[3])
+					r0 := selfT.Addcmul(tensor1T, tensor2P, value).Addcmul(tensor1P, tensor2T, value)
+					return []any{r0.Result()}
+				}},
+		},
+	}
+
+	ops.OpAddcdiv.Derivative = &ops.Derivative{
+		Node: "AddcdivBackward0", Outputs: []int{0},
+		Backward: []ops.Formula{
+			{Targets: []int{0}, SavedArgs: 0b0, SavedResults: 0b0,
+				Eval: func(f *ops.Frame) []any {
+					grad := f.Grads[0]
+					r0 := grad
+					return []any{r0.Result()}
+				}},
+			{Targets: []int{1}, SavedArgs: 0b100, SavedResults: 0b0,
+				Eval: func(f *ops.Frame) []any {
+					grad := f.Grads[0]
+					tensor2 := ops.ValueArg(f.Builder, f.Args[2])
+					value := ops.Arg[graph.Scalar](f.Args[3])
+					r0 := times(grad, value).Div(tensor2)
+					return []any{r0.Result()}
+				}},
+			{Targets: []int{2}, SavedArgs: 0b110, SavedResults: 0b0,
+				Eval: func(f *ops.Frame) []any {
+					grad := f.Grads[0]
+					tensor1 := ops.ValueArg(f.Builder, f.Args[1])
+					tensor2 := ops.ValueArg(f.Builder, f.Args[2])
+					value := ops.Arg[graph.Scalar](f.Args[3])
+					r0 := times(grad, value).Mul(tensor1.Div(tensor2).Div(tensor2)).Neg()
+					return []any{r0.Result()}
+				}},
+		},
+		Forward: []ops.Formula{
+			{Targets: []int{0},
+				Eval: func(f *ops.Frame) []any {
+					selfT := ops.ValueArg(f.Builder, f.Tangents[0])
+					tensor1P := ops.ValueArg(f.Builder, f.Args[1])
+					tensor1T := ops.ValueArg(f.Builder, f.Tangents[1])
+					tensor2P := ops.ValueArg(f.Builder, f.Args[2])
+					tensor2T := ops.ValueArg(f.Builder, f.Tangents[2])
+					value := ops.Arg[graph.Scalar](f.Args[3])
+					r0 := selfT.Addcdiv(tensor1T.Sub(tensor2T.Mul(tensor1P.Div(tensor2P))), tensor2P, value)
+					return []any{r0.Result()}
+				}},
+		},
+	}
+
+	ops.OpLerp.Derivative = &ops.Derivative{
+		Node: "LerpBackward0", Outputs: []int{0},
+		Backward: []ops.Formula{
+			{Targets: []int{0}, SavedArgs: 0b100, SavedResults: 0b0,
+				Eval: func(f *ops.Frame) []any {
+					grad := f.Grads[0]
+					weight := ops.ValueArg(f.Builder, f.Args[2])
+					r0 := grad.Sub(grad.Mul(weight))
+					return []any{r0.Result()}
+				}},
+			{Targets: []int{1}, SavedArgs: 0b100, SavedResults: 0b0,
+				Eval: func(f *ops.Frame) []any {
+					grad := f.Grads[0]
+					weight := ops.ValueArg(f.Builder, f.Args[2])
+					r0 := grad.Mul(weight)
+					return []any{r0.Result()}
+				}},
+			{Targets: []int{2}, SavedArgs: 0b11, SavedResults: 0b0,
+				Eval: func(f *ops.Frame) []any {
+					end := ops.ValueArg(f.Builder, f.Args[1])
+					grad := f.Grads[0]
+					self := ops.ValueArg(f.Builder, f.Args[0])
+					r0 := grad.Mul(end.Sub(self))
+					return []any{r0.Result()}
+				}},
+		},
+		Forward: []ops.Formula{
+			{Targets: []int{0},
+				Eval: func(f *ops.Frame) []any {
+					endP := ops.ValueArg(f.Builder, f.Args[1])
+					endT := ops.ValueArg(f.Builder, f.Tangents[1])
+					selfP := ops.ValueArg(f.Builder, f.Args[0])
+					selfT := ops.ValueArg(f.Builder, f.Tangents[0])
+					weightP := ops.ValueArg(f.Builder, f.Args[2])
+					weightT := ops.ValueArg(f.Builder, f.Tangents[2])
+					r0 := selfT.Lerp(endT, weightP).Add(weightT.Mul(endP.Sub(selfP)))
+					return []any{r0.Result()}
+				}},
+		},
+	}
+
+	ops.OpNeg.Derivative = &ops.Derivative{
+		Node: "NegBackward0", Outputs: []int{0},
+		Backward: []ops.Formula{
+			{Targets: []int{0}, SavedArgs: 0b0, SavedResults: 0b0,
+				Eval: func(f *ops.Frame) []any {
+					grad := f.Grads[0]
+					r0 := grad.Neg()
+					return []any{r0.Result()}
+				}},
+		},
+		Forward: []ops.Formula{
+			{Targets: []int{0},
+				Eval: func(f *ops.Frame) []any {
+					grad := ops.ValueArg(f.Builder, f.Tangents[0])
+					r0 := grad.Neg()
+					return []any{r0.Result()}
+				}},
+		},
+	}
+
+	ops.OpAbs.Derivative = &ops.Derivative{
+		Node: "AbsBackward0", Outputs: []int{0},
+		Backward: []ops.Formula{
+			{Targets: []int{0}, SavedArgs: 0b1, SavedResults: 0b0,
+				Eval: func(f *ops.Frame) []any {
+					grad := f.Grads[0]
+					self := ops.ValueArg(f.Builder, f.Args[0])
+					r0 := grad.Mul(self.Sign())
+					return []any{r0.Result()}
+				}},
+		},
+		Forward: []ops.Formula{
+			{Targets: []int{0},
+				Eval: func(f *ops.Frame) []any {
+					grad := ops.ValueArg(f.Builder, f.Tangents[0])
+					self := ops.ValueArg(f.Builder, f.Args[0])
+					r0 := grad.Mul(self.Sign())
+					return []any{r0.Result()}
+				}},
+		},
+	}
+
+	ops.OpSign.Derivative = &ops.Derivative{
+		Node: "SignBackward0", Outputs: []int{0},
+		Backward: []ops.Formula{
+			{Targets: []int{0}, SavedArgs: 0b0, SavedResults: 0b0,
+				Eval: func(f *ops.Frame) []any {
+					grad := f.Grads[0]
+					r0 := grad.ZerosLike()
+					return []any{r0.Result()}
+				}},
+		},
+		Forward: []ops.Formula{
+			{Targets: []int{0},
+				Eval: func(f *ops.Frame) []any {
+					grad := ops.ValueArg(f.Builder, f.Tangents[0])
+					r0 := grad.ZerosLike()
+					return []any{r0.Result()}
+				}},
+		},
+	}
+
+	ops.OpCopysign.Derivative = &ops.Derivative{
+		Node: "CopysignBackward0", Outputs: []int{0},
+		Backward: []ops.Formula{
+			{Targets: []int{0}, SavedArgs: 0b1, SavedResults: 0b1,
+				Eval: func(f *ops.Frame) []any {
+					grad := f.Grads[0]
+					result := ops.ValueArg(f.Builder, f.Results[0])
+					self := ops.ValueArg(f.Builder, f.Args[0])
+					r0 := grad.Mul(self.Sign().Mul(result.Sign()))
+					return []any{r0.Result()}
+				}},
+			{Targets: []int{1}, SavedArgs: 0b0, SavedResults: 0b0,
+				Eval: func(f *ops.Frame) []any {
+					grad := f.Grads[0]
+					r0 := grad.ZerosLike()
+					return []any{r0.Result()}
+				}},
+		},
+		Forward: []ops.Formula{
+			{Targets: []int{0},
+				Eval: func(f *ops.Frame) []any {
+					result := ops.ValueArg(f.Builder, f.Results[0])
+					selfP := ops.ValueArg(f.Builder, f.Args[0])
+					selfT := ops.ValueArg(f.Builder, f.Tangents[0])
+					r0 := selfT.Mul(selfP.Sign().Mul(result.Sign()))
+					return []any{r0.Result()}
+				}},
+		},
+	}
+
+	ops.OpReciprocal.Derivative = &ops.Derivative{
+		Node: "ReciprocalBackward0", Outputs: []int{0},
+		Backward: []ops.Formula{
+			{Targets: []int{0}, SavedArgs: 0b0, SavedResults: 0b1,
+				Eval: func(f *ops.Frame) []any {
+					grad := f.Grads[0]
+					result := ops.ValueArg(f.Builder, f.Results[0])
+					r0 := grad.Mul(result.Square()).Neg()
+					return []any{r0.Result()}
+				}},
+		},
+		Forward: []ops.Formula{
+			{Targets: []int{0},
+				Eval: func(f *ops.Frame) []any {
+					grad := ops.ValueArg(f.Builder, f.Tangents[0])
+					result := ops.ValueArg(f.Builder, f.Results[0])
+					r0 := grad.Mul(result.Square()).Neg()
+					return []any{r0.Result()}
+				}},
+		},
+	}
+
+	ops.OpFloor.Derivative = &ops.Derivative{
+		Node: "FloorBackward0", Outputs: []int{0},
+		Backward: []ops.Formula{
+			{Targets: []int{0}, SavedArgs: 0b0, SavedResults: 0b0,
+				Eval: func(f *ops.Frame) []any {
+					grad := f.Grads[0]
+					r0 := grad.ZerosLike()
+					return []any{r0.Result()}
+				}},
+		},
+		Forward: []ops.Formula{
+			{Targets: []int{0},
+				Eval: func(f *ops.Frame) []any {
+					grad := ops.ValueArg(f.Builder, f.Tangents[0])
+					r0 := grad.ZerosLike()
+					return []any{r0.Result()}
+				}},
+		},
+	}
+
+	ops.OpCeil.Derivative = &ops.Derivative{
+		Node: "CeilBackward0", Outputs: []int{0},
+		Backward: []ops.Formula{
+			{Targets: []int{0}, SavedArgs: 0b0, SavedResults: 0b0,
+				Eval: func(f *ops.Frame) []any {
+					grad := f.Grads[0]
+					r0 := grad.ZerosLike()
+					return []any{r0.Result()}
+				}},
+		},
+		Forward: []ops.Formula{
+			{Targets: []int{0},
+				Eval: func(f *ops.Frame) []any {
+					grad := ops.ValueArg(f.Builder, f.Tangents[0])
+					r0 := grad.ZerosLike()
+					return []any{r0.Result()}
+				}},
+		},
+	}
+
+	ops.OpTrunc.Derivative = &ops.Derivative{
+		Node: "TruncBackward0", Outputs: []int{0},
+		Backward: []ops.Formula{
+			{Targets: []int{0}, SavedArgs: 0b0, SavedResults: 0b0,
+				Eval: func(f *ops.Frame) []any {
+					grad := f.Grads[0]
+					r0 := grad.ZerosLike()
+					return []any{r0.Result()}
+				}},
+		},
+		Forward: []ops.Formula{
+			{Targets: []int{0},
+				Eval: func(f *ops.Frame) []any {
+					grad := ops.ValueArg(f.Builder, f.Tangents[0])
+					r0 := grad.ZerosLike()
+					return []any{r0.Result()}
+				}},
+		},
+	}
+
+	ops.OpRound.Derivative = &ops.Derivative{
+		Node: "RoundBackward0", Outputs: []int{0},
+		Backward: []ops.Formula{
+			{Targets: []int{0}, SavedArgs: 0b0, SavedResults: 0b0,
+				Eval: func(f *ops.Frame) []any {
+					grad := f.Grads[0]
+					r0 := grad.ZerosLike()
+					return []any{r0.Result()}
+				}},
+		},
+		Forward: []ops.Formula{
+			{Targets: []int{0},
+				Eval: func(f *ops.Frame) []any {
+					grad := ops.ValueArg(f.Builder, f.Tangents[0])
+					r0 := grad.ZerosLike()
+					return []any{r0.Result()}
+				}},
+		},
+	}
+
+	ops.OpFrac.Derivative = &ops.Derivative{
+		Node: "FracBackward0", Outputs: []int{0},
+		Backward: []ops.Formula{
+			{Targets: []int{0}, SavedArgs: 0b0, SavedResults: 0b0,
+				Eval: func(f *ops.Frame) []any {
+					grad := f.Grads[0]
+					r0 := grad
+					return []any{r0.Result()}
+				}},
+		},
+		Forward: []ops.Formula{
+			{Targets: []int{0},
+				Eval: func(f *ops.Frame) []any {
+					grad := ops.ValueArg(f.Builder, f.Tangents[0])
+					r0 := grad
+					return []any{r0.Result()}
+				}},
+		},
+	}
+
+	ops.OpSqrt.Derivative = &ops.Derivative{
+		Node: "SqrtBackward0", Outputs: []int{0},
+		Backward: []ops.Formula{
+			{Targets: []int{0}, SavedArgs: 0b0, SavedResults: 0b1,
+				Eval: func(f *ops.Frame) []any {
+					grad := f.Grads[0]
+					result := ops.ValueArg(f.Builder, f.Results[0])
+					r0 := grad.Div(result.Mul(2))
+					return []any{r0.Result()}
+				}},
+		},
+		Forward: []ops.Formula{
+			{Targets: []int{0},
+				Eval: func(f *ops.Frame) []any {
+					grad := ops.ValueArg(f.Builder, f.Tangents[0])
+					result := ops.ValueArg(f.Builder, f.Results[0])
+					r0 := grad.Div(result.Mul(2))
+					return []any{r0.Result()}
+				}},
+		},
+	}
+
+	ops.OpRsqrt.Derivative = &ops.Derivative{
+		Node: "RsqrtBackward0", Outputs: []int{0},
+		Backward: []ops.Formula{
+			{Targets: []int{0}, SavedArgs: 0b0, SavedResults: 0b1,
+				Eval: func(f *ops.Frame) []any {
+					grad := f.Grads[0]
+					result := ops.ValueArg(f.Builder, f.Results[0])
+					r0 := grad.Mul(-0.5).Mul(result.Pow(3))
+					return []any{r0.Result()}
+				}},
+		},
+		Forward: []ops.Formula{
+			{Targets: []int{0},
+				Eval: func(f *ops.Frame) []any {
+					grad := ops.ValueArg(f.Builder, f.Tangents[0])
+					result := ops.ValueArg(f.Builder, f.Results[0])
+					r0 := grad.Mul(-0.5).Mul(result.Pow(3))
+					return []any{r0.Result()}
+				}},
+		},
+	}
+
+	ops.OpExp.Derivative = &ops.Derivative{
+		Node: "ExpBackward0", Outputs: []int{0},
+		Backward: []ops.Formula{
+			{Targets: []int{0}, SavedArgs: 0b0, SavedResults: 0b1,
+				Eval: func(f *ops.Frame) []any {
+					grad := f.Grads[0]
+					result := ops.ValueArg(f.Builder, f.Results[0])
+					r0 := grad.Mul(result)
+					return []any{r0.Result()}
+				}},
+		},
+		Forward: []ops.Formula{
+			{Targets: []int{0},
+				Eval: func(f *ops.Frame) []any {
+					grad := ops.ValueArg(f.Builder, f.Tangents[0])
+					result := ops.ValueArg(f.Builder, f.Results[0])
+					r0 := grad.Mul(result)
+					return []any{r0.Result()}
+				}},
+		},
+	}
+
+	ops.OpExp2.Derivative = &ops.Derivative{
+		Node: "Exp2Backward0", Outputs: []int{0},
+		Backward: []ops.Formula{
+			{Targets: []int{0}, SavedArgs: 0b0, SavedResults: 0b1,
+				Eval: func(f *ops.Frame) []any {
+					grad := f.Grads[0]
+					result := ops.ValueArg(f.Builder, f.Results[0])
+					r0 := grad.Mul(result).Mul(math.Ln2)
+					return []any{r0.Result()}
+				}},
+		},
+		Forward: []ops.Formula{
+			{Targets: []int{0},
+				Eval: func(f *ops.Frame) []any {
+					grad := ops.ValueArg(f.Builder, f.Tangents[0])
+					result := ops.ValueArg(f.Builder, f.Results[0])
+					r0 := grad.Mul(result).Mul(math.Ln2)
+					return []any{r0.Result()}
+				}},
+		},
+	}
+
+	ops.OpExpm1.Derivative = &ops.Derivative{
+		Node: "Expm1Backward0", Outputs: []int{0},
+		Backward: []ops.Formula{
+			{Targets: []int{0}, SavedArgs: 0b0, SavedResults: 0b1,
+				Eval: func(f *ops.Frame) []any {
+					grad := f.Grads[0]
+					result := ops.ValueArg(f.Builder, f.Results[0])
+					r0 := grad.Mul(result.Add(1))
+					return []any{r0.Result()}
+				}},
+		},
+		Forward: []ops.Formula{
+			{Targets: []int{0},
+				Eval: func(f *ops.Frame) []any {
+					grad := ops.ValueArg(f.Builder, f.Tangents[0])
+					result := ops.ValueArg(f.Builder, f.Results[0])
+					r0 := grad.Mul(result.Add(1))
+					return []any{r0.Result()}
+				}},
+		},
+	}
+
+	ops.OpLog.Derivative = &ops.Derivative{
+		Node: "LogBackward0", Outputs: []int{0},
+		Backward: []ops.Formula{
+			{Targets: []int{0}, SavedArgs: 0b1, SavedResults: 0b0,
+				Eval: func(f *ops.Frame) []any {
+					grad := f.Grads[0]
+					self := ops.ValueArg(f.Builder, f.Args[0])
+					r0 := grad.Div(self)
+					return []any{r0.Result()}
+				}},
+		},
+		Forward: []ops.Formula{
+			{Targets: []int{0},
+				Eval: func(f *ops.Frame) []any {
+					grad := ops.ValueArg(f.Builder, f.Tangents[0])
+					self := ops.ValueArg(f.Builder, f.Args[0])
+					r0 := grad.Div(self)
+					return []any{r0.Result()}
+				}},
+		},
+	}
+
+	ops.OpLog1p.Derivative = &ops.Derivative{
+		Node: "Log1pBackward0", Outputs: []int{0},
+		Backward: []ops.Formula{
+			{Targets: []int{0}, SavedArgs: 0b1, SavedResults: 0b0,
+				Eval: func(f *ops.Frame) []any {
+					grad := f.Grads[0]
+					self := ops.ValueArg(f.Builder, f.Args[0])
+					r0 := grad.Div(self.Add(1))
+					return []any{r0.Result()}
+				}},
+		},
+		Forward: []ops.Formula{
+			{Targets: []int{0},
+				Eval: func(f *ops.Frame) []any {
+					grad := ops.ValueArg(f.Builder, f.Tangents[0])
+					self := ops.ValueArg(f.Builder, f.Args[0])
+					r0 := grad.Div(self.Add(1))
+					return []any{r0.Result()}
+				}},
+		},
+	}
+
+	ops.OpLog2.Derivative = &ops.Derivative{
+		Node: "Log2Backward0", Outputs: []int{0},
+		Backward: []ops.Formula{
+			{Targets: []int{0}, SavedArgs: 0b1, SavedResults: 0b0,
+				Eval: func(f *ops.Frame) []any {
+					grad := f.Grads[0]
+					self := ops.ValueArg(f.Builder, f.Args[0])
+					r0 := grad.Div(self.Mul(math.Ln2))
+					return []any{r0.Result()}
+				}},
+		},
+		Forward: []ops.Formula{
+			{Targets: []int{0},
+				Eval: func(f *ops.Frame) []any {
+					grad := ops.ValueArg(f.Builder, f.Tangents[0])
+					self := ops.ValueArg(f.Builder, f.Args[0])
+					r0 := grad.Div(self.Mul(math.Ln2))
+					return []any{r0.Result()}
+				}},
+		},
+	}
+
+	ops.OpLog10.Derivative = &ops.Derivative{
+		Node: "Log10Backward0", Outputs: []int{0},
+		Backward: []ops.Formula{
+			{Targets: []int{0}, SavedArgs: 0b1, SavedResults: 0b0,
+				Eval: func(f *ops.Frame) []any {
+					grad := f.Grads[0]
+					self := ops.ValueArg(f.Builder, f.Args[0])
+					r0 := grad.Div(self.Mul(math.Ln10))
+					return []any{r0.Result()}
+				}},
+		},
+		Forward: []ops.Formula{
+			{Targets: []int{0},
+				Eval: func(f *ops.Frame) []any {
+					grad := ops.ValueArg(f.Builder, f.Tangents[0])
+					self := ops.ValueArg(f.Builder, f.Args[0])
+					r0 := grad.Div(self.Mul(math.Ln10))
+					return []any{r0.Result()}
+				}},
+		},
+	}
+
+	ops.OpSigmoid.Derivative = &ops.Derivative{
+		Node: "SigmoidBackward0", Outputs: []int{0},
+		Backward: []ops.Formula{
+			{Targets: []int{0}, SavedArgs: 0b0, SavedResults: 0b1,
+				Eval: func(f *ops.Frame) []any {
+					grad := f.Grads[0]
+					result := ops.ValueArg(f.Builder, f.Results[0])
+					r0 := grad.Mul(result.Rsub(1)).Mul(result)
+					return []any{r0.Result()}
+				}},
+		},
+		Forward: []ops.Formula{
+			{Targets: []int{0},
+				Eval: func(f *ops.Frame) []any {
+					grad := ops.ValueArg(f.Builder, f.Tangents[0])
+					result := ops.ValueArg(f.Builder, f.Results[0])
+					r0 := grad.Mul(result.Rsub(1)).Mul(result)
+					return []any{r0.Result()}
+				}},
+		},
+	}
+
+	ops.OpLogit.Derivative = &ops.Derivative{
+		Node: "LogitBackward0", Outputs: []int{0},
+		Backward: []ops.Formula{
+			{Targets: []int{0}, SavedArgs: 0b1, SavedResults: 0b0,
+				Eval: func(f *ops.Frame) []any {
+					eps := ops.OptionArg[float64](f.Args[1])
+					grad := f.Grads[0]
+					self := ops.ValueArg(f.Builder, f.Args[0])
+					r0 := logitBackward(grad, self, eps)
+					return []any{r0.Result()}
+				}},
+		},
+		Forward: []ops.Formula{
+			{Targets: []int{0},
+				Eval: func(f *ops.Frame) []any {
+					eps := ops.OptionArg[float64](f.Args[1])
+					grad := ops.ValueArg(f.Builder, f.Tangents[0])
+					self := ops.ValueArg(f.Builder, f.Args[0])
+					r0 := logitBackward(grad, self, eps)
+					return []any{r0.Result()}
+				}},
+		},
+	}
+
+	ops.OpSin.Derivative = &ops.Derivative{
+		Node: "SinBackward0", Outputs: []int{0},
+		Backward: []ops.Formula{
+			{Targets: []int{0}, SavedArgs: 0b1, SavedResults: 0b0,
+				Eval: func(f *ops.Frame) []any {
+					grad := f.Grads[0]
+					self := ops.ValueArg(f.Builder, f.Args[0])
+					r0 := grad.Mul(self.Cos())
+					return []any{r0.Result()}
+				}},
+		},
+		Forward: []ops.Formula{
+			{Targets: []int{0},
+				Eval: func(f *ops.Frame) []any {
+					grad := ops.ValueArg(f.Builder, f.Tangents[0])
+					self := ops.ValueArg(f.Builder, f.Args[0])
+					r0 := grad.Mul(self.Cos())
+					return []any{r0.Result()}
+				}},
+		},
+	}
+
+	ops.OpCos.Derivative = &ops.Derivative{
+		Node: "CosBackward0", Outputs: []int{0},
+		Backward: []ops.Formula{
+			{Targets: []int{0}, SavedArgs: 0b1, SavedResults: 0b0,
+				Eval: func(f *ops.Frame) []any {
+					grad := f.Grads[0]
+					self := ops.ValueArg(f.Builder, f.Args[0])
+					r0 := grad.Mul(self.Sin()).Neg()
+					return []any{r0.Result()}
+				}},
+		},
+		Forward: []ops.Formula{
+			{Targets: []int{0},
+				Eval: func(f *ops.Frame) []any {
+					grad := ops.ValueArg(f.Builder, f.Tangents[0])
+					self := ops.ValueArg(f.Builder, f.Args[0])
+					r0 := grad.Mul(self.Sin()).Neg()
+					return []any{r0.Result()}
+				}},
+		},
+	}
+
+	ops.OpTan.Derivative = &ops.Derivative{
+		Node: "TanBackward0", Outputs: []int{0},
+		Backward: []ops.Formula{
+			{Targets: []int{0}, SavedArgs: 0b0, SavedResults: 0b1,
+				Eval: func(f *ops.Frame) []any {
+					grad := f.Grads[0]
+					result := ops.ValueArg(f.Builder, f.Results[0])
+					r0 := grad.Mul(result.Square().Add(1))
+					return []any{r0.Result()}
+				}},
+		},
+		Forward: []ops.Formula{
+			{Targets: []int{0},
+				Eval: func(f *ops.Frame) []any {
+					grad := ops.ValueArg(f.Builder, f.Tangents[0])
+					result := ops.ValueArg(f.Builder, f.Results[0])
+					r0 := grad.Mul(result.Square().Add(1))
+					return []any{r0.Result()}
+				}},
+		},
+	}
+
+	ops.OpSinc.Derivative = &ops.Derivative{
+		Node: "SincBackward0", Outputs: []int{0},
+		Backward: []ops.Formula{
+			{Targets: []int{0}, SavedArgs: 0b1, SavedResults: 0b1,
+				Eval: func(f *ops.Frame) []any {
+					grad := f.Grads[0]
+					result := ops.ValueArg(f.Builder, f.Results[0])
+					self := ops.ValueArg(f.Builder, f.Args[0])
+					r0 := grad.Mul(self.Mul(math.Pi).Cos().Sub(result)).Div(self.MaskedFill(self.Eq(0), 1))
+					return []any{r0.Result()}
+				}},
+		},
+		Forward: []ops.Formula{
+			{Targets: []int{0},
+				Eval: func(f *ops.Frame) []any {
+					grad := ops.ValueArg(f.Builder, f.Tangents[0])
+					result := ops.ValueArg(f.Builder, f.Results[0])
+					self := ops.ValueArg(f.Builder, f.Args[0])
+					r0 := grad.Mul(self.Mul(math.Pi).Cos().Sub(result)).Div(self.MaskedFill(self.Eq(0), 1))
+					return []any{r0.Result()}
+				}},
+		},
+	}
+
+	ops.OpAsin.Derivative = &ops.Derivative{
+		Node: "AsinBackward0", Outputs: []int{0},
+		Backward: []ops.Formula{
+			{Targets: []int{0}, SavedArgs: 0b1, SavedResults: 0b0,
+				Eval: func(f *ops.Frame) []any {
+					grad := f.Grads[0]
+					self := ops.ValueArg(f.Builder, f.Args[0])
+					r0 := grad.Mul(self.Square().Rsub(1).Rsqrt())
+					return []any{r0.Result()}
+				}},
+		},
+		Forward: []ops.Formula{
+			{Targets: []int{0},
+				Eval: func(f *ops.Frame) []any {
+					grad := ops.ValueArg(f.Builder, f.Tangents[0])
+					self := ops.ValueArg(f.Builder, f.Args[0])
+					r0 := grad.Mul(self.Square().Rsub(1).Rsqrt())
+					return []any{r0.Result()}
+				}},
+		},
+	}
+
+	ops.OpAcos.Derivative = &ops.Derivative{
+		Node: "AcosBackward0", Outputs: []int{0},
+		Backward: []ops.Formula{
+			{Targets: []int{0}, SavedArgs: 0b1, SavedResults: 0b0,
+				Eval: func(f *ops.Frame) []any {
+					grad := f.Grads[0]
+					self := ops.ValueArg(f.Builder, f.Args[0])
+					r0 := grad.Mul(self.Square().Rsub(1).Rsqrt()).Neg()
+					return []any{r0.Result()}
+				}},
+		},
+		Forward: []ops.Formula{
+			{Targets: []int{0},
+				Eval: func(f *ops.Frame) []any {
+					grad := ops.ValueArg(f.Builder, f.Tangents[0])
+					self := ops.ValueArg(f.Builder, f.Args[0])
+					r0 := grad.Mul(self.Square().Rsub(1).Rsqrt()).Neg()
+					return []any{r0.Result()}
+				}},
+		},
+	}
+
+	ops.OpAtan.Derivative = &ops.Derivative{
+		Node: "AtanBackward0", Outputs: []int{0},
+		Backward: []ops.Formula{
+			{Targets: []int{0}, SavedArgs: 0b1, SavedResults: 0b0,
+				Eval: func(f *ops.Frame) []any {
+					grad := f.Grads[0]
+					self := ops.ValueArg(f.Builder, f.Args[0])
+					r0 := grad.Div(self.Square().Add(1))
+					return []any{r0.Result()}
+				}},
+		},
+		Forward: []ops.Formula{
+			{Targets: []int{0},
+				Eval: func(f *ops.Frame) []any {
+					grad := ops.ValueArg(f.Builder, f.Tangents[0])
+					self := ops.ValueArg(f.Builder, f.Args[0])
+					r0 := grad.Div(self.Square().Add(1))
+					return []any{r0.Result()}
+				}},
+		},
+	}
+
+	ops.OpSinh.Derivative = &ops.Derivative{
+		Node: "SinhBackward0", Outputs: []int{0},
+		Backward: []ops.Formula{
+			{Targets: []int{0}, SavedArgs: 0b1, SavedResults: 0b0,
+				Eval: func(f *ops.Frame) []any {
+					grad := f.Grads[0]
+					self := ops.ValueArg(f.Builder, f.Args[0])
+					r0 := grad.Mul(self.Cosh())
+					return []any{r0.Result()}
+				}},
+		},
+		Forward: []ops.Formula{
+			{Targets: []int{0},
+				Eval: func(f *ops.Frame) []any {
+					grad := ops.ValueArg(f.Builder, f.Tangents[0])
+					self := ops.ValueArg(f.Builder, f.Args[0])
+					r0 := grad.Mul(self.Cosh())
+					return []any{r0.Result()}
+				}},
+		},
+	}
+
+	ops.OpCosh.Derivative = &ops.Derivative{
+		Node: "CoshBackward0", Outputs: []int{0},
+		Backward: []ops.Formula{
+			{Targets: []int{0}, SavedArgs: 0b1, SavedResults: 0b0,
+				Eval: func(f *ops.Frame) []any {
+					grad := f.Grads[0]
+					self := ops.ValueArg(f.Builder, f.Args[0])
+					r0 := grad.Mul(self.Sinh())
+					return []any{r0.Result()}
+				}},
+		},
+		Forward: []ops.Formula{
+			{Targets: []int{0},
+				Eval: func(f *ops.Frame) []any {
+					grad := ops.ValueArg(f.Builder, f.Tangents[0])
+					self := ops.ValueArg(f.Builder, f.Args[0])
+					r0 := grad.Mul(self.Sinh())
+					return []any{r0.Result()}
+				}},
+		},
+	}
+
+	ops.OpTanh.Derivative = &ops.Derivative{
+		Node: "TanhBackward0", Outputs: []int{0},
+		Backward: []ops.Formula{
+			{Targets: []int{0}, SavedArgs: 0b0, SavedResults: 0b1,
+				Eval: func(f *ops.Frame) []any {
+					grad := f.Grads[0]
+					result := ops.ValueArg(f.Builder, f.Results[0])
+					r0 := grad.Mul(result.Square().Rsub(1))
+					return []any{r0.Result()}
+				}},
+		},
+		Forward: []ops.Formula{
+			{Targets: []int{0},
+				Eval: func(f *ops.Frame) []any {
+					grad := ops.ValueArg(f.Builder, f.Tangents[0])
+					result := ops.ValueArg(f.Builder, f.Results[0])
+					r0 := grad.Mul(result.Square().Rsub(1))
+					return []any{r0.Result()}
+				}},
+		},
+	}
+
+	ops.OpAsinh.Derivative = &ops.Derivative{
+		Node: "AsinhBackward0", Outputs: []int{0},
+		Backward: []ops.Formula{
+			{Targets: []int{0}, SavedArgs: 0b1, SavedResults: 0b0,
+				Eval: func(f *ops.Frame) []any {
+					grad := f.Grads[0]
+					self := ops.ValueArg(f.Builder, f.Args[0])
+					r0 := grad.Mul(self.Square().Add(1).Rsqrt())
+					return []any{r0.Result()}
+				}},
+		},
+		Forward: []ops.Formula{
+			{Targets: []int{0},
+				Eval: func(f *ops.Frame) []any {
+					grad := ops.ValueArg(f.Builder, f.Tangents[0])
+					self := ops.ValueArg(f.Builder, f.Args[0])
+					r0 := grad.Mul(self.Square().Add(1).Rsqrt())
+					return []any{r0.Result()}
+				}},
+		},
+	}
+
+	ops.OpAcosh.Derivative = &ops.Derivative{
+		Node: "AcoshBackward0", Outputs: []int{0},
+		Backward: []ops.Formula{
+			{Targets: []int{0}, SavedArgs: 0b1, SavedResults: 0b0,
+				Eval: func(f *ops.Frame) []any {
+					grad := f.Grads[0]
+					self := ops.ValueArg(f.Builder, f.Args[0])
+					r0 := grad.Mul(self.Square().Sub(1).Rsqrt())
+					return []any{r0.Result()}
+				}},
+		},
+		Forward: []ops.Formula{
+			{Targets: []int{0},
+				Eval: func(f *ops.Frame) []any {
+					grad := ops.ValueArg(f.Builder, f.Tangents[0])
+					self := ops.ValueArg(f.Builder, f.Args[0])
+					r0 := grad.Mul(self.Square().Sub(1).Rsqrt())
+					return []any{r0.Result()}
+				}},
+		},
+	}
+
+	ops.OpAtanh.Derivative = &ops.Derivative{
+		Node: "AtanhBackward0", Outputs: []int{0},
+		Backward: []ops.Formula{
+			{Targets: []int{0}, SavedArgs: 0b1, SavedResults: 0b0,
+				Eval: func(f *ops.Frame) []any {
+					grad := f.Grads[0]
+					self := ops.ValueArg(f.Builder, f.Args[0])
+					r0 := grad.Div(self.Square().Rsub(1))
+					return []any{r0.Result()}
+				}},
+		},
+		Forward: []ops.Formula{
+			{Targets: []int{0},
+				Eval: func(f *ops.Frame) []any {
+					grad := ops.ValueArg(f.Builder, f.Tangents[0])
+					self := ops.ValueArg(f.Builder, f.Args[0])
+					r0 := grad.Div(self.Square().Rsub(1))
+					return []any{r0.Result()}
+				}},
+		},
+	}
+
+	ops.OpErf.Derivative = &ops.Derivative{
+		Node: "ErfBackward0", Outputs: []int{0},
+		Backward: []ops.Formula{
+			{Targets: []int{0}, SavedArgs: 0b1, SavedResults: 0b0,
+				Eval: func(f *ops.Frame) []any {
+					grad := f.Grads[0]
+					self := ops.ValueArg(f.Builder, f.Args[0])
+					r0 := grad.Mul(self.Square().Neg().Exp().Mul(2 / math.SqrtPi))
+					return []any{r0.Result()}
+				}},
+		},
+		Forward: []ops.Formula{
+			{Targets: []int{0},
+				Eval: func(f *ops.Frame) []any {
+					grad := ops.ValueArg(f.Builder, f.Tangents[0])
+					self := ops.ValueArg(f.Builder, f.Args[0])
+					r0 := grad.Mul(self.Square().Neg().Exp().Mul(2 / math.SqrtPi))
+					return []any{r0.Result()}
+				}},
+		},
+	}
+
+	ops.OpErfc.Derivative = &ops.Derivative{
+		Node: "ErfcBackward0", Outputs: []int{0},
+		Backward: []ops.Formula{
+			{Targets: []int{0}, SavedArgs: 0b1, SavedResults: 0b0,
+				Eval: func(f *ops.Frame) []any {
+					grad := f.Grads[0]
+					self := ops.ValueArg(f.Builder, f.Args[0])
+					r0 := grad.Mul(self.Square().Neg().Exp().Mul(-2 / math.SqrtPi))
+					return []any{r0.Result()}
+				}},
+		},
+		Forward: []ops.Formula{
+			{Targets: []int{0},
+				Eval: func(f *ops.Frame) []any {
+					grad := ops.ValueArg(f.Builder, f.Tangents[0])
+					self := ops.ValueArg(f.Builder, f.Args[0])
+					r0 := grad.Mul(self.Square().Neg().Exp().Mul(-2 / math.SqrtPi))
+					return []any{r0.Result()}
+				}},
+		},
+	}
+
+	ops.OpErfinv.Derivative = &ops.Derivative{
+		Node: "ErfinvBackward0", Outputs: []int{0},
+		Backward: []ops.Formula{
+			{Targets: []int{0}, SavedArgs: 0b0, SavedResults: 0b1,
+				Eval: func(f *ops.Frame) []any {
+					grad := f.Grads[0]
+					result := ops.ValueArg(f.Builder, f.Results[0])
+					r0 := grad.Mul(result.Square().Exp().Mul(math.SqrtPi / 2))
+					return []any{r0.Result()}
+				}},
+		},
+		Forward: []ops.Formula{
+			{Targets: []int{0},
+				Eval: func(f *ops.Frame) []any {
+					grad := ops.ValueArg(f.Builder, f.Tangents[0])
+					result := ops.ValueArg(f.Builder, f.Results[0])
+					r0 := grad.Mul(result.Square().Exp().Mul(math.SqrtPi / 2))
+					return []any{r0.Result()}
+				}},
+		},
+	}
+
+	ops.OpDeg2rad.Derivative = &ops.Derivative{
+		Node: "Deg2radBackward0", Outputs: []int{0},
+		Backward: []ops.Formula{
+			{Targets: []int{0}, SavedArgs: 0b0, SavedResults: 0b0,
+				Eval: func(f *ops.Frame) []any {
+					grad := f.Grads[0]
+					r0 := grad.Deg2rad()
+					return []any{r0.Result()}
+				}},
+		},
+		Forward: []ops.Formula{
+			{Targets: []int{0},
+				Eval: func(f *ops.Frame) []any {
+					grad := ops.ValueArg(f.Builder, f.Tangents[0])
+					r0 := grad.Deg2rad()
+					return []any{r0.Result()}
+				}},
+		},
+	}
+
+	ops.OpRad2deg.Derivative = &ops.Derivative{
+		Node: "Rad2degBackward0", Outputs: []int{0},
+		Backward: []ops.Formula{
+			{Targets: []int{0}, SavedArgs: 0b0, SavedResults: 0b0,
+				Eval: func(f *ops.Frame) []any {
+					grad := f.Grads[0]
+					r0 := grad.Rad2deg()
+					return []any{r0.Result()}
+				}},
+		},
+		Forward: []ops.Formula{
+			{Targets: []int{0},
+				Eval: func(f *ops.Frame) []any {
+					grad := ops.ValueArg(f.Builder, f.Tangents[0])
+					r0 := grad.Rad2deg()
+					return []any{r0.Result()}
+				}},
+		},
+	}
+
+	ops.OpAngle.Derivative = &ops.Derivative{
+		Node: "AngleBackward0", Outputs: []int{0},
+		Backward: []ops.Formula{
+			{Targets: []int{0}, SavedArgs: 0b0, SavedResults: 0b0,
+				Eval: func(f *ops.Frame) []any {
+					grad := f.Grads[0]
+					r0 := grad.ZerosLike()
+					return []any{r0.Result()}
+				}},
+		},
+		Forward: []ops.Formula{
+			{Targets: []int{0},
+				Eval: func(f *ops.Frame) []any {
+					grad := ops.ValueArg(f.Builder, f.Tangents[0])
+					r0 := grad.ZerosLike()
+					return []any{r0.Result()}
+				}},
+		},
+	}
+
+	ops.OpAtan2.Derivative = &ops.Derivative{
+		Node: "Atan2Backward0", Outputs: []int{0},
+		Backward: []ops.Formula{
+			{Targets: []int{0}, SavedArgs: 0b11, SavedResults: 0b0,
+				Eval: func(f *ops.Frame) []any {
+					grad := f.Grads[0]
+					other := ops.ValueArg(f.Builder, f.Args[1])
+					self := ops.ValueArg(f.Builder, f.Args[0])
+					r0 := overSquares(grad.Mul(other), self, other)
+					return []any{r0.Result()}
+				}},
+			{Targets: []int{1}, SavedArgs: 0b11, SavedResults: 0b0,
+				Eval: func(f *ops.Frame) []any {
+					grad := f.Grads[0]
+					other := ops.ValueArg(f.Builder, f.Args[1])
+					self := ops.ValueArg(f.Builder, f.Args[0])
+					r0 := overSquares(grad.Mul(self).Neg(), self, other)
+					return []any{r0.Result()}
+				}},
+		},
+		Forward: []ops.Formula{
+			{Targets: []int{0},
+				Eval: func(f *ops.Frame) []any {
+					otherP := ops.ValueArg(f.Builder, f.Args[1])
+					otherT := ops.ValueArg(f.Builder, f.Tangents[1])
+					selfP := ops.ValueArg(f.Builder, f.Args[0])
+					selfT := ops.ValueArg(f.Builder, f.Tangents[0])
+					r0 := overSquares(selfT.Mul(otherP).Sub(otherT.Mul(selfP)), selfP, otherP)
+					return []any{r0.Result()}
+				}},
+		},
+	}
+
+	ops.OpHypot.Derivative = &ops.Derivative{
+		Node: "HypotBackward0", Outputs: []int{0},
+		Backward: []ops.Formula{
+			{Targets: []int{0}, SavedArgs: 0b1, SavedResults: 0b1,
+				Eval: func(f *ops.Frame) []any {
+					grad := f.Grads[0]
+					result := ops.ValueArg(f.Builder, f.Results[0])
+					self := ops.ValueArg(f.Builder, f.Args[0])
+					r0 := grad.Mul(self.Div(result))
+					return []any{r0.Result()}
+				}},
+			{Targets: []int{1}, SavedArgs: 0b10, SavedResults: 0b1,
+				Eval: func(f *ops.Frame) []any {
+					grad := f.Grads[0]
+					other := ops.ValueArg(f.Builder, f.Args[1])
+					result := ops.ValueArg(f.Builder, f.Results[0])
+					r0 := grad.Mul(other.Div(result))
+					return []any{r0.Result()}
+				}},
+		},
+		Forward: []ops.Formula{
+			{Targets: []int{0},
+				Eval: func(f *ops.Frame) []any {
+					otherP := ops.ValueArg(f.Builder, f.Args[1])
+					otherT := ops.ValueArg(f.Builder, f.Tangents[1])
+					result := ops.ValueArg(f.Builder, f.Results[0])
+					selfP := ops.ValueArg(f.Builder, f.Args[0])
+					selfT := ops.ValueArg(f.Builder, f.Tangents[0])
+					r0 := selfT.Mul(selfP).Add(otherT.Mul(otherP)).Div(result)
+					return []any{r0.Result()}
+				}},
+		},
+	}
+
+	ops.OpLogaddexp.Derivative = &ops.Derivative{
+		Node: "LogaddexpBackward0", Outputs: []int{0},
+		Backward: []ops.Formula{
+			{Targets: []int{0}, SavedArgs: 0b11, SavedResults: 0b0,
+				Eval: func(f *ops.Frame) []any {
+					grad := f.Grads[0]
+					other := ops.ValueArg(f.Builder, f.Args[1])
+					self := ops.ValueArg(f.Builder, f.Args[0])
+					r0 := grad.Mul(self.Sub(other).Sigmoid())
+					return []any{r0.Result()}
+				}},
+			{Targets: []int{1}, SavedArgs: 0b11, SavedResults: 0b0,
+				Eval: func(f *ops.Frame) []any {
+					grad := f.Grads[0]
+					other := ops.ValueArg(f.Builder, f.Args[1])
+					self := ops.ValueArg(f.Builder, f.Args[0])
+					r0 := grad.Mul(other.Sub(self).Sigmoid())
+					return []any{r0.Result()}
+				}},
+		},
+		Forward: []ops.Formula{
+			{Targets: []int{0},
+				Eval: func(f *ops.Frame) []any {
+					otherP := ops.ValueArg(f.Builder, f.Args[1])
+					otherT := ops.ValueArg(f.Builder, f.Tangents[1])
+					selfP := ops.ValueArg(f.Builder, f.Args[0])
+					selfT := ops.ValueArg(f.Builder, f.Tangents[0])
+					r0 := otherT.Add(selfT.Sub(otherT).Mul(selfP.Sub(otherP).Sigmoid()))
+					return []any{r0.Result()}
+				}},
+		},
+	}
+
+	ops.OpLogaddexp2.Derivative = &ops.Derivative{
+		Node: "Logaddexp2Backward0", Outputs: []int{0},
+		Backward: []ops.Formula{
+			{Targets: []int{0}, SavedArgs: 0b11, SavedResults: 0b0,
+				Eval: func(f *ops.Frame) []any {
+					grad := f.Grads[0]
+					other := ops.ValueArg(f.Builder, f.Args[1])
+					self := ops.ValueArg(f.Builder, f.Args[0])
+					r0 := grad.Div(other.Sub(self).Exp2().Add(1))
+					return []any{r0.Result()}
+				}},
+			{Targets: []int{1}, SavedArgs: 0b11, SavedResults: 0b0,
+				Eval: func(f *ops.Frame) []any {
+					grad := f.Grads[0]
+					other := ops.ValueArg(f.Builder, f.Args[1])
+					self := ops.ValueArg(f.Builder, f.Args[0])
+					r0 := grad.Div(self.Sub(other).Exp2().Add(1))
+					return []any{r0.Result()}
+				}},
+		},
+		Forward: []ops.Formula{
+			{Targets: []int{0},
+				Eval: func(f *ops.Frame) []any {
+					otherP := ops.ValueArg(f.Builder, f.Args[1])
+					otherT := ops.ValueArg(f.Builder, f.Tangents[1])
+					selfP := ops.ValueArg(f.Builder, f.Args[0])
+					selfT := ops.ValueArg(f.Builder, f.Tangents[0])
+					r0 := otherT.Add(selfT.Sub(otherT).Div(otherP.Sub(selfP).Exp2().Add(1)))
+					return []any{r0.Result()}
+				}},
+		},
+	}
+
+	ops.OpXlogy.Derivative = &ops.Derivative{
+		Node: "XlogyBackward0", Outputs: []int{0},
+		Backward: []ops.Formula{
+			{Targets: []int{0}, SavedArgs: 0b11, SavedResults: 0b0,
+				Eval: func(f *ops.Frame) []any {
+					grad := f.Grads[0]
+					other := ops.ValueArg(f.Builder, f.Args[1])
+					self := ops.ValueArg(f.Builder, f.Args[0])
+					r0 := grad.Xlogy(other).MaskedFill(self.Eq(0).LogicalAnd(other.Cast(grad.DType()).Le(0)), 0)
+					return []any{r0.Result()}
+				}},
+			{Targets: []int{1}, SavedArgs: 0b11, SavedResults: 0b0,
+				Eval: func(f *ops.Frame) []any {
+					grad := f.Grads[0]
+					other := ops.ValueArg(f.Builder, f.Args[1])
+					self := ops.ValueArg(f.Builder, f.Args[0])
+					r0 := grad.Mul(self).Div(other)
+					return []any{r0.Result()}
+				}},
+		},
+		Forward: []ops.Formula{
+			{Targets: []int{0},
+				Eval: func(f *ops.Frame) []any {
+					otherP := ops.ValueArg(f.Builder, f.Args[1])
+					otherT := ops.ValueArg(f.Builder, f.Tangents[1])
+					result := ops.ValueArg(f.Builder, f.Results[0])
+					selfP := ops.ValueArg(f.Builder, f.Args[0])
+					selfT := ops.ValueArg(f.Builder, f.Tangents[0])
+					r0 := xlogyTangent(selfP, selfT, otherP.Cast(result.DType()), otherT)
+					return []any{r0.Result()}
+				}},
+		},
+	}
+
+	ops.OpWhere.Derivative = &ops.Derivative{
+		Node: "WhereBackward0", Outputs: []int{0},
+		Backward: []ops.Formula{
+			{Targets: []int{1}, SavedArgs: 0b1, SavedResults: 0b0,
+				Eval: func(f *ops.Frame) []any {
+					condition := ops.ValueArg(f.Builder, f.Args[0])
+					grad := f.Grads[0]
+					r0 := condition.Where(grad, 0)
+					return []any{r0.Result()}
+				}},
+			{Targets: []int{2}, SavedArgs: 0b1, SavedResults: 0b0,
+				Eval: func(f *ops.Frame) []any {
+					condition := ops.ValueArg(f.Builder, f.Args[0])
+					grad := f.Grads[0]
+					r0 := condition.Where(0, grad)
+					return []any{r0.Result()}
+				}},
+		},
+		Forward: []ops.Formula{
+			{Targets: []int{0},
+				Eval: func(f *ops.Frame) []any {
+					condition := ops.ValueArg(f.Builder, f.Args[0])
+					otherT := ops.ValueArg(f.Builder, f.Tangents[2])
+					selfT := ops.ValueArg(f.Builder, f.Tangents[1])
+					r0 := condition.Where(selfT, otherT)
+					return []any{r0.Result()}
+				}},
+		},
+	}
+
+	ops.OpMaskedFill.Derivative = &ops.Derivative{
+		Node: "MaskedFillBackward0", Outputs: []int{0},
+		Backward: []ops.Formula{
+			{Targets: []int{0}, SavedArgs: 0b10, SavedResults: 0b0,
+				Eval: func(f *ops.Frame) []any {
+					grad := f.Grads[0]
+					mask := ops.ValueArg(f.Builder, f.Args[1])
+					r0 := grad.MaskedFill(mask, 0)
+					return []any{r0.Result()}
+				}},
+			{Targets: []int{2}, SavedArgs: 0b10, SavedResults: 0b0,
+				Eval: func(f *ops.Frame) []any {
+					grad := f.Grads[0]
+					mask := ops.ValueArg(f.Builder, f.Args[1])
+					r0 := mask.Where(grad, 0)
+					return []any{r0.Result()}
+				}},
+		},
+		Forward: []ops.Formula{
+			{Targets: []int{0},
+				Eval: func(f *ops.Frame) []any {
+					mask := ops.ValueArg(f.Builder, f.Args[1])
+					selfT := ops.ValueArg(f.Builder, f.Tangents[0])
+					valueT := ops.ValueArg(f.Builder, f.Tangents[2])
+					r0 := selfT.MaskedFill(mask, valueT)
+					return []any{r0.Result()}
+				}},
+		},
+	}
+
+	ops.OpMaximum.Derivative = &ops.Derivative{
+		Node: "MaximumBackward0", Outputs: []int{0},
+		Backward: []ops.Formula{
+			{Targets: []int{0}, SavedArgs: 0b11, SavedResults: 0b0,
+				Eval: func(f *ops.Frame) []any {
+					grad := f.Grads[0]
+					other := ops.ValueArg(f.Builder, f.Args[1])
+					self := ops.ValueArg(f.Builder, f.Args[0])
+					r0 := share(grad, self, other)
+					return []any{r0.Result()}
+				}},
+			{Targets: []int{1}, SavedArgs: 0b11, SavedResults: 0b0,
+				Eval: func(f *ops.Frame) []any {
+					grad := f.Grads[0]
+					other := ops.ValueArg(f.Builder, f.Args[1])
+					self := ops.ValueArg(f.Builder, f.Args[0])
+					r0 := share(grad, other, self)
+					return []any{r0.Result()}
+				}},
+		},
+		Forward: []ops.Formula{
+			{Targets: []int{0},
+				Eval: func(f *ops.Frame) []any {
+					otherP := ops.ValueArg(f.Builder, f.Args[1])
+					otherT := ops.ValueArg(f.Builder, f.Tangents[1])
+					selfP := ops.ValueArg(f.Builder, f.Args[0])
+					selfT := ops.ValueArg(f.Builder, f.Tangents[0])
+					r0 := share(selfT, selfP, otherP).Add(share(otherT, otherP, selfP))
+					return []any{r0.Result()}
+				}},
+		},
+	}
+
+	ops.OpMinimum.Derivative = &ops.Derivative{
+		Node: "MinimumBackward0", Outputs: []int{0},
+		Backward: []ops.Formula{
+			{Targets: []int{0}, SavedArgs: 0b11, SavedResults: 0b0,
+				Eval: func(f *ops.Frame) []any {
+					grad := f.Grads[0]
+					other := ops.ValueArg(f.Builder, f.Args[1])
+					self := ops.ValueArg(f.Builder, f.Args[0])
+					r0 := share(grad, other, self)
+					return []any{r0.Result()}
+				}},
+			{Targets: []int{1}, SavedArgs: 0b11, SavedResults: 0b0,
+				Eval: func(f *ops.Frame) []any {
+					grad := f.Grads[0]
+					other := ops.ValueArg(f.Builder, f.Args[1])
+					self := ops.ValueArg(f.Builder, f.Args[0])
+					r0 := share(grad, self, other)
+					return []any{r0.Result()}
+				}},
+		},
+		Forward: []ops.Formula{
+			{Targets: []int{0},
+				Eval: func(f *ops.Frame) []any {
+					otherP := ops.ValueArg(f.Builder, f.Args[1])
+					otherT := ops.ValueArg(f.Builder, f.Tangents[1])
+					selfP := ops.ValueArg(f.Builder, f.Args[0])
+					selfT := ops.ValueArg(f.Builder, f.Tangents[0])
+					r0 := share(selfT, otherP, selfP).Add(share(otherT, selfP, otherP))
+					return []any{r0.Result()}
+				}},
+		},
+	}
+
+	ops.OpFmax.Derivative = &ops.Derivative{
+		Node: "FmaxBackward0", Outputs: []int{0},
+		Backward: []ops.Formula{
+			{Targets: []int{0}, SavedArgs: 0b11, SavedResults: 0b0,
+				Eval: func(f *ops.Frame) []any {
+					grad := f.Grads[0]
+					other := ops.ValueArg(f.Builder, f.Args[1])
+					self := ops.ValueArg(f.Builder, f.Args[0])
+					r0 := self.Ge(other).LogicalOr(other.Isnan()).Where(grad, 0)
+					return []any{r0.Result()}
+				}},
+			{Targets: []int{1}, SavedArgs: 0b11, SavedResults: 0b0,
+				Eval: func(f *ops.Frame) []any {
+					grad := f.Grads[0]
+					other := ops.ValueArg(f.Builder, f.Args[1])
+					self := ops.ValueArg(f.Builder, f.Args[0])
+					r0 := self.Ge(other).LogicalOr(other.Isnan()).Where(0, grad)
+					return []any{r0.Result()}
+				}},
+		},
+		Forward: []ops.Formula{
+			{Targets: []int{0},
+				Eval: func(f *ops.Frame) []any {
+					otherP := ops.ValueArg(f.Builder, f.Args[1])
+					otherT := ops.ValueArg(f.Builder, f.Tangents[1])
+					selfP := ops.ValueArg(f.Builder, f.Args[0])
+					selfT := ops.ValueArg(f.Builder, f.Tangents[0])
+					r0 := selfP.Ge(otherP).LogicalOr(otherP.Isnan()).Where(selfT, otherT)
+					return []any{r0.Result()}
+				}},
+		},
+	}
+
+	ops.OpFmin.Derivative = &ops.Derivative{
+		Node: "FminBackward0", Outputs: []int{0},
+		Backward: []ops.Formula{
+			{Targets: []int{0}, SavedArgs: 0b11, SavedResults: 0b0,
+				Eval: func(f *ops.Frame) []any {
+					grad := f.Grads[0]
+					other := ops.ValueArg(f.Builder, f.Args[1])
+					self := ops.ValueArg(f.Builder, f.Args[0])
+					r0 := self.Le(other).LogicalOr(other.Isnan()).Where(grad, 0)
+					return []any{r0.Result()}
+				}},
+			{Targets: []int{1}, SavedArgs: 0b11, SavedResults: 0b0,
+				Eval: func(f *ops.Frame) []any {
+					grad := f.Grads[0]
+					other := ops.ValueArg(f.Builder, f.Args[1])
+					self := ops.ValueArg(f.Builder, f.Args[0])
+					r0 := self.Le(other).LogicalOr(other.Isnan()).Where(0, grad)
+					return []any{r0.Result()}
+				}},
+		},
+		Forward: []ops.Formula{
+			{Targets: []int{0},
+				Eval: func(f *ops.Frame) []any {
+					otherP := ops.ValueArg(f.Builder, f.Args[1])
+					otherT := ops.ValueArg(f.Builder, f.Tangents[1])
+					selfP := ops.ValueArg(f.Builder, f.Args[0])
+					selfT := ops.ValueArg(f.Builder, f.Tangents[0])
+					r0 := selfP.Le(otherP).LogicalOr(otherP.Isnan()).Where(selfT, otherT)
+					return []any{r0.Result()}
+				}},
+		},
+	}
+
+	ops.OpClamp.Derivative = &ops.Derivative{
+		Node: "ClampBackward0", Outputs: []int{0},
+		Backward: []ops.Formula{
+			{Targets: []int{0}, SavedArgs: 0b111, SavedResults: 0b0,
+				Eval: func(f *ops.Frame) []any {
+					grad := f.Grads[0]
+					maxArg := ops.ValueArg(f.Builder, f.Args[2])
+					minArg := ops.ValueArg(f.Builder, f.Args[1])
+					self := ops.ValueArg(f.Builder, f.Args[0])
+					r0 := inside(self, minArg, maxArg).Where(grad, 0)
+					return []any{r0.Result()}
+				}},
+			{Targets: []int{1}, SavedArgs: 0b111, SavedResults: 0b0,
+				Eval: func(f *ops.Frame) []any {
+					grad := f.Grads[0]
+					maxArg := ops.ValueArg(f.Builder, f.Args[2])
+					minArg := ops.ValueArg(f.Builder, f.Args[1])
+					self := ops.ValueArg(f.Builder, f.Args[0])
+					r0 := raised(self, minArg, maxArg).Where(grad, 0)
+					return []any{r0.Result()}
+				}},
+			{Targets: []int{2}, SavedArgs: 0b111, SavedResults: 0b0,
+				Eval: func(f *ops.Frame) []any {
+					grad := f.Grads[0]
+					maxArg := ops.ValueArg(f.Builder, f.Args[2])
+					minArg := ops.ValueArg(f.Builder, f.Args[1])
+					self := ops.ValueArg(f.Builder, f.Args[0])
+					r0 := lowered(self, minArg, maxArg).Where(grad, 0)
+					return []any{r0.Result()}
+				}},
+		},
+		Forward: []ops.Formula{
+			{Targets: []int{0},
+				Eval: func(f *ops.Frame) []any {
+					maxP := ops.ValueArg(f.Builder, f.Args[2])
+					maxT := ops.ValueArg(f.Builder, f.Tangents[2])
+					minP := ops.ValueArg(f.Builder, f.Args[1])
+					minT := ops.ValueArg(f.Builder, f.Tangents[1])
+					selfP := ops.ValueArg(f.Builder, f.Args[0])
+					selfT := ops.ValueArg(f.Builder, f.Tangents[0])
+					r0 := clampTangent(selfP, minP, maxP, selfT, minT, maxT)
+					return []any{r0.Result()}
+				}},
+		},
+	}
+
+	ops.OpNanToNum.Derivative = &ops.Derivative{
+		Node: "NanToNumBackward0", Outputs: []int{0},
+		Backward: []ops.Formula{
+			{Targets: []int{0}, SavedArgs: 0b1, SavedResults: 0b0,
+				Eval: func(f *ops.Frame) []any {
+					grad := f.Grads[0]
+					self := ops.ValueArg(f.Builder, f.Args[0])
+					r0 := grad.Mul(self.Isfinite())
+					return []any{r0.Result()}
+				}},
+		},
+		Forward: []ops.Formula{
+			{Targets: []int{0},
+				Eval: func(f *ops.Frame) []any {
+					grad := ops.ValueArg(f.Builder, f.Tangents[0])
+					self := ops.ValueArg(f.Builder, f.Args[0])
+					r0 := grad.Mul(self.Isfinite())
+					return []any{r0.Result()}
+				}},
+		},
+	}
+
+	ops.OpChecked.Derivative = &ops.Derivative{
+		Node: "CheckedBackward0", Outputs: []int{0},
+		Backward: []ops.Formula{
+			{Targets: []int{0}, SavedArgs: 0b0, SavedResults: 0b0,
+				Eval: func(f *ops.Frame) []any {
+					grad := f.Grads[0]
+					r0 := grad
+					return []any{r0.Result()}
+				}},
+		},
+		Forward: []ops.Formula{
+			{Targets: []int{0},
+				Eval: func(f *ops.Frame) []any {
+					result := ops.ValueArg(f.Builder, f.Results[0])
+					selfT := ops.ValueArg(f.Builder, f.Tangents[0])
+					r0 := selfT.Expand(result.Sizes())
+					return []any{r0.Result()}
+				}},
+		},
+	}
+
 }

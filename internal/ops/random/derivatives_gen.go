@@ -2,7 +2,35 @@
 
 package random
 
-import ()
+import (
+	"github.com/magneto/magneto/internal/ops"
+)
 
 func init() {
+	ops.OpNormalTensorTensor.Derivative = &ops.Derivative{
+		Node: "NormalBackward0", Outputs: []int{0},
+		Backward: []ops.Formula{
+			{Targets: []int{0}, SavedArgs: 0b0, SavedResults: 0b0,
+				Eval: func(f *ops.Frame) []any {
+					grad := f.Grads[0]
+					r0 := grad.ZerosLike()
+					return []any{r0.Result()}
+				}},
+			{Targets: []int{1}, SavedArgs: 0b0, SavedResults: 0b0,
+				Eval: func(f *ops.Frame) []any {
+					grad := f.Grads[0]
+					r0 := grad.ZerosLike()
+					return []any{r0.Result()}
+				}},
+		},
+		Forward: []ops.Formula{
+			{Targets: []int{0},
+				Eval: func(f *ops.Frame) []any {
+					result := ops.ValueArg(f.Builder, f.Results[0])
+					r0 := result.ZerosLike()
+					return []any{r0.Result()}
+				}},
+		},
+	}
+
 }

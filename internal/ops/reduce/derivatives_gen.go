@@ -2,7 +2,461 @@
 
 package reduce
 
-import ()
+import (
+	"github.com/magneto/magneto/internal/graph"
+	"github.com/magneto/magneto/internal/ops"
+)
 
 func init() {
+	ops.OpSum.Derivative = &ops.Derivative{
+		Node: "SumBackward0", Outputs: []int{0},
+		Backward: []ops.Formula{
+			{Targets: []int{0}, SavedArgs: 0b0, SavedResults: 0b0,
+				Eval: func(f *ops.Frame) []any {
+					dim := ops.Arg[[]int](f.Args[1])
+					grad := f.Grads[0]
+					self := ops.ValueArg(f.Builder, f.Args[0])
+					r0 := unreduced(grad, self.Sizes(), dim).Expand(self.Sizes())
+					return []any{r0.Result()}
+				}},
+		},
+		Forward: []ops.Formula{
+			{Targets: []int{0},
+				Eval: func(f *ops.Frame) []any { return f.OnTangents(ops.OpSum)[0:][:1] }},
+		},
+	}
+
+	ops.OpMean.Derivative = &ops.Derivative{
+		Node: "MeanBackward0", Outputs: []int{0},
+		Backward: []ops.Formula{
+			{Targets: []int{0}, SavedArgs: 0b0, SavedResults: 0b0,
+				Eval: func(f *ops.Frame) []any {
+					dim := ops.Arg[[]int](f.Args[1])
+					grad := f.Grads[0]
+					self := ops.ValueArg(f.Builder, f.Args[0])
+					r0 := unreduced(grad, self.Sizes(), dim).Div(countOf(self.Sizes(), dim)).Expand(self.Sizes())
+					return []any{r0.Result()}
+				}},
+		},
+		Forward: []ops.Formula{
+			{Targets: []int{0},
+				Eval: func(f *ops.Frame) []any { return f.OnTangents(ops.OpMean)[0:][:1] }},
+		},
+	}
+
+	ops.OpProd.Derivative = &ops.Derivative{
+		Node: "ProdBackward0", Outputs: []int{0},
+		Backward: []ops.Formula{
+			{Targets: []int{0}, SavedArgs: 0b1, SavedResults: 0b0,
+				Eval: func(f *ops.Frame) []any {
+					dim := ops.OptionArg[int](f.Args[1])
+					grad := f.Grads[0]
+					self := ops.ValueArg(f.Builder, f.Args[0])
+					r0 := chain(grad, productOfOthers(self, dim), listOf(dim))
+					return []any{r0.Result()}
+				}},
+		},
+		Forward: []ops.Formula{
+			{Targets: []int{0},
+				Eval: func(f *ops.Frame) []any {
+					dim := ops.OptionArg[int](f.Args[1])
+					keepdim := ops.Arg[bool](f.Args[2])
+					selfP := ops.ValueArg(f.Builder, f.Args[0])
+					selfT := ops.ValueArg(f.Builder, f.Tangents[0])
+					r0 := selfT.Mul(productOfOthers(selfP, dim)).Sum(listOf(dim), keepdim)
+					return []any{r0.Result()}
+				}},
+		},
+	}
+
+	ops.OpLogsumexp.Derivative = &ops.Derivative{
+		Node: "LogsumexpBackward0", Outputs: []int{0},
+		Backward: []ops.Formula{
+			{Targets: []int{0}, SavedArgs: 0b1, SavedResults: 0b1,
+				Eval: func(f *ops.Frame) []any {
+					dim := ops.Arg[[]int](f.Args[1])
+					grad := f.Grads[0]
+					result := ops.ValueArg(f.Builder, f.Results[0])
+					self := ops.ValueArg(f.Builder, f.Args[0])
+					r0 := chain(grad, softWeights(self, result, dim), dim)
+					return []any{r0.Result()}
+				}},
+		},
+		Forward: []ops.Formula{
+			{Targets: []int{0},
+				Eval: func(f *ops.Frame) []any {
+					dim := ops.Arg[[]int](f.Args[1])
+					keepdim := ops.Arg[bool](f.Args[2])
+					result := ops.ValueArg(f.Builder, f.Results[0])
+					selfP := ops.ValueArg(f.Builder, f.Args[0])
+					selfT := ops.ValueArg(f.Builder, f.Tangents[0])
+					r0 := selfT.Mul(softWeights(selfP, result, dim)).Sum(dim, keepdim)
+					return []any{r0.Result()}
+				}},
+		},
+	}
+
+	ops.OpAmax.Derivative = &ops.Derivative{
+		Node: "AmaxBackward0", Outputs: []int{0},
+		Backward: []ops.Formula{
+			{Targets: []int{0}, SavedArgs: 0b1, SavedResults: 0b1,
+				Eval: func(f *ops.Frame) []any {
+					dim := ops.Arg[[]int](f.Args[1])
+					grad := f.Grads[0]
+					result := ops.ValueArg(f.Builder, f.Results[0])
+					self := ops.ValueArg(f.Builder, f.Args[0])
+					r0 := chain(grad, ties(self, result, dim), dim)
+					return []any{r0.Result()}
+				}},
+		},
+		Forward: []ops.Formula{
+			{Targets: []int{0},
+				Eval: func(f *ops.Frame) []any {
+					dim := ops.Arg[[]int](f.Args[1])
+					keepdim := ops.Arg[bool](f.Args[2])
+					result := ops.ValueArg(f.Builder, f.Results[0])
+					selfP := ops.ValueArg(f.Builder, f.Args[0])
+					selfT := ops.ValueArg(f.Builder, f.Tangents[0])
+					r0 := selfT.Mul(ties(selfP, result, dim)).Sum(dim, keepdim)
+					return []any{r0.Result()}
+				}},
+		},
+	}
+
+	ops.OpAmin.Derivative = &ops.Derivative{
+		Node: "AminBackward0", Outputs: []int{0},
+		Backward: []ops.Formula{
+			{Targets: []int{0}, SavedArgs: 0b1, SavedResults: 0b1,
+				Eval: func(f *ops.Frame) []any {
+					dim := ops.Arg[[]int](f.Args[1])
+					grad := f.Grads[0]
+					result := ops.ValueArg(f.Builder, f.Results[0])
+					self := ops.ValueArg(f.Builder, f.Args[0])
+					r0 := chain(grad, ties(self, result, dim), dim)
+					return []any{r0.Result()}
+				}},
+		},
+		Forward: []ops.Formula{
+			{Targets: []int{0},
+				Eval: func(f *ops.Frame) []any {
+					dim := ops.Arg[[]int](f.Args[1])
+					keepdim := ops.Arg[bool](f.Args[2])
+					result := ops.ValueArg(f.Builder, f.Results[0])
+					selfP := ops.ValueArg(f.Builder, f.Args[0])
+					selfT := ops.ValueArg(f.Builder, f.Tangents[0])
+					r0 := selfT.Mul(ties(selfP, result, dim)).Sum(dim, keepdim)
+					return []any{r0.Result()}
+				}},
+		},
+	}
+
+	ops.OpMax.Derivative = &ops.Derivative{
+		Node: "MaxBackward0", Outputs: []int{0},
+		Backward: []ops.Formula{
+			{Targets: []int{0}, SavedArgs: 0b1, SavedResults: 0b1,
+				Eval: func(f *ops.Frame) []any {
+					grad := f.Grads[0]
+					result := ops.ValueArg(f.Builder, f.Results[0])
+					self := ops.ValueArg(f.Builder, f.Args[0])
+					r0 := grad.Mul(ops.Ties(self, result, nil))
+					return []any{r0.Result()}
+				}},
+		},
+		Forward: []ops.Formula{
+			{Targets: []int{0},
+				Eval: func(f *ops.Frame) []any {
+					result := ops.ValueArg(f.Builder, f.Results[0])
+					selfP := ops.ValueArg(f.Builder, f.Args[0])
+					selfT := ops.ValueArg(f.Builder, f.Tangents[0])
+					r0 := selfT.Mul(ops.Ties(selfP, result, nil)).Sum()
+					return []any{r0.Result()}
+				}},
+		},
+	}
+
+	ops.OpMaxDim.Derivative = &ops.Derivative{
+		Node: "MaxBackward1", Outputs: []int{0},
+		Backward: []ops.Formula{
+			{Targets: []int{0}, SavedArgs: 0b0, SavedResults: 0b10,
+				Eval: func(f *ops.Frame) []any {
+					dim := ops.Arg[int](f.Args[1])
+					grad := f.Grads[0]
+					indices := ops.ValueArg(f.Builder, f.Results[1])
+					self := ops.ValueArg(f.Builder, f.Args[0])
+					r0 := placeBack(grad, self.Sizes(), dim, indices)
+					return []any{r0.Result()}
+				}},
+		},
+		Forward: []ops.Formula{
+			{Targets: []int{0},
+				Eval: func(f *ops.Frame) []any {
+					dim := ops.Arg[int](f.Args[1])
+					indices := ops.ValueArg(f.Builder, f.Results[1])
+					selfT := ops.ValueArg(f.Builder, f.Tangents[0])
+					r0 := selfT.Gather(dim, unreduced(indices, selfT.Sizes(), []int{dim})).View(indices.Sizes())
+					return []any{r0.Result()}
+				}},
+		},
+	}
+
+	ops.OpMin.Derivative = &ops.Derivative{
+		Node: "MinBackward0", Outputs: []int{0},
+		Backward: []ops.Formula{
+			{Targets: []int{0}, SavedArgs: 0b1, SavedResults: 0b1,
+				Eval: func(f *ops.Frame) []any {
+					grad := f.Grads[0]
+					result := ops.ValueArg(f.Builder, f.Results[0])
+					self := ops.ValueArg(f.Builder, f.Args[0])
+					r0 := grad.Mul(ops.Ties(self, result, nil))
+					return []any{r0.Result()}
+				}},
+		},
+		Forward: []ops.Formula{
+			{Targets: []int{0},
+				Eval: func(f *ops.Frame) []any {
+					result := ops.ValueArg(f.Builder, f.Results[0])
+					selfP := ops.ValueArg(f.Builder, f.Args[0])
+					selfT := ops.ValueArg(f.Builder, f.Tangents[0])
+					r0 := selfT.Mul(ops.Ties(selfP, result, nil)).Sum()
+					return []any{r0.Result()}
+				}},
+		},
+	}
+
+	ops.OpMinDim.Derivative = &ops.Derivative{
+		Node: "MinBackward1", Outputs: []int{0},
+		Backward: []ops.Formula{
+			{Targets: []int{0}, SavedArgs: 0b0, SavedResults: 0b10,
+				Eval: func(f *ops.Frame) []any {
+					dim := ops.Arg[int](f.Args[1])
+					grad := f.Grads[0]
+					indices := ops.ValueArg(f.Builder, f.Results[1])
+					self := ops.ValueArg(f.Builder, f.Args[0])
+					r0 := placeBack(grad, self.Sizes(), dim, indices)
+					return []any{r0.Result()}
+				}},
+		},
+		Forward: []ops.Formula{
+			{Targets: []int{0},
+				Eval: func(f *ops.Frame) []any {
+					dim := ops.Arg[int](f.Args[1])
+					indices := ops.ValueArg(f.Builder, f.Results[1])
+					selfT := ops.ValueArg(f.Builder, f.Tangents[0])
+					r0 := selfT.Gather(dim, unreduced(indices, selfT.Sizes(), []int{dim})).View(indices.Sizes())
+					return []any{r0.Result()}
+				}},
+		},
+	}
+
+	ops.OpVar.Derivative = &ops.Derivative{
+		Node: "VarBackward0", Outputs: []int{0},
+		Backward: []ops.Formula{
+			{Targets: []int{0}, SavedArgs: 0b1, SavedResults: 0b0,
+				Eval: func(f *ops.Frame) []any {
+					correction := ops.OptionArg[graph.Scalar](f.Args[2])
+					dim := ops.Arg[[]int](f.Args[1])
+					grad := f.Grads[0]
+					self := ops.ValueArg(f.Builder, f.Args[0])
+					r0 := chain(grad, varianceSlope(self, dim, correction), dim)
+					return []any{r0.Result()}
+				}},
+		},
+		Forward: []ops.Formula{
+			{Targets: []int{0},
+				Eval: func(f *ops.Frame) []any {
+					correction := ops.OptionArg[graph.Scalar](f.Args[2])
+					dim := ops.Arg[[]int](f.Args[1])
+					keepdim := ops.Arg[bool](f.Args[3])
+					selfP := ops.ValueArg(f.Builder, f.Args[0])
+					selfT := ops.ValueArg(f.Builder, f.Tangents[0])
+					r0 := selfT.Mul(varianceSlope(selfP, dim, correction)).Sum(dim, keepdim)
+					return []any{r0.Result()}
+				}},
+		},
+	}
+
+	ops.OpStd.Derivative = &ops.Derivative{
+		Node: "StdBackward0", Outputs: []int{0},
+		Backward: []ops.Formula{
+			{Targets: []int{0}, SavedArgs: 0b1, SavedResults: 0b1,
+				Eval: func(f *ops.Frame) []any {
+					correction := ops.OptionArg[graph.Scalar](f.Args[2])
+					dim := ops.Arg[[]int](f.Args[1])
+					grad := f.Grads[0]
+					result := ops.ValueArg(f.Builder, f.Results[0])
+					self := ops.ValueArg(f.Builder, f.Args[0])
+					r0 := chain(throughRoot(grad, result), varianceSlope(self, dim, correction), dim)
+					return []any{r0.Result()}
+				}},
+		},
+		Forward: []ops.Formula{
+			{Targets: []int{0},
+				Eval: func(f *ops.Frame) []any {
+					correction := ops.OptionArg[graph.Scalar](f.Args[2])
+					dim := ops.Arg[[]int](f.Args[1])
+					keepdim := ops.Arg[bool](f.Args[3])
+					result := ops.ValueArg(f.Builder, f.Results[0])
+					selfP := ops.ValueArg(f.Builder, f.Args[0])
+					selfT := ops.ValueArg(f.Builder, f.Tangents[0])
+					r0 := throughRoot(selfT.Mul(varianceSlope(selfP, dim, correction)).Sum(dim, keepdim), result)
+					return []any{r0.Result()}
+				}},
+		},
+	}
+
+	ops.OpLinalgVectorNorm.Derivative = &ops.Derivative{
+		Node: "LinalgVectorNormBackward0", Outputs: []int{0},
+		Backward: []ops.Formula{
+			{Targets: []int{0}, SavedArgs: 0b1, SavedResults: 0b1,
+				Eval: func(f *ops.Frame) []any {
+					dim := ops.Arg[[]int](f.Args[2])
+					grad := f.Grads[0]
+					ord := ops.Arg[graph.Scalar](f.Args[1])
+					result := ops.ValueArg(f.Builder, f.Results[0])
+					self := ops.ValueArg(f.Builder, f.Args[0])
+					r0 := chain(grad, normSlope(self, result, ord.Float(), dim), dim)
+					return []any{r0.Result()}
+				}},
+		},
+		Forward: []ops.Formula{
+			{Targets: []int{0},
+				Eval: func(f *ops.Frame) []any {
+					dim := ops.Arg[[]int](f.Args[2])
+					keepdim := ops.Arg[bool](f.Args[3])
+					ord := ops.Arg[graph.Scalar](f.Args[1])
+					result := ops.ValueArg(f.Builder, f.Results[0])
+					selfP := ops.ValueArg(f.Builder, f.Args[0])
+					selfT := ops.ValueArg(f.Builder, f.Tangents[0])
+					r0 := selfT.Mul(normSlope(selfP, result, ord.Float(), dim)).Sum(dim, keepdim)
+					return []any{r0.Result()}
+				}},
+		},
+	}
+
+	ops.OpCumsum.Derivative = &ops.Derivative{
+		Node: "CumsumBackward0", Outputs: []int{0},
+		Backward: []ops.Formula{
+			{Targets: []int{0}, SavedArgs: 0b0, SavedResults: 0b0,
+				Eval: func(f *ops.Frame) []any {
+					dim := ops.Arg[int](f.Args[1])
+					grad := f.Grads[0]
+					r0 := grad.Flip(dim).Cumsum(dim).Flip(dim)
+					return []any{r0.Result()}
+				}},
+		},
+		Forward: []ops.Formula{
+			{Targets: []int{0},
+				Eval: func(f *ops.Frame) []any { return f.OnTangents(ops.OpCumsum)[0:][:1] }},
+		},
+	}
+
+	ops.OpCumprod.Derivative = &ops.Derivative{
+		Node: "CumprodBackward0", Outputs: []int{0},
+		Backward: []ops.Formula{
+			{Targets: []int{0}, SavedArgs: 0b1, SavedResults: 0b1,
+				Eval: func(f *ops.Frame) []any {
+					dim := ops.Arg[int](f.Args[1])
+					grad := f.Grads[0]
+					result := ops.ValueArg(f.Builder, f.Results[0])
+					self := ops.ValueArg(f.Builder, f.Args[0])
+					r0 := recurBackward(self.Cast(grad.DType()), grad, dim).Mul(delayed(result, dim, 1))
+					return []any{r0.Result()}
+				}},
+		},
+		Forward: []ops.Formula{
+			{Targets: []int{0},
+				Eval: func(f *ops.Frame) []any {
+					dim := ops.Arg[int](f.Args[1])
+					result := ops.ValueArg(f.Builder, f.Results[0])
+					selfP := ops.ValueArg(f.Builder, f.Args[0])
+					selfT := ops.ValueArg(f.Builder, f.Tangents[0])
+					r0 := selfP.Cast(result.DType()).Recur(selfT.Mul(delayed(result, dim, 1)), dim)
+					return []any{r0.Result()}
+				}},
+		},
+	}
+
+	ops.OpCummax.Derivative = &ops.Derivative{
+		Node: "CummaxBackward0", Outputs: []int{0},
+		Backward: []ops.Formula{
+			{Targets: []int{0}, SavedArgs: 0b0, SavedResults: 0b10,
+				Eval: func(f *ops.Frame) []any {
+					dim := ops.Arg[int](f.Args[1])
+					grad := f.Grads[0]
+					indices := ops.ValueArg(f.Builder, f.Results[1])
+					r0 := grad.ZerosLike().ScatterAdd(dim, indices, grad)
+					return []any{r0.Result()}
+				}},
+		},
+		Forward: []ops.Formula{
+			{Targets: []int{0},
+				Eval: func(f *ops.Frame) []any {
+					dim := ops.Arg[int](f.Args[1])
+					indices := ops.ValueArg(f.Builder, f.Results[1])
+					selfT := ops.ValueArg(f.Builder, f.Tangents[0])
+					r0 := selfT.Gather(dim, indices)
+					return []any{r0.Result()}
+				}},
+		},
+	}
+
+	ops.OpCummin.Derivative = &ops.Derivative{
+		Node: "CumminBackward0", Outputs: []int{0},
+		Backward: []ops.Formula{
+			{Targets: []int{0}, SavedArgs: 0b0, SavedResults: 0b10,
+				Eval: func(f *ops.Frame) []any {
+					dim := ops.Arg[int](f.Args[1])
+					grad := f.Grads[0]
+					indices := ops.ValueArg(f.Builder, f.Results[1])
+					r0 := grad.ZerosLike().ScatterAdd(dim, indices, grad)
+					return []any{r0.Result()}
+				}},
+		},
+		Forward: []ops.Formula{
+			{Targets: []int{0},
+				Eval: func(f *ops.Frame) []any {
+					dim := ops.Arg[int](f.Args[1])
+					indices := ops.ValueArg(f.Builder, f.Results[1])
+					selfT := ops.ValueArg(f.Builder, f.Tangents[0])
+					r0 := selfT.Gather(dim, indices)
+					return []any{r0.Result()}
+				}},
+		},
+	}
+
+	ops.OpRecur.Derivative = &ops.Derivative{
+		Node: "RecurBackward0", Outputs: []int{0},
+		Backward: []ops.Formula{
+			{Targets: []int{0}, SavedArgs: 0b1, SavedResults: 0b1,
+				Eval: func(f *ops.Frame) []any {
+					dim := ops.Arg[int](f.Args[2])
+					factors := ops.ValueArg(f.Builder, f.Args[0])
+					grad := f.Grads[0]
+					result := ops.ValueArg(f.Builder, f.Results[0])
+					r0 := recurBackward(factors, grad, dim).Mul(delayed(result, dim, 0))
+					return []any{r0.Result()}
+				}},
+			{Targets: []int{1}, SavedArgs: 0b1, SavedResults: 0b0,
+				Eval: func(f *ops.Frame) []any {
+					dim := ops.Arg[int](f.Args[2])
+					factors := ops.ValueArg(f.Builder, f.Args[0])
+					grad := f.Grads[0]
+					r0 := recurBackward(factors, grad, dim)
+					return []any{r0.Result()}
+				}},
+		},
+		Forward: []ops.Formula{
+			{Targets: []int{0},
+				Eval: func(f *ops.Frame) []any {
+					dim := ops.Arg[int](f.Args[2])
+					factorsP := ops.ValueArg(f.Builder, f.Args[0])
+					factorsT := ops.ValueArg(f.Builder, f.Tangents[0])
+					result := ops.ValueArg(f.Builder, f.Results[0])
+					termsT := ops.ValueArg(f.Builder, f.Tangents[1])
+					r0 := factorsP.Recur(termsT.Add(factorsT.Mul(delayed(result, dim, 0))), dim)
+					return []any{r0.Result()}
+				}},
+		},
+	}
+
 }

@@ -177,3 +177,8 @@
   decomposition: evenTrapezoid
   variants: function
   aliases: trapz
+
+# _recur gives y[i] = factors[i] * y[i-1] + terms[i]. With it the derivatives of products need no division.
+- func: _recur(Tensor factors, Tensor terms, int dim) -> Tensor
+  lowering: recur
+  variants: none

@@ -205,4 +205,8 @@ func init() {
 		r0 := evenTrapezoid(ops.ValueArg(b, args[0]), ops.Arg[graph.Scalar](args[1]), ops.Arg[int](args[2]))
 		return []any{r0.Result()}
 	})
+	ops.OpRecur.Implement(func(b ops.Builder, args []any) []any {
+		r0 := recur(b.(*ops.Tracer), ops.ValueArg(b, args[0]), ops.ValueArg(b, args[1]), ops.Arg[int](args[2]))
+		return []any{r0.Result()}
+	})
 }

@@ -103,3 +103,22 @@ func evenTrapezoid(y ops.Value, spacing graph.Scalar, dim int) ops.Value {
 }
 
 func pairSums(y ops.Value, dim int) ops.Value { return y.Slice(dim, 1).Add(y.Slice(dim, 0, -1)) }
+
+func recur(t *ops.Tracer, factors, terms ops.Value, dim int) ops.Value {
+	rows := []ops.Value{t.Rows(factors, dim), t.Rows(t.Cast(terms, factors.DType()), dim)}
+	run := ops.ByRowType(rows[0], recurRows[float32], recurRows[float64], nil)
+	return t.FromRows(t.Compute("recur", run, rows, ops.Like(rows[0]))[0], factors, dim, factors.DType())
+}
+
+func recurRows[T float32 | float64](in, out []dense.View) {
+	for i := range dense.RowCount(in[0]) {
+		factors, results, total := dense.Row[T](in[0], i), dense.Row[T](out[0], i), 0.0
+		for place, term := range dense.Row[T](in[1], i) {
+			if place > 0 {
+				total *= float64(factors[place])
+			}
+			total += float64(term)
+			results[place] = T(total)
+		}
+	}
+}

@@ -2,7 +2,224 @@
 
 package shape
 
-import ()
+import (
+	"github.com/magneto/magneto/internal/graph"
+	"github.com/magneto/magneto/internal/ops"
+)
 
 func init() {
+	ops.OpCat.Derivative = &ops.Derivative{
+		Node: "CatBackward0", Outputs: []int{0},
+		Backward: []ops.Formula{
+			{Targets: []int{0}, SavedArgs: 0b0, SavedResults: 0b0,
+				Eval: func(f *ops.Frame) []any {
+					dim := ops.Arg[int](f.Args[1])
+					grad := f.Grads[0]
+					tensors := ops.ValuesArg(f.Builder, f.Args[0])
+					r0 := catBackward(grad, ops.Layouts(tensors), dim)
+					return []any{ops.TensorsOf(r0)}
+				}},
+		},
+		Forward: []ops.Formula{
+			{Targets: []int{0},
+				Eval: func(f *ops.Frame) []any { return f.OnTangents(ops.OpCat)[0:][:1] }},
+		},
+	}
+
+	ops.OpConstantPadNd.Derivative = &ops.Derivative{
+		Node: "ConstantPadNdBackward0", Outputs: []int{0},
+		Backward: []ops.Formula{
+			{Targets: []int{0}, SavedArgs: 0b0, SavedResults: 0b0,
+				Eval: func(f *ops.Frame) []any {
+					grad := f.Grads[0]
+					pad := ops.Arg[[]graph.Int](f.Args[1])
+					r0 := grad.ConstantPadNd(ops.Map(pad, graph.N(0).Sub))
+					return []any{r0.Result()}
+				}},
+		},
+		Forward: []ops.Formula{
+			{Targets: []int{0},
+				Eval: func(f *ops.Frame) []any {
+					pad := ops.Arg[[]graph.Int](f.Args[1])
+					selfT := ops.ValueArg(f.Builder, f.Tangents[0])
+					r0 := selfT.ConstantPadNd(pad)
+					return []any{r0.Result()}
+				}},
+		},
+	}
+
+	ops.OpRepeat.Derivative = &ops.Derivative{
+		Node: "RepeatBackward0", Outputs: []int{0},
+		Backward: []ops.Formula{
+			{Targets: []int{0}, SavedArgs: 0b0, SavedResults: 0b0,
+				Eval: func(f *ops.Frame) []any {
+					grad := f.Grads[0]
+					repeats := ops.Arg[[]graph.Int](f.Args[1])
+					self := ops.ValueArg(f.Builder, f.Args[0])
+					r0 := repeatBackward(grad, self.Sizes(), repeats)
+					return []any{r0.Result()}
+				}},
+		},
+		Forward: []ops.Formula{
+			{Targets: []int{0},
+				Eval: func(f *ops.Frame) []any { return f.OnTangents(ops.OpRepeat)[0:][:1] }},
+		},
+	}
+
+	ops.OpFlip.Derivative = &ops.Derivative{
+		Node: "FlipBackward0", Outputs: []int{0},
+		Backward: []ops.Formula{
+			{Targets: []int{0}, SavedArgs: 0b0, SavedResults: 0b0,
+				Eval: func(f *ops.Frame) []any {
+					dims := ops.Arg[[]int](f.Args[1])
+					grad := f.Grads[0]
+					r0 := grad.Flip(dims)
+					return []any{r0.Result()}
+				}},
+		},
+		Forward: []ops.Formula{
+			{Targets: []int{0},
+				Eval: func(f *ops.Frame) []any { return f.OnTangents(ops.OpFlip)[0:][:1] }},
+		},
+	}
+
+	ops.OpRoll.Derivative = &ops.Derivative{
+		Node: "RollBackward0", Outputs: []int{0},
+		Backward: []ops.Formula{
+			{Targets: []int{0}, SavedArgs: 0b0, SavedResults: 0b0,
+				Eval: func(f *ops.Frame) []any {
+					dims := ops.Arg[[]int](f.Args[2])
+					grad := f.Grads[0]
+					shifts := ops.Arg[[]graph.Int](f.Args[1])
+					r0 := grad.Roll(ops.Map(shifts, graph.N(0).Sub), dims)
+					return []any{r0.Result()}
+				}},
+		},
+		Forward: []ops.Formula{
+			{Targets: []int{0},
+				Eval: func(f *ops.Frame) []any { return f.OnTangents(ops.OpRoll)[0:][:1] }},
+		},
+	}
+
+	ops.OpTril.Derivative = &ops.Derivative{
+		Node: "TrilBackward0", Outputs: []int{0},
+		Backward: []ops.Formula{
+			{Targets: []int{0}, SavedArgs: 0b0, SavedResults: 0b0,
+				Eval: func(f *ops.Frame) []any {
+					diagonal := ops.Arg[graph.Int](f.Args[1])
+					grad := f.Grads[0]
+					r0 := grad.Tril(diagonal)
+					return []any{r0.Result()}
+				}},
+		},
+		Forward: []ops.Formula{
+			{Targets: []int{0},
+				Eval: func(f *ops.Frame) []any { return f.OnTangents(ops.OpTril)[0:][:1] }},
+		},
+	}
+
+	ops.OpTriu.Derivative = &ops.Derivative{
+		Node: "TriuBackward0", Outputs: []int{0},
+		Backward: []ops.Formula{
+			{Targets: []int{0}, SavedArgs: 0b0, SavedResults: 0b0,
+				Eval: func(f *ops.Frame) []any {
+					diagonal := ops.Arg[graph.Int](f.Args[1])
+					grad := f.Grads[0]
+					r0 := grad.Triu(diagonal)
+					return []any{r0.Result()}
+				}},
+		},
+		Forward: []ops.Formula{
+			{Targets: []int{0},
+				Eval: func(f *ops.Frame) []any { return f.OnTangents(ops.OpTriu)[0:][:1] }},
+		},
+	}
+
+	ops.OpSliceScatter.Derivative = &ops.Derivative{
+		Node: "SliceScatterBackward0", Outputs: []int{0},
+		Backward: []ops.Formula{
+			{Targets: []int{0}, SavedArgs: 0b0, SavedResults: 0b0,
+				Eval: func(f *ops.Frame) []any {
+					dim := ops.Arg[int](f.Args[2])
+					end := ops.OptionArg[graph.Int](f.Args[4])
+					grad := f.Grads[0]
+					src := ops.ValueArg(f.Builder, f.Args[1])
+					start := ops.OptionArg[graph.Int](f.Args[3])
+					step := ops.Arg[graph.Int](f.Args[5])
+					r0 := grad.SliceScatter(grad.NewZeros(src.Sizes()), dim, start, end, step)
+					return []any{r0.Result()}
+				}},
+			{Targets: []int{1}, SavedArgs: 0b0, SavedResults: 0b0,
+				Eval: func(f *ops.Frame) []any {
+					dim := ops.Arg[int](f.Args[2])
+					end := ops.OptionArg[graph.Int](f.Args[4])
+					grad := f.Grads[0]
+					start := ops.OptionArg[graph.Int](f.Args[3])
+					step := ops.Arg[graph.Int](f.Args[5])
+					r0 := grad.Slice(dim, start, end, step)
+					return []any{r0.Result()}
+				}},
+		},
+		Forward: []ops.Formula{
+			{Targets: []int{0},
+				Eval: func(f *ops.Frame) []any { return f.OnTangents(ops.OpSliceScatter)[0:][:1] }},
+		},
+	}
+
+	ops.OpSelectScatter.Derivative = &ops.Derivative{
+		Node: "SelectScatterBackward0", Outputs: []int{0},
+		Backward: []ops.Formula{
+			{Targets: []int{0}, SavedArgs: 0b0, SavedResults: 0b0,
+				Eval: func(f *ops.Frame) []any {
+					dim := ops.Arg[int](f.Args[2])
+					grad := f.Grads[0]
+					index := ops.Arg[graph.Int](f.Args[3])
+					src := ops.ValueArg(f.Builder, f.Args[1])
+					r0 := grad.SelectScatter(grad.NewZeros(src.Sizes()), dim, index)
+					return []any{r0.Result()}
+				}},
+			{Targets: []int{1}, SavedArgs: 0b0, SavedResults: 0b0,
+				Eval: func(f *ops.Frame) []any {
+					dim := ops.Arg[int](f.Args[2])
+					grad := f.Grads[0]
+					index := ops.Arg[graph.Int](f.Args[3])
+					r0 := grad.Select(dim, index)
+					return []any{r0.Result()}
+				}},
+		},
+		Forward: []ops.Formula{
+			{Targets: []int{0},
+				Eval: func(f *ops.Frame) []any { return f.OnTangents(ops.OpSelectScatter)[0:][:1] }},
+		},
+	}
+
+	ops.OpDiagonalScatter.Derivative = &ops.Derivative{
+		Node: "DiagonalScatterBackward0", Outputs: []int{0},
+		Backward: []ops.Formula{
+			{Targets: []int{0}, SavedArgs: 0b0, SavedResults: 0b0,
+				Eval: func(f *ops.Frame) []any {
+					dim1 := ops.Arg[int](f.Args[3])
+					dim2 := ops.Arg[int](f.Args[4])
+					grad := f.Grads[0]
+					offset := ops.Arg[int](f.Args[2])
+					src := ops.ValueArg(f.Builder, f.Args[1])
+					r0 := grad.DiagonalScatter(grad.NewZeros(src.Sizes()), offset, dim1, dim2)
+					return []any{r0.Result()}
+				}},
+			{Targets: []int{1}, SavedArgs: 0b0, SavedResults: 0b0,
+				Eval: func(f *ops.Frame) []any {
+					dim1 := ops.Arg[int](f.Args[3])
+					dim2 := ops.Arg[int](f.Args[4])
+					grad := f.Grads[0]
+					offset := ops.Arg[int](f.Args[2])
+					r0 := grad.Diagonal(offset, dim1, dim2)
+					return []any{r0.Result()}
+				}},
+		},
+		Forward: []ops.Formula{
+			{Targets: []int{0},
+				Eval: func(f *ops.Frame) []any { return f.OnTangents(ops.OpDiagonalScatter)[0:][:1] }},
+		},
+	}
+
 }

@@ -14,17 +14,25 @@ func repeat(t *ops.Tracer, self ops.Value, counts []graph.Int) ops.Value {
 		diag.Raise(diag.Runtime,
 			"Number of dimensions of repeat dims can not be smaller than number of dimensions of tensor")
 	}
-	var spaced, expanded, sizes []graph.Int
-	for dim, size := range withLeadingOnes(self.Sizes(), len(counts)) {
-		if counts[dim].Lt(graph.N(0)) {
+	sizes := withLeadingOnes(self.Sizes(), len(counts))
+	for dim, count := range counts {
+		if count.Lt(graph.N(0)) {
 			diag.Raise(diag.Runtime, "Trying to create tensor with negative dimension %d: %s",
-				counts[dim].Hint(), ops.FormatSizes(counts))
+				count.Hint(), ops.FormatSizes(counts))
 		}
-		spaced, expanded = append(spaced, graph.N(1), size), append(expanded, counts[dim], size)
-		sizes = append(sizes, counts[dim].Mul(size))
+		sizes[dim] = sizes[dim].Mul(count)
 	}
-	copies := t.Copy(self.View(spaced).Expand(expanded), graph.Contiguous(self.DType(), expanded))
+	once, repeated := spacedCopies(self.Sizes(), counts)
+	copies := t.Copy(self.View(once).Expand(repeated), graph.Contiguous(self.DType(), repeated))
 	return copies.WithLayout(graph.Contiguous(self.DType(), sizes))
+}
+
+// spacedCopies gives shapes with a dimension for the copies before each size: of length 1, and of each count.
+func spacedCopies(sizes, counts []graph.Int) (once, repeated []graph.Int) {
+	for dim, size := range withLeadingOnes(sizes, len(counts)) {
+		once, repeated = append(once, graph.N(1), size), append(repeated, counts[dim], size)
+	}
+	return once, repeated
 }
 
 func withLeadingOnes(sizes []graph.Int, rank int) []graph.Int {

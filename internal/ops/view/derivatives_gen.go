@@ -2,7 +2,372 @@
 
 package view
 
-import ()
+import (
+	"github.com/magneto/magneto/internal/graph"
+	"github.com/magneto/magneto/internal/ops"
+)
 
 func init() {
+	ops.OpAlias.Derivative = &ops.Derivative{
+		Node: "AliasBackward0", Outputs: []int{0},
+		Backward: []ops.Formula{
+			{Targets: []int{0}, SavedArgs: 0b0, SavedResults: 0b0,
+				Eval: func(f *ops.Frame) []any {
+					grad := f.Grads[0]
+					r0 := grad
+					return []any{r0.Result()}
+				}},
+		},
+		Forward: []ops.Formula{
+			{Targets: []int{0},
+				Eval: func(f *ops.Frame) []any { return f.OnTangents(ops.OpAlias)[0:][:1] }},
+		},
+	}
+
+	ops.OpAsStrided.Derivative = &ops.Derivative{
+		Node: "AsStridedBackward0", Outputs: []int{0},
+		Backward: []ops.Formula{
+			{Targets: []int{0}, SavedArgs: 0b0, SavedResults: 0b0,
+				Eval: func(f *ops.Frame) []any {
+					grad := f.Grads[0]
+					self := ops.ValueArg(f.Builder, f.Args[0])
+					storageOffset := ops.OptionArg[graph.Int](f.Args[3])
+					stride := ops.Arg[[]graph.Int](f.Args[2])
+					r0 := asStridedBackward(grad, self.Layout(), stride, storageOffset)
+					return []any{r0.Result()}
+				}},
+		},
+		Forward: []ops.Formula{
+			{Targets: []int{0},
+				Eval: func(f *ops.Frame) []any { return f.OnTangents(ops.OpAsStrided)[0:][:1] }},
+		},
+	}
+
+	ops.OpView.Derivative = &ops.Derivative{
+		Node: "ViewBackward0", Outputs: []int{0},
+		Backward: []ops.Formula{
+			{Targets: []int{0}, SavedArgs: 0b0, SavedResults: 0b0,
+				Eval: func(f *ops.Frame) []any {
+					grad := f.Grads[0]
+					self := ops.ValueArg(f.Builder, f.Args[0])
+					r0 := grad.Reshape(self.Sizes())
+					return []any{r0.Result()}
+				}},
+		},
+		Forward: []ops.Formula{
+			{Targets: []int{0},
+				Eval: func(f *ops.Frame) []any { return f.OnTangents(ops.OpView)[0:][:1] }},
+		},
+	}
+
+	ops.OpViewDType.Derivative = &ops.Derivative{
+		Node: "ViewBackward1", Outputs: []int(nil),
+		Backward: []ops.Formula{},
+		Forward:  []ops.Formula{},
+	}
+
+	ops.OpSqueeze.Derivative = &ops.Derivative{
+		Node: "SqueezeBackward0", Outputs: []int{0},
+		Backward: []ops.Formula{
+			{Targets: []int{0}, SavedArgs: 0b0, SavedResults: 0b0,
+				Eval: func(f *ops.Frame) []any {
+					grad := f.Grads[0]
+					self := ops.ValueArg(f.Builder, f.Args[0])
+					r0 := grad.View(self.Sizes())
+					return []any{r0.Result()}
+				}},
+		},
+		Forward: []ops.Formula{
+			{Targets: []int{0},
+				Eval: func(f *ops.Frame) []any { return f.OnTangents(ops.OpSqueeze)[0:][:1] }},
+		},
+	}
+
+	ops.OpUnsqueeze.Derivative = &ops.Derivative{
+		Node: "UnsqueezeBackward0", Outputs: []int{0},
+		Backward: []ops.Formula{
+			{Targets: []int{0}, SavedArgs: 0b0, SavedResults: 0b0,
+				Eval: func(f *ops.Frame) []any {
+					dim := ops.Arg[int](f.Args[1])
+					grad := f.Grads[0]
+					r0 := grad.Squeeze(dim)
+					return []any{r0.Result()}
+				}},
+		},
+		Forward: []ops.Formula{
+			{Targets: []int{0},
+				Eval: func(f *ops.Frame) []any { return f.OnTangents(ops.OpUnsqueeze)[0:][:1] }},
+		},
+	}
+
+	ops.OpExpand.Derivative = &ops.Derivative{
+		Node: "ExpandBackward0", Outputs: []int{0},
+		Backward: []ops.Formula{
+			{Targets: []int{0}, SavedArgs: 0b0, SavedResults: 0b0,
+				Eval: func(f *ops.Frame) []any {
+					grad := f.Grads[0]
+					self := ops.ValueArg(f.Builder, f.Args[0])
+					r0 := grad.SumToSize(self.Sizes())
+					return []any{r0.Result()}
+				}},
+		},
+		Forward: []ops.Formula{
+			{Targets: []int{0},
+				Eval: func(f *ops.Frame) []any { return f.OnTangents(ops.OpExpand)[0:][:1] }},
+		},
+	}
+
+	ops.OpPermute.Derivative = &ops.Derivative{
+		Node: "PermuteBackward0", Outputs: []int{0},
+		Backward: []ops.Formula{
+			{Targets: []int{0}, SavedArgs: 0b0, SavedResults: 0b0,
+				Eval: func(f *ops.Frame) []any {
+					dims := ops.Arg[[]int](f.Args[1])
+					grad := f.Grads[0]
+					self := ops.ValueArg(f.Builder, f.Args[0])
+					r0 := grad.Movedim(ops.ReducedDims(nil, self.Rank()), dims)
+					return []any{r0.Result()}
+				}},
+		},
+		Forward: []ops.Formula{
+			{Targets: []int{0},
+				Eval: func(f *ops.Frame) []any { return f.OnTangents(ops.OpPermute)[0:][:1] }},
+		},
+	}
+
+	ops.OpTranspose.Derivative = &ops.Derivative{
+		Node: "TransposeBackward0", Outputs: []int{0},
+		Backward: []ops.Formula{
+			{Targets: []int{0}, SavedArgs: 0b0, SavedResults: 0b0,
+				Eval: func(f *ops.Frame) []any {
+					dim0 := ops.Arg[int](f.Args[1])
+					dim1 := ops.Arg[int](f.Args[2])
+					grad := f.Grads[0]
+					r0 := grad.Transpose(dim0, dim1)
+					return []any{r0.Result()}
+				}},
+		},
+		Forward: []ops.Formula{
+			{Targets: []int{0},
+				Eval: func(f *ops.Frame) []any { return f.OnTangents(ops.OpTranspose)[0:][:1] }},
+		},
+	}
+
+	ops.OpSelect.Derivative = &ops.Derivative{
+		Node: "SelectBackward0", Outputs: []int{0},
+		Backward: []ops.Formula{
+			{Targets: []int{0}, SavedArgs: 0b0, SavedResults: 0b0,
+				Eval: func(f *ops.Frame) []any {
+					dim := ops.Arg[int](f.Args[1])
+					grad := f.Grads[0]
+					index := ops.Arg[graph.Int](f.Args[2])
+					self := ops.ValueArg(f.Builder, f.Args[0])
+					r0 := grad.NewZeros(self.Sizes()).SelectScatter(grad, dim, index)
+					return []any{r0.Result()}
+				}},
+		},
+		Forward: []ops.Formula{
+			{Targets: []int{0},
+				Eval: func(f *ops.Frame) []any { return f.OnTangents(ops.OpSelect)[0:][:1] }},
+		},
+	}
+
+	ops.OpSlice.Derivative = &ops.Derivative{
+		Node: "SliceBackward0", Outputs: []int{0},
+		Backward: []ops.Formula{
+			{Targets: []int{0}, SavedArgs: 0b0, SavedResults: 0b0,
+				Eval: func(f *ops.Frame) []any {
+					dim := ops.Arg[int](f.Args[1])
+					end := ops.OptionArg[graph.Int](f.Args[3])
+					grad := f.Grads[0]
+					self := ops.ValueArg(f.Builder, f.Args[0])
+					start := ops.OptionArg[graph.Int](f.Args[2])
+					step := ops.Arg[graph.Int](f.Args[4])
+					r0 := sliceBackward(grad, self.Sizes(), dim, start, end, step)
+					return []any{r0.Result()}
+				}},
+		},
+		Forward: []ops.Formula{
+			{Targets: []int{0},
+				Eval: func(f *ops.Frame) []any { return f.OnTangents(ops.OpSlice)[0:][:1] }},
+		},
+	}
+
+	ops.OpDiagonal.Derivative = &ops.Derivative{
+		Node: "DiagonalBackward0", Outputs: []int{0},
+		Backward: []ops.Formula{
+			{Targets: []int{0}, SavedArgs: 0b0, SavedResults: 0b0,
+				Eval: func(f *ops.Frame) []any {
+					dim1 := ops.Arg[int](f.Args[2])
+					dim2 := ops.Arg[int](f.Args[3])
+					grad := f.Grads[0]
+					offset := ops.Arg[int](f.Args[1])
+					self := ops.ValueArg(f.Builder, f.Args[0])
+					r0 := grad.NewZeros(self.Sizes()).DiagonalScatter(grad, offset, dim1, dim2)
+					return []any{r0.Result()}
+				}},
+		},
+		Forward: []ops.Formula{
+			{Targets: []int{0},
+				Eval: func(f *ops.Frame) []any { return f.OnTangents(ops.OpDiagonal)[0:][:1] }},
+		},
+	}
+
+	ops.OpUnfold.Derivative = &ops.Derivative{
+		Node: "UnfoldBackward0", Outputs: []int{0},
+		Backward: []ops.Formula{
+			{Targets: []int{0}, SavedArgs: 0b0, SavedResults: 0b0,
+				Eval: func(f *ops.Frame) []any {
+					dimension := ops.Arg[int](f.Args[1])
+					grad := f.Grads[0]
+					self := ops.ValueArg(f.Builder, f.Args[0])
+					size := ops.Arg[int](f.Args[2])
+					step := ops.Arg[int](f.Args[3])
+					r0 := unfoldBackward(grad, self.Sizes(), dimension, size, step)
+					return []any{r0.Result()}
+				}},
+		},
+		Forward: []ops.Formula{
+			{Targets: []int{0},
+				Eval: func(f *ops.Frame) []any { return f.OnTangents(ops.OpUnfold)[0:][:1] }},
+		},
+	}
+
+	ops.OpSplitWithSizes.Derivative = &ops.Derivative{
+		Node: "SplitWithSizesBackward0", Outputs: []int{0},
+		Backward: []ops.Formula{
+			{Targets: []int{0}, SavedArgs: 0b0, SavedResults: 0b0,
+				Eval: func(f *ops.Frame) []any {
+					dim := ops.Arg[int](f.Args[2])
+					grads := f.Grads
+					b := f.Builder
+					r0 := ops.Cat(b, grads, dim)
+					return []any{r0.Result()}
+				}},
+		},
+		Forward: []ops.Formula{
+			{Targets: []int{0},
+				Eval: func(f *ops.Frame) []any { return f.OnTangents(ops.OpSplitWithSizes)[0:][:1] }},
+		},
+	}
+
+	ops.OpUnbind.Derivative = &ops.Derivative{
+		Node: "UnbindBackward0", Outputs: []int{0},
+		Backward: []ops.Formula{
+			{Targets: []int{0}, SavedArgs: 0b0, SavedResults: 0b0,
+				Eval: func(f *ops.Frame) []any {
+					dim := ops.Arg[int](f.Args[1])
+					grads := f.Grads
+					b := f.Builder
+					r0 := ops.Stack(b, grads, dim)
+					return []any{r0.Result()}
+				}},
+		},
+		Forward: []ops.Formula{
+			{Targets: []int{0},
+				Eval: func(f *ops.Frame) []any { return f.OnTangents(ops.OpUnbind)[0:][:1] }},
+		},
+	}
+
+	ops.OpViewAsReal.Derivative = &ops.Derivative{
+		Node: "ViewAsRealBackward0", Outputs: []int{0},
+		Backward: []ops.Formula{
+			{Targets: []int{0}, SavedArgs: 0b0, SavedResults: 0b0,
+				Eval: func(f *ops.Frame) []any {
+					grad := f.Grads[0]
+					r0 := grad.Contiguous().ViewAsComplex()
+					return []any{r0.Result()}
+				}},
+		},
+		Forward: []ops.Formula{
+			{Targets: []int{0},
+				Eval: func(f *ops.Frame) []any { return f.OnTangents(ops.OpViewAsReal)[0:][:1] }},
+		},
+	}
+
+	ops.OpViewAsComplex.Derivative = &ops.Derivative{
+		Node: "ViewAsComplexBackward0", Outputs: []int{0},
+		Backward: []ops.Formula{
+			{Targets: []int{0}, SavedArgs: 0b0, SavedResults: 0b0,
+				Eval: func(f *ops.Frame) []any {
+					grad := f.Grads[0]
+					r0 := grad.ViewAsReal()
+					return []any{r0.Result()}
+				}},
+		},
+		Forward: []ops.Formula{
+			{Targets: []int{0},
+				Eval: func(f *ops.Frame) []any { return f.OnTangents(ops.OpViewAsComplex)[0:][:1] }},
+		},
+	}
+
+	ops.OpAliasCopy.Derivative = &ops.Derivative{
+		Node: "AliasCopyBackward0", Outputs: []int{0},
+		Backward: []ops.Formula{
+			{Targets: []int{0}, SavedArgs: 0b0, SavedResults: 0b0,
+				Eval: func(f *ops.Frame) []any {
+					grad := f.Grads[0]
+					r0 := grad
+					return []any{r0.Result()}
+				}},
+		},
+		Forward: []ops.Formula{
+			{Targets: []int{0},
+				Eval: func(f *ops.Frame) []any { return f.OnTangents(ops.OpAliasCopy)[0:][:1] }},
+		},
+	}
+
+	ops.OpViewCopy.Derivative = &ops.Derivative{
+		Node: "ViewCopyBackward0", Outputs: []int{0},
+		Backward: []ops.Formula{
+			{Targets: []int{0}, SavedArgs: 0b0, SavedResults: 0b0,
+				Eval: func(f *ops.Frame) []any {
+					grad := f.Grads[0]
+					self := ops.ValueArg(f.Builder, f.Args[0])
+					r0 := grad.Reshape(self.Sizes())
+					return []any{r0.Result()}
+				}},
+		},
+		Forward: []ops.Formula{
+			{Targets: []int{0},
+				Eval: func(f *ops.Frame) []any { return f.OnTangents(ops.OpViewCopy)[0:][:1] }},
+		},
+	}
+
+	ops.OpPermuteCopy.Derivative = &ops.Derivative{
+		Node: "PermuteCopyBackward0", Outputs: []int{0},
+		Backward: []ops.Formula{
+			{Targets: []int{0}, SavedArgs: 0b0, SavedResults: 0b0,
+				Eval: func(f *ops.Frame) []any {
+					dims := ops.Arg[[]int](f.Args[1])
+					grad := f.Grads[0]
+					self := ops.ValueArg(f.Builder, f.Args[0])
+					r0 := grad.Movedim(ops.ReducedDims(nil, self.Rank()), dims)
+					return []any{r0.Result()}
+				}},
+		},
+		Forward: []ops.Formula{
+			{Targets: []int{0},
+				Eval: func(f *ops.Frame) []any { return f.OnTangents(ops.OpPermuteCopy)[0:][:1] }},
+		},
+	}
+
+	ops.OpTransposeCopy.Derivative = &ops.Derivative{
+		Node: "TransposeCopyBackward0", Outputs: []int{0},
+		Backward: []ops.Formula{
+			{Targets: []int{0}, SavedArgs: 0b0, SavedResults: 0b0,
+				Eval: func(f *ops.Frame) []any {
+					dim0 := ops.Arg[int](f.Args[1])
+					dim1 := ops.Arg[int](f.Args[2])
+					grad := f.Grads[0]
+					r0 := grad.Transpose(dim0, dim1)
+					return []any{r0.Result()}
+				}},
+		},
+		Forward: []ops.Formula{
+			{Targets: []int{0},
+				Eval: func(f *ops.Frame) []any { return f.OnTangents(ops.OpTransposeCopy)[0:][:1] }},
+		},
+	}
+
 }

@@ -5,6 +5,7 @@ import sys
 _HOMES = {
     "torch._constants": "__version__ e inf nan newaxis pi",
     "torch._contractions": "einsum tensordot",
+    "torch._distinct": "unique unique_consecutive",
     "torch._functional": "_assert broadcast_shapes typename",
     "torch._legacy": (
         "BFloat16Tensor BoolTensor ByteTensor CharTensor DoubleTensor FloatTensor HalfTensor IntTensor LongTensor "

@@ -32,6 +32,12 @@ class Tensor(TensorBase):
     def __reversed__(self) -> Tensor:
         return self.flip(0) if self.ndim else self
 
+    def unique(self, *args: Any, **kwargs: Any) -> Any:
+        return torch.unique(self, *args, **kwargs)
+
+    def unique_consecutive(self, *args: Any, **kwargs: Any) -> Any:
+        return torch.unique_consecutive(self, *args, **kwargs)
+
     def share_memory_(self) -> Tensor:
         """Workers are threads, which share all memory already."""
         return self
