@@ -45,6 +45,7 @@ func Modules() []*object.ModuleDef {
 		sysModule,
 		threadModule,
 		timeModule,
+		tracebackModule,
 		weakrefModule,
 	}
 }

@@ -26,7 +26,7 @@ class abstractproperty(property):
 
 def update_abstractmethods(cls: Any) -> Any:
     """Work out again which methods of a class are abstract."""
-    if isinstance(cls, ABCMeta):
+    if issubclass(type(cls), ABCMeta):
         names = [name for name, member in vars(cls).items() if getattr(member, "__isabstractmethod__", False)]
         for base in cls.__bases__:
             for name in getattr(base, "__abstractmethods__", ()):
@@ -42,7 +42,7 @@ class ABCMeta(type):
     Its checks keep no cache: they only read, so isinstance() in compiled code has no effect to replay.
     """
 
-    _abc_registry: tuple[type, ...]
+    _abc_registry = tuple[type, ...]()
 
     def __new__(mcls, name: str, bases: tuple[type, ...], namespace: dict[str, Any], /, **keywords: Any) -> Any:
         cls = super().__new__(mcls, name, bases, namespace, **keywords)
@@ -72,5 +72,5 @@ class ABCMeta(type):
         return inherits or issubclass(subclass, cls._abc_registry)
 
 
-class ABC(metaclass=ABCMeta):
+class ABC(metaclass=ABCMeta):  # noqa: B024 (only a base for others)
     __slots__ = ()

@@ -11,6 +11,8 @@ if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import Any, Self
 
+_subscriptable: Any = classmethod(type(list[int]))
+
 
 def _has_methods(cls: type, *names: str) -> Any:
     return all(getattr(cls, name, None) is not None for name in names) or NotImplemented
@@ -18,7 +20,7 @@ def _has_methods(cls: type, *names: str) -> Any:
 
 class AbstractContextManager(ABC):
     __slots__ = ()
-    __class_getitem__: Any = classmethod(type(list[int]))
+    __class_getitem__ = _subscriptable
 
     def __enter__(self) -> Any:
         return self
@@ -34,7 +36,7 @@ class AbstractContextManager(ABC):
 
 class AbstractAsyncContextManager(ABC):
     __slots__ = ()
-    __class_getitem__: Any = classmethod(type(list[int]))
+    __class_getitem__ = _subscriptable
 
     async def __aenter__(self) -> Any:
         return self
@@ -140,7 +142,7 @@ def asynccontextmanager(func: Callable[..., Any]) -> Any:
 
 
 class nullcontext:
-    __class_getitem__: Any = classmethod(type(list[int]))
+    __class_getitem__ = _subscriptable
 
     def __init__(self, enter_result: Any = None) -> None:
         self.enter_result = enter_result

@@ -94,7 +94,8 @@ def _rebuild(x: Any, copy_part: Callable[[Any], Any], memo: dict[int, Any]) -> A
     recipe = reducer(x) if reducer else x.__reduce_ex__(4)
     if isinstance(recipe, str):
         return x
-    make, args, state, items, pairs = (*recipe, None, None, None)[:5]
+    make, args = recipe[:2]
+    state, items, pairs = (*recipe[2:], None, None, None)[:3]
     result = memo[id(x)] = make(*map(copy_part, args))
     if state is not None:
         _set_state(result, copy_part(state))

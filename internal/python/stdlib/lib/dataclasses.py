@@ -315,7 +315,7 @@ def _process(cls: Any, options: _Options) -> Any:
 
     if options.match_args and "__match_args__" not in vars(cls):
         matched = (spec for spec in specs.values() if spec.init and spec._field_type is not _FIELD_CLASSVAR)
-        cls.__match_args__ = tuple(spec.name for spec in matched if not spec.kw_only)
+        type.__setattr__(cls, "__match_args__", tuple(spec.name for spec in matched if not spec.kw_only))
     if hasattr(cls, "__abstractmethods__"):
         sys.modules["abc"].update_abstractmethods(cls)
     return _with_slots(cls) if options.slots else cls

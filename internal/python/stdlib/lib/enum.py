@@ -44,8 +44,7 @@ class _Namespace(dict["str", "Any"]):
         if isinstance(value, member):
             value = value.value
         if is_member:
-            several = type(value) is tuple
-            self.members[name] = value = tuple(self._fill(name, v) for v in value) if several else self._fill(name, value)
+            self.members[name] = value = self._fill(name, value)
         super().__setitem__(name, value)
 
     def _is_member(self, name: str, value: Any) -> bool:
@@ -60,6 +59,8 @@ class _Namespace(dict["str", "Any"]):
         return not hasattr(value, "__get__")
 
     def _fill(self, name: str, value: Any) -> Any:
+        if type(value) is tuple:
+            return tuple(self._fill(name, item) for item in value)
         if not isinstance(value, auto):
             return value
         return self.next_value(name, 1, len(self.members), list(self.members.values()))
@@ -76,15 +77,10 @@ def _data_type(cls: type) -> Any:
 class EnumType(type):
     """The metaclass of enumerations."""
 
-    _member_map_: dict[str, Any]
-    _member_names_: list[str]
-    _value2member_map_: dict[Any, Any]
-    _member_type_: Any
-
     @classmethod
     def __prepare__(mcls, name: str, bases: tuple[Any, ...], /, **keywords: Any) -> Any:
         for base in bases:
-            if isinstance(base, EnumType) and base._member_names_:
+            if getattr(base, "_member_names_", None):
                 raise TypeError(f"<enum {name!r}> cannot extend {base!r}")
         return _Namespace(name, bases[-1]._generate_next_value_ if bases else None)
 
@@ -98,15 +94,11 @@ class EnumType(type):
             cls._add_member(key, cls._make_member(key, value))
         return cls
 
-    def _prefer_enum_methods(cls) -> None:
+    def _prefer_enum_methods(cls: Any) -> None:
         """Keep a mixed-in data type from changing how members print and pickle."""
         for name in ("__repr__", "__str__", "__format__", "__reduce_ex__"):
             if cls._member_type_ is not object and getattr(cls, name) is getattr(cls._member_type_, name):
-                parent = cls.__bases__[-1]
-                if name == "__repr__" or name == "__reduce_ex__" or not issubclass(cls, ReprEnum):
-                    setattr(cls, name, getattr(parent, name))
-                elif name == "__str__" and cls.__str__ is object.__str__:
-                    setattr(cls, name, cls._member_type_.__repr__)
+                setattr(cls, name, getattr(cls.__bases__[-1], name))
 
     def _make_member(cls: Any, name: str, value: Any) -> Any:
         args = value if type(value) is tuple and cls._member_type_ is not tuple else (value,)
@@ -130,7 +122,7 @@ class EnumType(type):
             setattr(cls, name, original)
         cls._member_map_[name] = original
 
-    def _find(cls, value: Any) -> Any:
+    def _find(cls: Any, value: Any) -> Any:
         try:
             return cls._value2member_map_.get(value)
         except TypeError:
@@ -164,19 +156,19 @@ class EnumType(type):
         return cls.__class__(name, bases, body)
 
     @property
-    def __members__(cls) -> Any:
+    def __members__(cls: Any) -> Any:
         return _MappingProxy(cls._member_map_)
 
-    def __getitem__(cls, name: str) -> Any:
+    def __getitem__(cls: Any, name: str) -> Any:
         return cls._member_map_[name]
 
-    def __iter__(cls) -> Iterator[Any]:
+    def __iter__(cls: Any) -> Iterator[Any]:
         return iter([cls._member_map_[name] for name in cls._member_names_])
 
     def __reversed__(cls) -> Iterator[Any]:
         return reversed(list(cls))
 
-    def __len__(cls) -> int:
+    def __len__(cls: Any) -> int:
         return len(cls._member_names_)
 
     def __bool__(cls) -> bool:
@@ -185,12 +177,12 @@ class EnumType(type):
     def __contains__(cls, value: Any) -> bool:
         return isinstance(value, cls) or cls._find(value) is not None
 
-    def __setattr__(cls, name: str, value: Any) -> None:
+    def __setattr__(cls: Any, name: str, value: Any) -> None:
         if name in cls._member_map_:
             raise AttributeError(f"cannot reassign member {name!r}")
         super().__setattr__(name, value)
 
-    def __delattr__(cls, name: str) -> None:
+    def __delattr__(cls: Any, name: str) -> None:
         if name in cls._member_map_:
             raise AttributeError(f"{cls.__name__!r} cannot delete member {name!r}.")
         super().__delattr__(name)
@@ -220,8 +212,6 @@ class _Field:
 
 
 class Enum(metaclass=EnumType):
-    _name_: Any
-    _value_: Any
     name = _Field()
     value = _Field()
 
@@ -233,22 +223,22 @@ class Enum(metaclass=EnumType):
     def _missing_(cls, value: Any) -> Any:
         return None
 
-    def _is_canonical_(self) -> bool:
+    def _is_canonical_(self: Any) -> bool:
         return True
 
-    def __repr__(self) -> str:
+    def __repr__(self: Any) -> str:
         return f"<{type(self).__name__}.{self._name_}: {self._value_!r}>"
 
-    def __str__(self) -> str:
+    def __str__(self: Any) -> str:
         return f"{type(self).__name__}.{self._name_}"
 
     def __format__(self, spec: str) -> str:
         return format(str(self), spec)
 
-    def __hash__(self) -> int:
+    def __hash__(self: Any) -> int:
         return hash(self._name_)
 
-    def __reduce_ex__(self, protocol: Any) -> tuple[Any, ...]:
+    def __reduce_ex__(self: Any, protocol: Any) -> tuple[Any, ...]:
         return type(self), (self._value_,)
 
     def __copy__(self) -> Any:
@@ -260,6 +250,12 @@ class Enum(metaclass=EnumType):
 
 class ReprEnum(Enum):
     """An enumeration whose members print as their values."""
+
+    def __str__(self: Any) -> str:
+        return str(self._value_)
+
+    def __format__(self: Any, spec: str) -> str:
+        return format(self._value_, spec)
 
 
 class IntEnum(int, ReprEnum):
@@ -279,11 +275,11 @@ class Flag(Enum):
     def _generate_next_value_(name: str, start: int, count: int, last_values: list[Any]) -> Any:
         return 1 << max(last_values).bit_length() if last_values else start
 
-    def _is_canonical_(self) -> bool:
+    def _is_canonical_(self: Any) -> bool:
         return bool(self._value_ > 0 and self._value_.bit_count() == 1)
 
     @classmethod
-    def _all_bits_(cls) -> int:
+    def _all_bits_(cls: Any) -> int:
         bits = 0
         for flag in cls._member_map_.values():
             bits |= flag._value_
@@ -302,7 +298,7 @@ class Flag(Enum):
         name = "|".join([*names, str(unknown)] if names and unknown else names)
         return cls._value2member_map_.setdefault(value, cls._make_member(name or None, value))
 
-    def _combine_(self, other: Any, method: str) -> Any:
+    def _combine_(self: Any, other: Any, method: str) -> Any:
         if not isinstance(other, type(self)) and not (isinstance(self, int) and isinstance(other, int)):
             return NotImplemented
         return type(self)(getattr(self._value_, method)(getattr(other, "_value_", other)))
@@ -318,25 +314,25 @@ class Flag(Enum):
 
     __ror__, __rand__, __rxor__ = __or__, __and__, __xor__
 
-    def __invert__(self) -> Any:
+    def __invert__(self: Any) -> Any:
         return type(self)(~self._value_)
 
-    def __contains__(self, other: Any) -> bool:
+    def __contains__(self: Any, other: Any) -> bool:
         return bool(other._value_ & self._value_ == other._value_)
 
-    def __iter__(self) -> Iterator[Any]:
+    def __iter__(self: Any) -> Iterator[Any]:
         return (flag for flag in type(self) if flag._value_ & self._value_)
 
-    def __len__(self) -> int:
+    def __len__(self: Any) -> int:
         return int(self._value_).bit_count()
 
-    def __bool__(self) -> bool:
+    def __bool__(self: Any) -> bool:
         return bool(self._value_)
 
-    def __repr__(self) -> str:
+    def __repr__(self: Any) -> str:
         return f"<{type(self).__name__}: {self._value_!r}>" if self._name_ is None else super().__repr__()
 
-    def __str__(self) -> str:
+    def __str__(self: Any) -> str:
         return f"{type(self).__name__}({self._value_!r})" if self._name_ is None else super().__str__()
 
 

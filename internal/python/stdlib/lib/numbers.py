@@ -3,7 +3,7 @@
 from abc import ABCMeta
 
 
-class Number(metaclass=ABCMeta):
+class Number(metaclass=ABCMeta):  # noqa: B024 (only for registration)
     __slots__ = ()
 
 

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import sys
-from _traceback import describe
 from linecache import getline
+
+from _traceback import describe
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -73,7 +74,7 @@ def _entries(error: BaseException | None) -> list[str]:
     """Cut the interpreter's report into entries, of which a frame with its source is one."""
     entries: list[str] = []
     for line in ("NoneType: None\n" if error is None else describe(error)).splitlines(keepends=True):
-        if line.startswith("    ") and entries:
+        if entries and (line.startswith("    ") or entries[-1][0] == "\n" and not entries[-1].endswith(":\n\n")):
             entries[-1] += line
         else:
             entries.append(line)

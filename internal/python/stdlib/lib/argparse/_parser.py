@@ -174,7 +174,8 @@ class ArgumentParser(_ArgumentGroup):
         if options.get("prog") is None:
             before = [action for action in self._actions if not action.option_strings]
             options["prog"] = " ".join([self.prog, *map(HelpFormatter(self.prog, width=80)._usage_of, before)])
-        return group._add_action(_SubParsersAction(**{"parser_class": type(self)} | options))
+        options.setdefault("parser_class", type(self))
+        return group._add_action(_SubParsersAction(**options))
 
     def parse_args(self, args: Any = None, namespace: Any = None) -> Any:
         return self._refuse_extras(*self.parse_known_args(args, namespace))

@@ -212,8 +212,9 @@ class Reader:
         if missing := [str(name_of(action)) for action in absent if action.required]:
             raise ArgumentError(None, f"the following arguments are required: {', '.join(missing)}")
         for action in absent:
-            if isinstance(action.default, str) and getattr(self.namespace, action.dest, None) is action.default:
-                setattr(self.namespace, action.dest, self._convert(action, action.default))
+            value = getattr(self.namespace, action.dest, None)
+            if isinstance(value, str) and value is action.default:
+                setattr(self.namespace, action.dest, self._convert(action, value))
         for group in self.parser._mutually_exclusive_groups:
             if group.required and not any(action in self.given for action in group._group_actions):
                 names = " ".join(str(name_of(action)) for action in group._group_actions if action.help != SUPPRESS)

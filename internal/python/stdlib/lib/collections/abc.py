@@ -51,16 +51,16 @@ def _interface(name: str, bases: tuple[Any, ...], *methods: str) -> Any:
     return ABCMeta(name, bases, members | {"__subclasshook__": _structural(name, *methods)})
 
 
-Hashable = _interface("Hashable", (), "__hash__")
-Sized = _interface("Sized", (), "__len__")
-Container = _interface("Container", (), "__contains__")
-Iterable = _interface("Iterable", (), "__iter__")
-Reversible = _interface("Reversible", (Iterable,), "__reversed__", "__iter__")
-Collection = _interface("Collection", (Sized, Iterable, Container), "__len__", "__iter__", "__contains__")
-Awaitable = _interface("Awaitable", (), "__await__")
-Coroutine = _interface("Coroutine", (Awaitable,), "__await__", "send", "throw", "close")
-AsyncIterable = _interface("AsyncIterable", (), "__aiter__")
-Buffer = _interface("Buffer", (), "__buffer__")
+Hashable: Any = _interface("Hashable", (), "__hash__")
+Sized: Any = _interface("Sized", (), "__len__")
+Container: Any = _interface("Container", (), "__contains__")
+Iterable: Any = _interface("Iterable", (), "__iter__")
+Reversible: Any = _interface("Reversible", (Iterable,), "__reversed__", "__iter__")
+Collection: Any = _interface("Collection", (Sized, Iterable, Container), "__len__", "__iter__", "__contains__")
+Awaitable: Any = _interface("Awaitable", (), "__await__")
+Coroutine: Any = _interface("Coroutine", (Awaitable,), "__await__", "send", "throw", "close")
+AsyncIterable: Any = _interface("AsyncIterable", (), "__aiter__")
+Buffer: Any = _interface("Buffer", (), "__buffer__")
 
 
 class _CallableAlias(_GenericAlias):
@@ -76,7 +76,7 @@ class _CallableAlias(_GenericAlias):
         return list(parameters)
 
 
-class Callable(metaclass=ABCMeta):
+class Callable(metaclass=ABCMeta):  # noqa: B024 (_required makes its abstract method)
     __slots__ = ()
     __call__ = _required("__call__")
     __subclasshook__ = _structural("Callable", "__call__")

@@ -20,7 +20,7 @@ def reload(module: Any) -> Any:
     """Run a module's file again, in the same namespace."""
     from .util import SourceFileLoader
 
-    if sys.modules.get(module.__name__) is not module:
+    if module.__name__ not in sys.modules:
         raise ImportError(f"module {module.__name__} not in sys.modules", name=module.__name__)
     SourceFileLoader(module.__name__, module.__file__).exec_module(module)
     return module

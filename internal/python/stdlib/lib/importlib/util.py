@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import os
 import sys
-from _importer import find, read
 from importlib import import_module
+
+from _importer import find, read
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -92,8 +92,7 @@ class Signature:
         bound = self.bind_partial(*args, **keywords)
         for name, parameter in self.parameters.items():
             if name not in bound.arguments and parameter.default is _empty and parameter.kind not in _STARS:
-                kind = "keyword-only " if parameter.kind is KEYWORD_ONLY else ""
-                raise TypeError(f"missing a required {kind}argument: {name!r}")
+                raise TypeError(f"missing a required argument: {name!r}")
         return bound
 
     def bind_partial(self, /, *args: Any, **keywords: Any) -> BoundArguments:
@@ -221,7 +220,8 @@ def _entry_point(obj: Any) -> Any:
     """Return the Python function that a call of a class or an instance runs first, if any."""
     candidates = [type(obj).__call__]
     if isinstance(obj, type):
-        candidates += [getattr(obj, name) for cls in obj.__mro__ for name in ("__new__", "__init__") if name in vars(cls)]
+        for cls in obj.__mro__:
+            candidates += [getattr(obj, name) for name in ("__new__", "__init__") if name in vars(cls)]
     return next((function for function in candidates if isinstance(function, FunctionType)), None)
 
 
@@ -241,6 +241,6 @@ def signature(obj: Any, *, follow_wrapped: bool = True, eval_str: bool = False) 
         return _without(signature(obj.func, **options), len(obj.args), obj.keywords)
     if (function := _entry_point(obj)) is not None:
         return _without(signature(function, **options), 1, {})
-    if isinstance(obj, type) and obj.__init__ is object.__init__ and obj.__new__ is object.__new__:
+    if isinstance(obj, type) and not any("__new__" in vars(cls) for cls in obj.__mro__[:-1]):
         return Signature()
     raise ValueError(f"no signature found for builtin {obj!r}")

@@ -139,7 +139,7 @@ class Handler(Filterer):
         """Report a record that could not be written. Logging never stops a program."""
         from traceback import format_exc
 
-        print(f"--- Logging error ---\n{format_exc()}Message: {record.msg!r}\nArguments: {record.args}", file=sys.stderr)
+        sys.stderr.write(f"--- Logging error ---\n{format_exc()}Message: {record.msg!r}\nArguments: {record.args}\n")
 
     def flush(self) -> None:
         pass

@@ -33,8 +33,7 @@ def _caller_module() -> str:
 
 
 class _ProtocolMeta(ABCMeta):
-    _is_protocol: bool
-    _is_runtime_protocol: bool
+    _is_protocol = _is_runtime_protocol = False
 
     def __call__(cls, /, *args: Any, **keywords: Any) -> Any:
         if cls._is_protocol:
@@ -63,8 +62,6 @@ class Protocol(Generic, metaclass=_ProtocolMeta):
 
     __module__ = "typing"
     __slots__ = ()
-    _is_protocol = False
-    _is_runtime_protocol = False
 
     def __init_subclass__(cls, **keywords: Any) -> None:
         super().__init_subclass__(**keywords)
@@ -159,7 +156,7 @@ class _NamedTupleMeta(type):
 
 
 class _TypedDictMeta(type):
-    __required_keys__: frozenset[str] = frozenset()
+    __required_keys__ = frozenset[str]()
 
     def __new__(mcls, name: str, bases: tuple[Any, ...], namespace: dict[str, Any], total: bool = True) -> Any:
         hints: dict[str, Any] = {}

@@ -187,11 +187,14 @@ def base_entries(alias: Any, bases: tuple[Any, ...]) -> tuple[Any, ...]:
     origin = alias.__origin__
     if origin is not Generic and issubclass(origin, Generic):
         return (origin,)
-    others = [get_origin(base) or base for base in bases if base is not alias]
     later = bases[[base is alias for base in bases].index(True) + 1 :]
-    inherited = any(isinstance(base, type) and issubclass(base, Generic) for base in others)
+    inherited = any(isinstance(base, type) and issubclass(base, Generic) for base in map(_class_of, later))
     own = () if origin is Generic else (origin,)
     return own if inherited or any(isinstance(base, Hint) for base in later) else (*own, Generic)
+
+
+def _class_of(base: Any) -> Any:
+    return get_origin(base) or base
 
 
 class UnionAlias(Alias):
@@ -325,9 +328,8 @@ class Generic:
 
     __module__ = "typing"
     __slots__ = ()
-    __parameters__: tuple[Any, ...]
 
-    def __class_getitem__(cls, item: Any) -> Any:
+    def __class_getitem__(cls: Any, item: Any) -> Any:
         arguments = tuple(tuple(arg) if isinstance(arg, list) else as_hint(arg) for arg in as_tuple(item))
         if not _declares_variables(cls):
             arguments = tuple(arg for given in bind(cls, cls.__parameters__, arguments).values() for arg in given)
@@ -336,7 +338,7 @@ class Generic:
             raise TypeError(f"Parameters to {cls.__name__}[...] must all be {kinds}.")
         return Alias(cls, cls, arguments)
 
-    def __init_subclass__(cls, **keywords: Any) -> None:
+    def __init_subclass__(cls: Any, **keywords: Any) -> None:
         super().__init_subclass__(**keywords)
         bases = vars(cls).get("__orig_bases__", ())
         declaring = [base for base in bases if _declares_variables(get_origin(base))]
