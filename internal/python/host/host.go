@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"syscall"
+	"time"
 
 	"github.com/magneto/magneto/internal/python/object"
 )
@@ -20,6 +21,7 @@ type FileSystem interface {
 	Readlink(name string) (string, error)
 	Mkdir(name string, perm fs.FileMode) error
 	Chmod(name string, mode fs.FileMode) error
+	Chtimes(name string, accessed, modified time.Time) error
 	Remove(name string) error
 	Rename(from, to string) error
 	Symlink(target, name string) error
@@ -94,6 +96,11 @@ func (f *Files) Chmod(name string, mode fs.FileMode) error {
 	return f.change(name, func(s FileSystem, path string) error { return s.Chmod(path, mode) })
 }
 
+// Chtimes is os.Chtimes.
+func (f *Files) Chtimes(name string, accessed, modified time.Time) error {
+	return f.change(name, func(s FileSystem, path string) error { return s.Chtimes(path, accessed, modified) })
+}
+
 // Rename is os.Rename.
 func (f *Files) Rename(from, to string) error {
 	return f.change(from, func(s FileSystem, path string) error { return s.Rename(path, f.Resolve(to)) })
@@ -145,3 +152,6 @@ func (machine) Chmod(name string, mode fs.FileMode) error { return os.Chmod(name
 func (machine) Remove(name string) error                  { return os.Remove(name) }
 func (machine) Rename(from, to string) error              { return os.Rename(from, to) }
 func (machine) Symlink(target, name string) error         { return os.Symlink(target, name) }
+func (machine) Chtimes(name string, accessed, modified time.Time) error {
+	return os.Chtimes(name, accessed, modified)
+}

@@ -7,6 +7,7 @@ import (
 	"runtime"
 	"strings"
 	"syscall"
+	"time"
 
 	"github.com/magneto/magneto/internal/python/builtin"
 	"github.com/magneto/magneto/internal/python/host"
@@ -43,6 +44,7 @@ var posixModule = &object.ModuleDef{Name: "posix", Init: initEnvironment, Member
 	"write":             onDescriptor("write"),
 	"isatty":            onDescriptor("isatty"),
 	"fsync":             onDescriptor("_sync"),
+	"utime":             object.Func(setTimes),
 	"urandom":           object.Func1(randomBytes),
 	"strerror":          object.Func1(describeErrno),
 	"getpid":            object.Func0(func(*thread) (value, error) { return object.Int(os.Getpid()), nil }),
@@ -88,6 +90,25 @@ func onTwoPaths(name string, operate func(files *host.Files, first, second strin
 		}
 		return object.Done(operate(host.Of(t), string(first), string(second)))
 	})
+}
+
+func setTimes(t *thread, args object.Args) (value, error) {
+	var (
+		path  host.Path
+		given *object.Tuple
+	)
+	if err := args.Unpack(t, "utime(path, times??)", &path, &given); err != nil {
+		return nil, err
+	}
+	accessed, modified := time.Now(), time.Now()
+	if given != nil {
+		var first, second float64
+		if err := (object.Args{Values: given.Items}).Unpack(t, "utime(atime, mtime, /)", &first, &second); err != nil {
+			return nil, err
+		}
+		accessed, modified = time.UnixMicro(int64(first*1e6)), time.UnixMicro(int64(second*1e6))
+	}
+	return object.Done(host.Of(t).Chtimes(string(path), accessed, modified))
 }
 
 // removeFile and removeDirectory tell the two apart, which Go's Remove does not.

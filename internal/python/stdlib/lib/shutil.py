@@ -39,8 +39,8 @@ def copymode(src: Any, dst: Any) -> None:
 
 
 def copystat(src: Any, dst: Any) -> None:
-    status = os.stat(src)
-    os.utime(dst, (status.st_atime, status.st_mtime))
+    modified = os.path.getmtime(src)
+    os.utime(dst, (modified, modified))
     copymode(src, dst)
 
 
