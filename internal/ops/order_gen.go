@@ -40,7 +40,7 @@ var OpSort = &Op{
 		},
 	},
 	Defaults: []any{nil, -1, false, nil},
-	Kind:     Decomposition, Variants: Function | Method,
+	Kind:     Lowering, Variants: Function | Method,
 }
 
 // Sort calls sort.stable(Tensor self, int dim=-1, bool descending=False, *, bool? stable=None) -> (Tensor values, Tensor indices).

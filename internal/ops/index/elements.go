@@ -69,7 +69,7 @@ func scatterElements(t *ops.Tracer, how graph.Combine, self ops.Value, dim int, 
 			index.Shape(), source.Shape())
 	}
 	used.Sizes = sizes
-	return combineInto(t, how, self, source.WithLayout(used), places)
+	return t.Pack(combineInto(t, how, self, source.WithLayout(used), places), self.DType())
 }
 
 func scatter(t *ops.Tracer, self ops.Value, dim int, index, source ops.Value) ops.Value {

@@ -1,6 +1,8 @@
 package index
 
 import (
+	"slices"
+
 	"github.com/magneto/magneto/internal/dense"
 	"github.com/magneto/magneto/internal/diag"
 	"github.com/magneto/magneto/internal/graph"
@@ -16,18 +18,19 @@ func nonzero(self ops.Value) ops.Value {
 		}
 	}
 
-	rank := len(mask.Sizes)
-	result, rows := ops.NewIntegers(self.Builder(), count, rank)
+	// Each dimension's positions lie together, as they do in PyTorch.
+	result, positions := ops.NewIntegers(self.Builder(), len(mask.Sizes), count)
+	found := 0
 	for flat, truth := range truths {
 		if !truth {
 			continue
 		}
-		for dim := rank - 1; dim >= 0; dim-- {
-			flat, rows[dim] = flat/mask.Sizes[dim], int64(flat%mask.Sizes[dim])
+		for dim, size := range slices.Backward(mask.Sizes) {
+			flat, positions[dim*count+found] = flat/size, int64(flat%size)
 		}
-		rows = rows[rank:]
+		found++
 	}
-	return result
+	return result.T().Detach()
 }
 
 func nonzeroColumns(self ops.Value) []ops.Value { return self.Atleast1d().Nonzero().Unbind(1) }

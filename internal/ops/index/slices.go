@@ -53,17 +53,23 @@ func indexCopy(t *ops.Tracer, self ops.Value, dim int, index, source ops.Value) 
 	return writeSlices(t, "index_copy_", graph.Replace, self, dim, index, source)
 }
 
-func writeSlices(t *ops.Tracer, name string, how graph.Combine, self ops.Value, dim int, index, source ops.Value) ops.Value {
+func writeSlices(
+	t *ops.Tracer, name string, how graph.Combine, self ops.Value, dim int, index, source ops.Value,
+) ops.Value {
 	dim = ops.WrapDim(dim, self.Rank())
 	requireVector(name, index)
-	picked := inRange(t, index, self.Size(dim), diag.Index, name+"(): "+outOfBounds(dim, self.Size(dim)))
+	kind := diag.Index
+	if how == graph.Sum && self.Rank() > 1 {
+		kind = diag.Runtime
+	}
+	picked := inRange(t, index, self.Size(dim), kind, name+"(): "+outOfBounds(dim, self.Size(dim)))
 	sizes, places := slicePlaces(t, self, dim, picked)
 	if source = source.Atleast1d(); !graph.Equal(source.Sizes(), sizes) {
 		diag.Raise(diag.Runtime, "%s(): source tensor shape must match self tensor shape, with one slice per index in "+
 			"dimension %d. Got self.shape = %s source.shape = %s and %d indices",
 			name, dim, self.Shape(), source.Shape(), index.Numel().Hint())
 	}
-	return combineInto(t, how, self, source, places)
+	return t.Pack(combineInto(t, how, self, source, places), self.DType())
 }
 
 func indexFill(self ops.Value, dim int, index, value ops.Value) ops.Value {

@@ -78,15 +78,17 @@ func withoutMasks(self ops.Value, indices []ops.Value) []ops.Value {
 }
 
 func indexByPosition(t *ops.Tracer, self ops.Value, indices []ops.Value) ops.Value {
-	sizes, places := locate(t, self, indices)
+	window, places := locate(t, self, indices)
 	if self.Rank() == 0 {
 		return self
 	}
-	return t.Gather(sizes, self, places...)
+	// The result keeps the order that the free dimensions have in memory.
+	return t.Arrange(t.Gather(window.Sizes, self, places...), ops.PointwiseLayout(self.DType(), window.Sizes, window))
 }
 
 func putByPosition(t *ops.Tracer, self ops.Value, indices []ops.Value, values ops.Value, accumulate bool) ops.Value {
-	sizes, places := locate(t, self, indices)
+	window, places := locate(t, self, indices)
+	sizes := window.Sizes
 	if self.Rank() == 0 {
 		places = t.Coordinates(graph.Ns(1))
 		sizes = graph.Ns(1)
@@ -106,9 +108,10 @@ func putByPosition(t *ops.Tracer, self ops.Value, indices []ops.Value, values op
 	return combineInto(t, how, self, values.Expand(sizes), places)
 }
 
-// locate gives the shape of self[indices], and for each dimension of self the positions that it reads.
+// locate gives the shape of self[indices], with the strides of self in its free dimensions and 0 in the others,
+// and for each dimension of self the positions that it reads.
 // The indices' common shape takes their place if they are adjacent, and comes first otherwise.
-func locate(t *ops.Tracer, self ops.Value, indices []ops.Value) (sizes []graph.Int, places []ops.Value) {
+func locate(t *ops.Tracer, self ops.Value, indices []ops.Value) (window graph.Layout, places []ops.Value) {
 	var indexed, free []int
 	for dim := range self.Rank() {
 		if dim < len(indices) && indices[dim].Defined() {
@@ -122,10 +125,12 @@ func locate(t *ops.Tracer, self ops.Value, indices []ops.Value) (sizes []graph.I
 		before = indexed[0]
 	}
 	common := commonShape(ops.Map(indexed, func(dim int) ops.Value { return indices[dim] }))
-	sizes = slices.Insert(ops.Map(free, self.Size), before, common...)
+	strides := ops.Map(free, func(dim int) graph.Int { return self.Layout().Strides[dim] })
+	window.Sizes = slices.Insert(ops.Map(free, self.Size), before, common...)
+	window.Strides = slices.Insert(strides, before, make([]graph.Int, len(common))...)
 
 	places = make([]ops.Value, self.Rank())
-	coordinates := slices.Delete(t.Coordinates(sizes), before, before+len(common))
+	coordinates := slices.Delete(t.Coordinates(window.Sizes), before, before+len(common))
 	for i, dim := range free {
 		places[dim] = coordinates[i]
 	}
@@ -133,7 +138,7 @@ func locate(t *ops.Tracer, self ops.Value, indices []ops.Value) (sizes []graph.I
 	for _, dim := range indexed {
 		places[dim] = wrapped(t, indices[dim], self.Size(dim), dim).View(slices.Concat(indices[dim].Sizes(), trailing))
 	}
-	return sizes, places
+	return window, places
 }
 
 func commonShape(indices []ops.Value) (sizes []graph.Int) {

@@ -1,3 +1,7 @@
+- name: sort.stable
+  self: grad.NewZeros(self.Sizes()).Scatter(dim, indices, grad)
+  values: selfT.Gather(dim, indices)
+
 - name: topk
   self: grad.NewZeros(self.Sizes()).Scatter(dim, indices, grad)
   values: selfT.Gather(dim, indices)

@@ -7,6 +7,31 @@ import (
 )
 
 func init() {
+	ops.OpSort.Derivative = &ops.Derivative{
+		Node: "SortBackward0", Outputs: []int{0},
+		Backward: []ops.Formula{
+			{Targets: []int{0}, SavedArgs: 0b0, SavedResults: 0b10,
+				Eval: func(f *ops.Frame) []any {
+					dim := ops.Arg[int](f.Args[1])
+					grad := f.Grads[0]
+					indices := ops.ValueArg(f.Builder, f.Results[1])
+					self := ops.ValueArg(f.Builder, f.Args[0])
+					r0 := grad.NewZeros(self.Sizes()).Scatter(dim, indices, grad)
+					return []any{r0.Result()}
+				}},
+		},
+		Forward: []ops.Formula{
+			{Targets: []int{0},
+				Eval: func(f *ops.Frame) []any {
+					dim := ops.Arg[int](f.Args[1])
+					indices := ops.ValueArg(f.Builder, f.Results[1])
+					selfT := ops.ValueArg(f.Builder, f.Tangents[0])
+					r0 := selfT.Gather(dim, indices)
+					return []any{r0.Result()}
+				}},
+		},
+	}
+
 	ops.OpTopk.Derivative = &ops.Derivative{
 		Node: "TopkBackward0", Outputs: []int{0},
 		Backward: []ops.Formula{

@@ -1,7 +1,7 @@
 # Sorting. Every sort is stable.
 
 - func: sort.stable(Tensor self, int dim=-1, bool descending=False, *, bool? stable=None) -> (Tensor values, Tensor indices)
-  decomposition: sortValues
+  lowering: sortValues
 
 - func: argsort.stable(Tensor self, int dim=-1, bool descending=False, *, bool? stable=None) -> Tensor
   lowering: sortingOrder

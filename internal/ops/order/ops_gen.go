@@ -9,7 +9,7 @@ import (
 
 func init() {
 	ops.OpSort.Implement(func(b ops.Builder, args []any) []any {
-		r0, r1 := sortValues(ops.ValueArg(b, args[0]), ops.Arg[int](args[1]), ops.Arg[bool](args[2]), ops.OptionArg[bool](args[3]))
+		r0, r1 := sortValues(b.(*ops.Tracer), ops.ValueArg(b, args[0]), ops.Arg[int](args[1]), ops.Arg[bool](args[2]), ops.OptionArg[bool](args[3]))
 		return []any{r0.Result(), r1.Result()}
 	})
 	ops.OpArgsort.Implement(func(b ops.Builder, args []any) []any {

@@ -95,9 +95,9 @@ func sortingOrder(t *ops.Tracer, self ops.Value, dim int, descending bool, _ ops
 	return t.Arrange(places, ops.PreserveFormat.Like(self.Layout(), dense.Int64))
 }
 
-func sortValues(self ops.Value, dim int, descending bool, _ ops.Option[bool]) (values, indices ops.Value) {
+func sortValues(t *ops.Tracer, self ops.Value, dim int, descending bool, _ ops.Option[bool]) (values, indices ops.Value) {
 	indices = self.Argsort(dim, descending)
-	return self.Gather(dim, indices), indices
+	return t.Arrange(self.Gather(dim, indices), ops.PreserveFormat.Like(self.Layout(), self.DType())), indices
 }
 
 func sortFirstDim(self ops.Value) ops.Value { return self.Gather(0, self.Argsort(0)) }

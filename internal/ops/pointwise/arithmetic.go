@@ -35,25 +35,25 @@ func (f frame) addScaled(op graph.Op, self, other ops.Value, alpha graph.Scalar)
 	case alpha.Category() >= dense.Floating && !f.dtype.IsFloat():
 		diag.Raise(diag.Runtime, "For integral input tensors, argument alpha must not be a floating point number.")
 	}
-	return f.store(f.Pointwise(op, f.loadWide(self), f.scale(f.loadWide(other), alpha)))
+	return f.store(f.Pointwise(op, f.load(self), f.scale(f.load(other), alpha, f.load)))
 }
 
-func (f frame) scale(v ops.Value, factor graph.Scalar) ops.Value {
+func (f frame) scale(v ops.Value, factor graph.Scalar, load func(ops.Value) ops.Value) ops.Value {
 	if factor.Is(1) {
 		return v
 	}
 	ops.CheckFits(factor, f.dtype.Wide())
-	return f.Pointwise(graph.Mul, v, f.loadWide(ops.Number(f.Tracer, factor)))
+	return f.Pointwise(graph.Mul, v, load(ops.Number(f.Tracer, factor)))
 }
 
 func mul(t *ops.Tracer, self, other ops.Value) ops.Value {
 	f := promote(t, self, other)
-	return f.store(t.Pointwise(graph.Mul, f.loadWide(self), f.loadFactor(other)))
+	return f.store(t.Pointwise(graph.Mul, f.load(self), f.loadFactor(other)))
 }
 
 func addcmul(t *ops.Tracer, self, first, second ops.Value, value graph.Scalar) ops.Value {
 	f := promote(t, self, first, second).refuse("addcmul_cpu_out", dense.Boolean)
-	return f.store(f.load(self).Add(f.scale(f.load(first), value).Mul(f.load(second))))
+	return f.store(f.load(self).Add(f.scale(f.load(first), value, f.loadFactor).Mul(f.load(second))))
 }
 
 func addcdiv(t *ops.Tracer, self, first, second ops.Value, value graph.Scalar) ops.Value {
@@ -61,7 +61,7 @@ func addcdiv(t *ops.Tracer, self, first, second ops.Value, value graph.Scalar) o
 		diag.Raise(diag.Runtime, "Integer division with addcdiv is no longer supported")
 	}
 	f := promote(t, self, first, second)
-	return f.store(f.load(self).Add(f.scale(f.load(first), value).Div(f.load(second))))
+	return f.store(f.load(self).Add(f.scale(f.load(first), value, f.loadFactor).Div(f.load(second))))
 }
 
 // lerp starts from the nearer end, so that weights of 0 and 1 give the ends exactly.
@@ -73,7 +73,7 @@ func lerp(t *ops.Tracer, self, end, weight ops.Value) ops.Value {
 		requireDType("weight", weight, self.DType())
 	}
 	f := promote(t, self, end, weight).refuse("lerp_kernel", dense.Boolean, dense.Integral)
-	from, to, part := f.load(self), f.load(end), f.loadWide(weight)
+	from, to, part := f.load(self), f.load(end), f.loadFactor(weight)
 	nearStart := part.Abs().Lt(0.5)
 	return f.store(nearStart.Where(from, to).Add(nearStart.Where(part, part.Sub(1)).Mul(to.Sub(from))))
 }

@@ -52,14 +52,6 @@ func (f frame) working() dense.DType {
 
 func (f frame) load(v ops.Value) ops.Value { return f.Cast(f.Cast(v, f.dtype), f.working()) }
 
-// loadWide is load, except that a number is not first rounded to a 16-bit float.
-func (f frame) loadWide(v ops.Value) ops.Value {
-	if v.IsNumber() && f.dtype.IsFloat() {
-		return f.Cast(v, f.working())
-	}
-	return f.load(v)
-}
-
 // loadFactor is load for a multiplier or a divisor, which is not rounded if it is a single value.
 func (f frame) loadFactor(v ops.Value) ops.Value {
 	if v.Rank() == 0 && f.dtype.IsFloat() {
