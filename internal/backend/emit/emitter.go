@@ -137,14 +137,22 @@ func (e *emitter) vectors(x *loop.Expr) []kernel.Value {
 	if !e.isUniform(x) {
 		vectors = make([]kernel.Value, len(e.slices))
 	}
-	for i := range vectors {
-		if e.passes.isSaved(x, e.pass) {
-			vectors[i] = e.b.Load(x.DType.Wide(), e.savedAt(x, i), kernel.All)
-			continue
+	saved := e.passes.isSaved(x, e.pass)
+	if !saved {
+		for _, arg := range x.Args {
+			e.vectors(arg)
 		}
-		vectors[i] = e.compute(x, i)
-		if e.passes.isSaved(x, e.pass+1) {
-			e.b.Store(x.DType.Wide(), e.savedAt(x, i), vectors[i], kernel.All)
+	}
+	e.b.Interleave(len(vectors), func(i int) {
+		if saved {
+			vectors[i] = e.b.Load(x.DType.Wide(), e.savedAt(x, i), kernel.All)
+		} else {
+			vectors[i] = e.compute(x, i)
+		}
+	})
+	if !saved && e.passes.isSaved(x, e.pass+1) {
+		for i, vector := range vectors {
+			e.b.Store(x.DType.Wide(), e.savedAt(x, i), vector, kernel.All)
 		}
 	}
 	e.learn(x).vectors = vectors
