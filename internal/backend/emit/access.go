@@ -140,17 +140,33 @@ func (e *emitter) load(x *loop.Expr, slice int) kernel.Value {
 	}
 
 	lanes := e.slices[slice].lanes
-	consecutive := x.Index.Steps[e.vector] == graph.N(1) && !e.isScattered(x)
 	switch {
-	case consecutive && (x.Guard == nil || e.isUniform(x.Guard)):
+	case e.isScattered(x):
+		return b.Gather(x.DType, a, e.spread(x, slice), e.guarded(x, slice))
+	case x.Guard == nil:
+		return b.LoadStrided(x.DType, a, e.step(x, e.vector), lanes)
+	case x.Index.Steps[e.vector] != graph.N(1):
+	case e.isUniform(x.Guard):
 		return b.Load(x.DType, e.redirect(x, a), lanes)
-	case x.Guard != nil:
-		lanes = b.And(b.Active(lanes), e.value(x.Guard, slice))
+	case x.DType.Size() >= 4:
+		return b.Load(x.DType, a, e.guarded(x, slice))
 	}
-	if e.isScattered(x) {
-		return b.Gather(x.DType, a, e.spread(x, slice), lanes)
+
+	// Going lane by lane under a mask is slow, and only the edges of padding need it.
+	allowed, step := e.guarded(x, slice), e.step(x, e.vector)
+	result := b.NewVar(b.Const(kernel.TypeOf(x.DType), 0))
+	b.IfElse(b.Every(allowed),
+		func() { b.Set(result, b.LoadStrided(x.DType, a, step, kernel.All)) },
+		func() { b.If(b.Any(allowed), func() { b.Set(result, b.LoadStrided(x.DType, a, step, allowed)) }) })
+	return b.Get(result)
+}
+
+// guarded gives the lanes of a slice that a load may read.
+func (e *emitter) guarded(x *loop.Expr, slice int) kernel.Value {
+	if x.Guard == nil {
+		return e.slices[slice].lanes
 	}
-	return b.LoadStrided(x.DType, a, e.step(x, e.vector), lanes)
+	return e.b.And(e.b.Active(e.slices[slice].lanes), e.value(x.Guard, slice))
 }
 
 // redirect sends a load whose uniform guard is false to memory that is safe to read.

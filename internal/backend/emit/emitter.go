@@ -180,11 +180,19 @@ func (e *emitter) compute(x *loop.Expr, slice int) kernel.Value {
 		return e.load(x, slice)
 	}
 
+	if scaled := x.Args[0]; x.Op == graph.Add && isScaledProduct(scaled) {
+		return e.b.FMA(e.value(scaled.Args[0], slice), e.value(scaled.Args[1], slice), e.value(x.Args[1], slice))
+	}
 	args := make([]kernel.Value, len(x.Args))
 	for i, arg := range x.Args {
 		args[i] = e.value(arg, slice)
 	}
 	return apply(e.b, x.Op, x.Args[0].DType, x.DType, args)
+}
+
+// isScaledProduct finds a batch norm after a contraction. That alone may be regrouped, and so round only once.
+func isScaledProduct(x *loop.Expr) bool {
+	return x.Op == graph.Mul && x.DType == dense.Float32 && x.Args[0].Kind == loop.Product
 }
 
 // scalar gives a uniform bool or int64 as an Int, without vectors where that is simple.

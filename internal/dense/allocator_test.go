@@ -1,0 +1,76 @@
+package dense
+
+import (
+	"errors"
+	"math"
+	"testing"
+	"unsafe"
+
+	"github.com/magneto/magneto/internal/diag"
+)
+
+func allocate(t *testing.T, a *Allocator, bytes int) []byte {
+	t.Helper()
+	storage, err := a.New(bytes)
+	if err != nil || storage.Len() != bytes {
+		t.Fatalf("asking for %d bytes: %v", bytes, err)
+	}
+	return storage.Bytes()
+}
+
+func addressOf(block []byte) uintptr { return uintptr(unsafe.Pointer(unsafe.SliceData(block))) }
+
+func TestStorageIsAligned(t *testing.T) {
+	var a Allocator
+	for bytes := tinyBytes + 1; bytes < 1<<21; bytes += bytes/9 + 1 {
+		if address := addressOf(allocate(t, &a, bytes)); address%cacheLine != 0 {
+			t.Errorf("%d bytes are at %#x", bytes, address)
+		}
+	}
+}
+
+func TestBlocksAreReusedOnlyWhenUnreachable(t *testing.T) {
+	const size = 8 << 20
+	var a Allocator
+	stray := allocate(t, &a, size)[size-1:]
+	stray[0] = 7
+
+	reused := false
+	for i := 0; i < 2000 && !reused; i++ {
+		block := allocate(t, &a, size)
+		reused, block[size-1] = block[size-1] == 1, 1
+	}
+	if !reused || stray[0] != 7 {
+		t.Errorf("reused: %v; a slice that was kept holds %d", reused, stray[0])
+	}
+}
+
+func TestMoreThanTheMachineHasIsRefused(t *testing.T) {
+	var a Allocator
+	for _, bytes := range []int{-1, memoryLimit() + 1, math.MaxInt} {
+		_, err := a.New(bytes)
+		if failure, ok := errors.AsType[*diag.Error](err); !ok || failure.Kind != diag.OutOfMemory {
+			t.Errorf("asking for %d bytes: %v", bytes, err)
+		}
+	}
+}
+
+func TestDerivedLastsUntilAWrite(t *testing.T) {
+	s, computed := Wrap(make([]byte, 8)), 0
+	derive := func(form string) {
+		s.Derived(DerivedKey{Form: form}, func() *Storage {
+			computed++
+			return Wrap(nil)
+		})
+	}
+	derive("a")
+	derive("b")
+	derive("a")
+	if computed != 2 || s.AskedBefore(DerivedKey{}) || !s.AskedBefore(DerivedKey{}) {
+		t.Errorf("computed %d times before the write", computed)
+	}
+	s.Touch()
+	if derive("a"); computed != 3 || s.AskedBefore(DerivedKey{}) {
+		t.Errorf("computed %d times in all", computed)
+	}
+}
