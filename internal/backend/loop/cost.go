@@ -44,7 +44,7 @@ func (n *Nest) VectorAxis(lanes int) int {
 		vectors := (size + lanes - 1) / lanes
 		cost := float64(n.Cost()+lanes*n.scatteredAlong(axis, variation)) * float64(vectors)
 		if n.Axes[axis].Reduced {
-			cost += float64(2 * lanes * n.sharesOfLaneSum(axis))
+			cost += float64(3*lanes) / n.reducedBesides(axis) // for combining the lanes
 		}
 		if cost /= float64(size); best < 0 || cost <= lowest {
 			best, lowest = axis, cost
@@ -53,14 +53,15 @@ func (n *Nest) VectorAxis(lanes int) int {
 	return best
 }
 
-// sharesOfLaneSum is 1 if each pass along a reduced axis ends by combining the lanes, and 0 if many share that.
-func (n *Nest) sharesOfLaneSum(axis int) int {
-	for other := range n.Axes {
-		if other != axis && n.Axes[other].Reduced {
-			return 0
+// reducedBesides counts the points of the other reduced axes.
+func (n *Nest) reducedBesides(axis int) float64 {
+	points := 1.0
+	for i, other := range n.Axes {
+		if i != axis && other.Reduced {
+			points *= float64(other.Size.Hint())
 		}
 	}
-	return 1
+	return points
 }
 
 // scatteredAlong weighs the accesses that would have to go lane by lane.
