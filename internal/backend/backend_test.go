@@ -219,7 +219,8 @@ func BenchmarkEagerAdd(b *testing.B) {
 	for _, size := range []int{8, 1 << 10, 1 << 16, 1 << 22} {
 		b.Run(fmt.Sprint(size), func(b *testing.B) {
 			s := newSketch(9)
-			p := compile(b, NewMachine(1), s.finish(s.apply(graph.Add, s.floats(size), s.floats(size))), Options{Eager: true})
+			s.finish(s.apply(graph.Add, s.floats(size), s.floats(size)))
+			p := compile(b, NewMachine(1), &s.Graph, Options{Eager: true})
 			inputs, outputs := s.direct()
 			b.ReportAllocs()
 			for b.Loop() {

@@ -36,7 +36,8 @@ func (o *oracle) ints(ints []graph.Int) (values []int) {
 
 func (o *oracle) on(storage *dense.Storage, l graph.Layout) dense.View {
 	return dense.View{
-		Storage: storage, DType: l.DType, Sizes: o.ints(l.Sizes), Strides: o.ints(l.Strides), Offset: l.Offset.Eval(o.symbols),
+		Storage: storage, DType: l.DType,
+		Sizes: o.ints(l.Sizes), Strides: o.ints(l.Strides), Offset: l.Offset.Eval(o.symbols),
 	}
 }
 

@@ -76,8 +76,8 @@ func (a *author) whole(t tensor) tensor {
 
 func (a *author) indices(t tensor, dim int) tensor {
 	if a.random.IntN(3) == 0 {
-		last := a.make(graph.Const, graph.Contiguous(dense.Int64, t.Sizes), graph.IntScalar(t.Sizes[dim].Sub(graph.N(1))))
-		return a.apply(graph.Sub, last, a.counting(t.Sizes, dim))
+		last := graph.IntScalar(t.Sizes[dim].Sub(graph.N(1)))
+		return a.apply(graph.Sub, a.make(graph.Const, graph.Contiguous(dense.Int64, t.Sizes), last), a.counting(t.Sizes, dim))
 	}
 	sizes := slices.Repeat(graph.Ns(1), t.Rank())
 	sizes[dim] = t.Sizes[dim]
@@ -133,7 +133,8 @@ func (a *author) arithmetic(t tensor) tensor {
 }
 
 func (a *author) selection(t tensor) tensor {
-	return a.apply(graph.Where, a.apply(choose(a, graph.Eq, graph.Ne, graph.Lt, graph.Le), t, a.partner(t)), a.partner(t), t)
+	condition := a.apply(choose(a, graph.Eq, graph.Ne, graph.Lt, graph.Le), t, a.partner(t))
+	return a.apply(graph.Where, condition, a.partner(t), t)
 }
 
 func (a *author) reduction(t tensor) tensor {
@@ -239,7 +240,9 @@ func (a *author) product(t tensor) tensor {
 func (a *author) double(t tensor) tensor {
 	layout := graph.Contiguous(t.DType, t.Sizes)
 	attr := &graph.RoutineAttr{Name: "double", Results: []graph.Layout{layout}, Run: func(in, out []dense.View) error {
-		each(in[0].Sizes, func(at []int) { put(out[0], at, combine(graph.Sum, t.DType, get(in[0], at), get(in[0], at))) })
+		each(in[0].Sizes, func(at []int) {
+			put(out[0], at, combine(graph.Sum, t.DType, get(in[0], at), get(in[0], at)))
+		})
 		return nil
 	}}
 	return a.make(graph.Result, layout, 0, a.make(graph.Routine, graph.Layout{}, attr, t))

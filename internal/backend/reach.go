@@ -63,7 +63,7 @@ func (b *binder) extents() []extent {
 func (e extent) check(input Input) {
 	have := len(input.Storage.Bytes())
 	if e.end > e.start && (input.Origin+e.start < 0 || input.Origin+e.end > have) {
-		diag.Raise(diag.Runtime, "a tensor that reaches from byte %d to byte %d is out of bounds for storage of size %d",
+		diag.Raise(diag.Runtime, "a tensor from byte %d to byte %d is out of bounds for storage of size %d",
 			input.Origin+e.start, input.Origin+e.end, have)
 	}
 }

@@ -46,7 +46,8 @@ func (s *sketch) input(dtype dense.DType, sizes ...graph.Int) tensor {
 	}
 
 	node := s.Add(graph.Input, graph.Layout{}, &graph.InputAttr{Index: len(s.Inputs)})
-	s.Inputs, s.storages, s.memories = append(s.Inputs, node), append(s.storages, view.Storage), append(s.memories, &memory{node})
+	s.Inputs, s.storages = append(s.Inputs, node), append(s.storages, view.Storage)
+	s.memories = append(s.memories, &memory{node})
 	return tensor{s.memories[len(s.memories)-1], layout}
 }
 
@@ -137,7 +138,8 @@ func (s *sketch) picking(index tensor, dim int) (indices []tensor) {
 }
 
 func (s *sketch) gather(t tensor, dim int, index tensor) tensor {
-	return s.make(graph.Gather, graph.Contiguous(t.DType, index.Sizes), nil, append([]tensor{t}, s.picking(index, dim)...)...)
+	inputs := append([]tensor{t}, s.picking(index, dim)...)
+	return s.make(graph.Gather, graph.Contiguous(t.DType, index.Sizes), nil, inputs...)
 }
 
 func (s *sketch) scatter(how graph.Combine, t tensor, dim int, index, value tensor) tensor {

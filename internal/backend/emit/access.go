@@ -118,7 +118,8 @@ func (e *emitter) inside(x *loop.Expr, slice int) kernel.Value {
 	if e.isUniform(x) {
 		return b.Convert(e.scalar(x), kernel.Mask)
 	}
-	at, low, high := kernel.Value{}, b.Int(0), e.integer(x.Limit)
+	var at kernel.Value
+	low, high := b.Int(0), e.integer(x.Limit)
 
 	step, known := b.Known(e.step(x, e.vector))
 	if known && !e.isScattered(x) && max(step, -step) < nearby/b.Target.Lanes {

@@ -36,7 +36,7 @@ func (p *Epilogue) Joined() []bool {
 }
 
 // Emit finishes the vector x, whose first lane is the element at+shift and whose lanes run along a dimension.
-func (p *Epilogue) Emit(b *kernel.Builder, firstArg int, at []kernel.Value, shift []int, along int, x, lanes kernel.Value) {
+func (p *Epilogue) Emit(b builder, firstArg int, at []vector, shift []int, along int, x, lanes vector) {
 	e := newEmitter(b, p.nest, p.sig, firstArg)
 	e.vector, e.counters, e.shifts, e.entered = along, at, shift, 1<<len(at)-1
 	e.slices = []slice{{lanes: lanes}}

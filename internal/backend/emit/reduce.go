@@ -70,7 +70,8 @@ func (e *emitter) newAccumulator(x *loop.Expr, acrossLanes bool) accumulator {
 	if len(x.Args) == 2 {
 		nowhere := b.ConstInt(kernel.I64, math.MaxInt64)
 		return &search{
-			b: b, dtype: dtype, lowest: x.Combine == graph.ArgMin, value: operand(0, identity), place: operand(1, nowhere),
+			b: b, dtype: dtype, lowest: x.Combine == graph.ArgMin,
+			value: operand(0, identity), place: operand(1, nowhere),
 			best: b.NewVar(identity), bestPlace: b.NewVar(nowhere),
 		}
 	}

@@ -40,7 +40,7 @@ func (l *lowerer) newBody(sizes []graph.Int) *body {
 		}
 	}
 	if len(b.nest.Axes) > mostAxes {
-		diag.Raise(diag.NotImplemented, "tensors with more than %d dimensions longer than 1 are not supported", mostAxes)
+		diag.Raise(diag.NotImplemented, "a tensor may have at most %d dimensions longer than 1", mostAxes)
 	}
 
 	axis := 0

@@ -46,8 +46,8 @@ func (b *body) constant(value graph.Scalar, dtype dense.DType) number {
 	case value.Category() != dense.Complex:
 		return b.convert(number{re: b.real(value, partOf(dtype))}, dtype)
 	default:
-		z := value.Complex()
-		return number{b.real(graph.FloatScalar(real(z)), partOf(dtype)), b.real(graph.FloatScalar(imag(z)), partOf(dtype))}
+		z, part := value.Complex(), partOf(dtype)
+		return number{b.real(graph.FloatScalar(real(z)), part), b.real(graph.FloatScalar(imag(z)), part)}
 	}
 }
 

@@ -79,12 +79,11 @@ func (l *lowerer) cut(nest *loop.Nest) *loop.Nest {
 	slices.SortStableFunc(order, func(a, b int) int { return placeOf(rest.Axes[a]) - placeOf(rest.Axes[b]) })
 	partial := l.allocate(graph.Ordered(reduce.DType.Wide(), sizes, order))
 
-	loaded := rest.Add(&loop.Expr{
-		Kind: loop.Load, DType: partial.DType, Buffer: partial.Buffer, Index: loop.Index{Steps: partial.Strides}.Clone(),
-	})
-	total := rest.Add(&loop.Expr{Kind: loop.Reduce, Combine: reduce.Combine, DType: reduce.DType, Args: []*loop.Expr{loaded}})
-	final := *store
-	final.Args, final.Index.Steps = []*loop.Expr{total}, loop.Pick(store.Index.Steps, kept)
+	index := loop.Index{Steps: slices.Clone(partial.Strides)}
+	loaded := rest.Add(&loop.Expr{Kind: loop.Load, DType: partial.DType, Buffer: partial.Buffer, Index: index})
+	total, final := *reduce, *store
+	total.Args = []*loop.Expr{loaded}
+	final.Args, final.Index.Steps = []*loop.Expr{rest.Add(&total)}, loop.Pick(store.Index.Steps, kept)
 	rest.Add(&final)
 
 	reduce.DType, store.DType, store.Buffer = partial.DType, partial.DType, partial.Buffer

@@ -49,7 +49,7 @@ func findStable(g *graph.Graph) (stable, derived []bool) {
 
 func canKeep(node *graph.Node) bool {
 	symbolic := func(n graph.Int) bool { return !n.IsConst() }
-	if slices.ContainsFunc(node.Sizes, symbolic) || slices.ContainsFunc(node.Strides, symbolic) || symbolic(node.Offset) {
+	if slices.ContainsFunc(slices.Concat(node.Sizes, node.Strides), symbolic) || symbolic(node.Offset) {
 		return false
 	}
 	switch attr := node.Attr.(type) {

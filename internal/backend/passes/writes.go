@@ -20,7 +20,7 @@ func (r *rewriter) write(old *graph.Node) *graph.Node {
 
 	memory := r.memory(base)
 	if r.scattersIntoRegion(old) {
-		return r.scatterInto(memory, region, value, old.Layout)
+		return r.scatterInto(memory, value, region, old.Layout)
 	}
 	if source := r.values[value.ID]; Base(source) == memory && source.Alike(region) {
 		return r.values[base.ID]
@@ -51,10 +51,10 @@ func (r *rewriter) scatter(old *graph.Node) *graph.Node {
 	if old.Inputs[1].IsEmpty() {
 		return base
 	}
-	return r.scatterInto(r.laidOut(base, old.Layout), old.Layout, old, old.Layout)
+	return r.scatterInto(r.laidOut(base, old.Layout), old, old.Layout, old.Layout)
 }
 
-func (r *rewriter) scatterInto(memory *graph.Node, region graph.Layout, old *graph.Node, declared graph.Layout) *graph.Node {
+func (r *rewriter) scatterInto(memory, old *graph.Node, region, declared graph.Layout) *graph.Node {
 	inputs := slices.Replace(r.inputs(old), 0, 1, memory)
 	return r.update(graph.Scatter, ScatterAttr{old.Attr.(graph.Combine), region}, declared, inputs...)
 }
