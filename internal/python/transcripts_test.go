@@ -25,8 +25,12 @@ func TestTranscripts(t *testing.T) {
 		t.Run(filepath.Base(transcript), func(t *testing.T) {
 			t.Parallel()
 			var output bytes.Buffer
-			interpreter := python.New(python.Config{Argv: []string{replay, transcript}, Stdout: &output, Stderr: &output})
-			err := interpreter.Do(t.Context(), func(thread *object.Thread) error { return host.Of(thread).Chdir(t.TempDir()) })
+			interpreter := python.New(python.Config{
+				Argv: []string{replay, transcript}, Stdout: &output, Stderr: &output,
+			})
+			err := interpreter.Do(t.Context(), func(thread *object.Thread) error {
+				return host.Of(thread).Chdir(t.TempDir())
+			})
 			if err == nil {
 				err = interpreter.RunFile(t.Context(), replay)
 			}

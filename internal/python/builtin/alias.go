@@ -34,18 +34,26 @@ func init() {
 		define(class, members{"__class_getitem__": ClassGetItem()})
 	}
 	define(aliasType, equalities(equalAliases), operators(joinTypes, object.Or), members{
-		"__new__":         object.Constructor(newAlias),
-		"__repr__":        object.Method0(aliasRepr),
-		"__hash__":        object.Method0(func(t *thread, a *alias) (value, error) { return object.HashItems(t, a.origin, a.args) }),
-		"__call__":        object.Method(callAlias),
-		"__getattr__":     object.Method1(aliasAttribute),
-		"__getitem__":     object.Method1(specializeAlias),
-		"__iter__":        object.Func1(unpackAlias),
-		"__mro_entries__": object.Method1(func(_ *thread, a *alias, _ value) (value, error) { return object.NewTuple(a.origin), nil }),
-		"__reduce__":      object.Query(func(a *alias) value { return object.NewTuple(aliasType, object.NewTuple(a.origin, a.args)) }),
-		"__origin__":      object.Computed(func(a *alias) value { return a.origin }),
-		"__args__":        object.Computed(func(a *alias) value { return a.args }),
-		"__parameters__":  object.Getter(func(t *thread, a *alias) (value, error) { return object.Result(typeParameters(t, a.args)) }),
+		"__new__":  object.Constructor(newAlias),
+		"__repr__": object.Method0(aliasRepr),
+		"__hash__": object.Method0(func(t *thread, a *alias) (value, error) {
+			return object.HashItems(t, a.origin, a.args)
+		}),
+		"__call__":    object.Method(callAlias),
+		"__getattr__": object.Method1(aliasAttribute),
+		"__getitem__": object.Method1(specializeAlias),
+		"__iter__":    object.Func1(unpackAlias),
+		"__mro_entries__": object.Method1(func(_ *thread, a *alias, _ value) (value, error) {
+			return object.NewTuple(a.origin), nil
+		}),
+		"__reduce__": object.Query(func(a *alias) value {
+			return object.NewTuple(aliasType, object.NewTuple(a.origin, a.args))
+		}),
+		"__origin__": object.Computed(func(a *alias) value { return a.origin }),
+		"__args__":   object.Computed(func(a *alias) value { return a.args }),
+		"__parameters__": object.Getter(func(t *thread, a *alias) (value, error) {
+			return object.Result(typeParameters(t, a.args))
+		}),
 		"__instancecheck__": object.Func2(func(*thread, value, value) (value, error) {
 			return nil, object.TypeError.Errorf("isinstance() argument 2 cannot be a parameterized generic")
 		}),

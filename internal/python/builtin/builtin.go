@@ -56,8 +56,12 @@ type operator func(t *thread, op object.BinaryOp, a, b value) (value, error)
 func operators(apply operator, ops ...object.BinaryOp) members {
 	table := members{}
 	for _, op := range ops {
-		table["__"+op.Stem()+"__"] = object.Func2(func(t *thread, a, b value) (value, error) { return apply(t, op, a, b) })
-		table["__r"+op.Stem()+"__"] = object.Func2(func(t *thread, b, a value) (value, error) { return apply(t, op, a, b) })
+		table["__"+op.Stem()+"__"] = object.Func2(func(t *thread, a, b value) (value, error) {
+			return apply(t, op, a, b)
+		})
+		table["__r"+op.Stem()+"__"] = object.Func2(func(t *thread, b, a value) (value, error) {
+			return apply(t, op, a, b)
+		})
 	}
 	return table
 }

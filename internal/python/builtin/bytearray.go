@@ -47,10 +47,12 @@ func (a *ByteArray) Edit(t *object.Thread) *[]byte {
 func init() {
 	k := binaryKind(ByteArrayType, func(t *thread, s string) value { return NewByteArray(t, []byte(s)) })
 	k.define(members{
-		"__new__":    emptyConstructor(func(t *thread) value { return NewByteArray(t, nil) }),
-		"__init__":   object.Method(initByteArray),
-		"__hash__":   object.None,
-		"__repr__":   k.unary(func(_ *thread, s string) value { return object.NewStr("bytearray(" + quoteBytes(s) + ")") }),
+		"__new__":  emptyConstructor(func(t *thread) value { return NewByteArray(t, nil) }),
+		"__init__": object.Method(initByteArray),
+		"__hash__": object.None,
+		"__repr__": k.unary(func(_ *thread, s string) value {
+			return object.NewStr("bytearray(" + quoteBytes(s) + ")")
+		}),
 		"__iter__":   walker(bytesIteratorType),
 		"__reduce__": reducer(object.BytesType),
 		"remove":     object.Method1(removeByte),

@@ -13,18 +13,24 @@ func init() {
 	re := func(c object.Complex) value { return object.Float(real(c)) }
 	im := func(c object.Complex) value { return object.Float(imag(c)) }
 	define(object.ComplexType, members{
-		"__new__":        object.Constructor(newComplex),
-		"__repr__":       object.Query(func(c object.Complex) value { return object.NewStr(number.ReprComplex(complex128(c))) }),
-		"__format__":     formatter(formatComplex),
-		"__bool__":       object.Query(func(c object.Complex) object.Bool { return c != 0 }),
-		"__neg__":        object.Query(func(c object.Complex) value { return -c }),
-		"__abs__":        object.Query(func(c object.Complex) value { return object.Float(number.Hypot(real(c), imag(c))) }),
+		"__new__": object.Constructor(newComplex),
+		"__repr__": object.Query(func(c object.Complex) value {
+			return object.NewStr(number.ReprComplex(complex128(c)))
+		}),
+		"__format__": formatter(formatComplex),
+		"__bool__":   object.Query(func(c object.Complex) object.Bool { return c != 0 }),
+		"__neg__":    object.Query(func(c object.Complex) value { return -c }),
+		"__abs__": object.Query(func(c object.Complex) value {
+			return object.Float(number.Hypot(real(c), imag(c)))
+		}),
 		"__pos__":        unwrapped(),
 		"__complex__":    unwrapped(),
 		"__getnewargs__": object.Query(func(c object.Complex) value { return object.NewTuple(re(c), im(c)) }),
-		"conjugate":      object.Query(func(c object.Complex) value { return object.Complex(complex(real(c), -imag(c))) }),
-		"real":           object.Computed(re),
-		"imag":           object.Computed(im),
+		"conjugate": object.Query(func(c object.Complex) value {
+			return object.Complex(complex(real(c), -imag(c)))
+		}),
+		"real": object.Computed(re),
+		"imag": object.Computed(im),
 	}, object.Comparisons(compareComplex),
 		operators(complexArithmetic, object.Add, object.Sub, object.Mul, object.TrueDiv, object.Pow))
 }
@@ -41,7 +47,8 @@ func toComplex(t *thread, v value) (complex128, error) {
 		return complex128(c), err
 	}
 	if !convertsToFloat(t, v) {
-		return 0, object.TypeError.Errorf("complex() argument must be a string or a number, not '%s'", object.TypeName(v))
+		return 0, object.TypeError.Errorf(
+			"complex() argument must be a string or a number, not '%s'", object.TypeName(v))
 	}
 	f, err := object.AsFloat(t, v)
 	return complex(f, 0), err
@@ -115,6 +122,16 @@ func complexArithmetic(t *thread, op object.BinaryOp, a, b value) (value, error)
 	return object.Complex(x / y), nil
 }
 
+func polarPower(base, exponent complex128) complex128 {
+	radius, angle := number.Hypot(real(base), imag(base)), cmplx.Phase(base)
+	length, phase := number.FloatPow(radius, real(exponent)), angle*real(exponent)
+	if imag(exponent) != 0 {
+		length /= number.Exp(angle * imag(exponent))
+		phase += imag(exponent) * number.Log(radius)
+	}
+	return complex(length*number.Cos(phase), length*number.Sin(phase))
+}
+
 // complexPower multiplies for small whole exponents, which keeps results such as 1j ** 2 exact.
 func complexPower(base, exponent complex128) (value, error) {
 	const mostFactors = 100
@@ -123,7 +140,7 @@ func complexPower(base, exponent complex128) (value, error) {
 		return nil, object.ZeroDivisionError.Errorf("zero to a negative or complex power")
 	}
 	if imag(exponent) != 0 || n != math.Trunc(n) || math.Abs(n) > mostFactors {
-		return object.Complex(cmplx.Pow(base, exponent)), nil
+		return object.Complex(polarPower(base, exponent)), nil
 	}
 	power := complex(1, 0)
 	for left := int(math.Abs(n)); left > 0; left >>= 1 {

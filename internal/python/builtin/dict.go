@@ -4,28 +4,34 @@ import "github.com/magneto/magneto/internal/python/object"
 
 func init() {
 	define(object.DictType, equalities(equalDicts), operators(mergeDicts, object.Or), members{
-		"__new__":      emptyConstructor(func(t *thread) value { return object.NewDict(t) }),
-		"__init__":     dictUpdater("dict"),
-		"__repr__":     object.Method0(dictRepr),
-		"__len__":      object.Method0(func(t *thread, d *object.Dict) (value, error) { return object.Int(d.Len(t)), nil }),
+		"__new__":  emptyConstructor(func(t *thread) value { return object.NewDict(t) }),
+		"__init__": dictUpdater("dict"),
+		"__repr__": object.Method0(dictRepr),
+		"__len__": object.Method0(func(t *thread, d *object.Dict) (value, error) {
+			return object.Int(d.Len(t)), nil
+		}),
 		"__getitem__":  object.Func2(dictItem),
 		"__setitem__":  object.Method2(setDictItem),
 		"__delitem__":  object.Method1(deleteDictItem),
 		"__contains__": object.Method1(dictContains),
-		"__iter__":     object.Method0(func(t *thread, d *object.Dict) (value, error) { return dictView{d, keys}.walk(t) }),
-		"__reversed__": object.Method0(func(t *thread, d *object.Dict) (value, error) { return dictView{d, keys}.walkBack(t) }),
-		"__ior__":      inPlace(updateDict),
-		"keys":         viewer(keys),
-		"values":       viewer(values),
-		"items":        viewer(pairs),
-		"get":          object.Method(dictGet),
-		"setdefault":   object.Method(dictSetDefault),
-		"pop":          object.Method(dictPop),
-		"popitem":      object.Method0(dictPopItem),
-		"update":       dictUpdater("update"),
-		"copy":         object.Method0(func(t *thread, d *object.Dict) (value, error) { return d.Copy(t), nil }),
-		"clear":        clearer((*object.Dict).Clear),
-		"fromkeys":     object.ClassMethod(dictFromKeys),
+		"__iter__": object.Method0(func(t *thread, d *object.Dict) (value, error) {
+			return dictView{d, keys}.walk(t)
+		}),
+		"__reversed__": object.Method0(func(t *thread, d *object.Dict) (value, error) {
+			return dictView{d, keys}.walkBack(t)
+		}),
+		"__ior__":    inPlace(updateDict),
+		"keys":       viewer(keys),
+		"values":     viewer(values),
+		"items":      viewer(pairs),
+		"get":        object.Method(dictGet),
+		"setdefault": object.Method(dictSetDefault),
+		"pop":        object.Method(dictPop),
+		"popitem":    object.Method0(dictPopItem),
+		"update":     dictUpdater("update"),
+		"copy":       object.Method0(func(t *thread, d *object.Dict) (value, error) { return d.Copy(t), nil }),
+		"clear":      clearer((*object.Dict).Clear),
+		"fromkeys":   object.ClassMethod(dictFromKeys),
 	})
 }
 

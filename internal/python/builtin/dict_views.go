@@ -27,7 +27,9 @@ var (
 func init() {
 	for _, class := range viewTypes {
 		define(class, members{
-			"__len__":      object.Method0(func(t *thread, v *dictView) (value, error) { return object.Int(v.dict.Len(t)), nil }),
+			"__len__": object.Method0(func(t *thread, v *dictView) (value, error) {
+				return object.Int(v.dict.Len(t)), nil
+			}),
 			"__iter__":     object.Method0(func(t *thread, v *dictView) (value, error) { return v.walk(t) }),
 			"__reversed__": object.Method0(func(t *thread, v *dictView) (value, error) { return v.walkBack(t) }),
 			"__repr__":     object.Method0(viewRepr),

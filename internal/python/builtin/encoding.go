@@ -33,8 +33,8 @@ func CodecError(t *object.Thread, err error, subject object.Value) error {
 	if subject.Type() == object.StrType {
 		class = object.UnicodeEncodeError
 	}
-	raised, err := object.Call(t, class,
-		object.NewStr(fault.Encoding), subject, object.Int(fault.Start), object.Int(fault.End), object.NewStr(fault.Reason))
+	raised, err := object.Call(t, class, object.NewStr(fault.Encoding), subject,
+		object.Int(fault.Start), object.Int(fault.End), object.NewStr(fault.Reason))
 	if exception, ok := raised.(*object.Exception); ok {
 		return exception
 	}

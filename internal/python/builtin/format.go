@@ -6,7 +6,6 @@ import (
 
 	"github.com/magneto/magneto/internal/python/format"
 	"github.com/magneto/magneto/internal/python/object"
-	"github.com/magneto/magneto/internal/python/text"
 )
 
 // asValueError raises the errors of package format.
@@ -43,19 +42,15 @@ func formatInt(t *thread, self value, spec format.Spec) (string, error) {
 		}
 		return formatFloat(t, f, spec)
 	}
-	if code, ok := object.AsInt(self); spec.Type == 'c' && !(ok && isCodePoint(int(code))) {
+	if code, ok := object.AsInt(self); spec.Type == 'c' && (!ok || !isCodePoint(int(code))) {
 		return "", object.OverflowError.Errorf("%%c arg not in range(0x110000)")
 	}
 	return asValueError(spec.Int(mustBig(self), object.TypeName(self)))
 }
 
-// ASCII is ascii(v).
-func ASCII(t *object.Thread, v object.Value) (string, error) {
-	shown, err := object.Repr(t, v)
-	return text.EscapeNonASCII(shown), err
+var conversions = map[string]func(*thread, value) (string, error){
+	"s": object.ToStr, "r": object.Repr, "a": object.ASCII,
 }
-
-var conversions = map[string]func(*thread, value) (string, error){"s": object.ToStr, "r": object.Repr, "a": ASCII}
 
 // A template fills the fields of one call of str.format.
 type template struct {
@@ -109,9 +104,10 @@ func (f *template) expand(t *thread, source string, depth int) (string, error) {
 func closingBrace(source string) int {
 	open := 1
 	for i := range len(source) {
-		if source[i] == '{' {
+		switch source[i] {
+		case '{':
 			open++
-		} else if source[i] == '}' {
+		case '}':
 			if open--; open == 0 {
 				return i
 			}

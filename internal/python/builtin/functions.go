@@ -8,32 +8,38 @@ import (
 
 func functions() members {
 	return members{
-		"len":        object.Func1(object.LenValue),
-		"repr":       textFunction(object.Repr),
-		"ascii":      textFunction(ASCII),
-		"format":     object.Func(formatValue),
-		"hash":       object.Func1(hash),
-		"id":         object.Func1(func(t *thread, v value) (value, error) { return object.Int(object.ID(t, v)), nil }),
-		"callable":   object.Func1(func(t *thread, v value) (value, error) { return object.Bool(object.IsCallable(t, v)), nil }),
+		"len":    object.Func1(object.LenValue),
+		"repr":   textFunction(object.Repr),
+		"ascii":  textFunction(object.ASCII),
+		"format": object.Func(formatValue),
+		"hash":   object.Func1(hash),
+		"id":     object.Func1(func(t *thread, v value) (value, error) { return object.Int(object.ID(t, v)), nil }),
+		"callable": object.Func1(func(t *thread, v value) (value, error) {
+			return object.Bool(object.IsCallable(t, v)), nil
+		}),
 		"isinstance": Relation(object.IsInstance),
 		"issubclass": Relation(object.IsSubclass),
 		"getattr":    object.Func(getAttribute),
 		"hasattr":    Relation(hasAttribute),
 		"setattr":    object.Func3(storeAttribute),
-		"delattr":    object.Func2(func(t *thread, v, name value) (value, error) { return storeAttribute(t, v, name, nil) }),
-		"iter":       object.Func(iterate),
-		"next":       object.Func(next),
-		"aiter":      specialCaller("__aiter__", "an async iterable"),
-		"anext":      specialCaller("__anext__", "an async iterator"),
-		"abs":        object.Func1(func(t *thread, v value) (value, error) { return object.Unary(t, object.Abs, v) }),
-		"divmod":     object.Func2(func(t *thread, a, b value) (value, error) { return object.Binary(t, object.DivMod, a, b) }),
-		"pow":        object.Func(power),
-		"round":      object.Func(round),
-		"bin":        radixFunction('b'),
-		"oct":        radixFunction('o'),
-		"hex":        radixFunction('x'),
-		"chr":        object.Func1(character),
-		"ord":        object.Func1(ordinal),
+		"delattr": object.Func2(func(t *thread, v, name value) (value, error) {
+			return storeAttribute(t, v, name, nil)
+		}),
+		"iter":  object.Func(iterate),
+		"next":  object.Func(next),
+		"aiter": specialCaller("__aiter__", "an async iterable"),
+		"anext": specialCaller("__anext__", "an async iterator"),
+		"abs":   object.Func1(func(t *thread, v value) (value, error) { return object.Unary(t, object.Abs, v) }),
+		"divmod": object.Func2(func(t *thread, a, b value) (value, error) {
+			return object.Binary(t, object.DivMod, a, b)
+		}),
+		"pow":   object.Func(power),
+		"round": object.Func(round),
+		"bin":   radixFunction('b'),
+		"oct":   radixFunction('o'),
+		"hex":   radixFunction('x'),
+		"chr":   object.Func1(character),
+		"ord":   object.Func1(ordinal),
 	}
 }
 

@@ -149,7 +149,8 @@ func parseIntInBase(t *thread, source, baseValue value) (value, error) {
 	}
 	n, ok := number.ParseInt(digits, base)
 	if !ok {
-		return nil, object.ValueError.Errorf("invalid literal for int() with base %d: %s", base, object.Describe(t, source))
+		return nil, object.ValueError.Errorf(
+			"invalid literal for int() with base %d: %s", base, object.Describe(t, source))
 	}
 	return object.NewBigInt(n), nil
 }

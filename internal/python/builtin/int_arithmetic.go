@@ -45,7 +45,8 @@ var totalOperations = map[object.BinaryOp]func(result, x, y *big.Int) *big.Int{
 // smallArithmetic returns nil where 64 bits do not suffice, and where the operation fails.
 func smallArithmetic(op object.BinaryOp, x, y int64) value {
 	const exactInFloat = 1 << 53
-	result, ok := int64(0), false
+	var result int64
+	var ok bool
 	switch divisible := y != 0 && x != math.MinInt64; {
 	case op == object.Mul:
 		result, ok = number.Mul(x, y)

@@ -44,7 +44,8 @@ func newMappingProxy(t *thread, _ *object.Type, args object.Args) (value, error)
 	}
 	isSequence := object.HasType(mapping, object.ListType) || object.HasType(mapping, object.TupleType)
 	if isSequence || mapping.Type().Slot(t, object.SlotGetItem) == nil {
-		return nil, object.TypeError.Errorf("mappingproxy() argument must be a mapping, not %s", object.TypeName(mapping))
+		return nil, object.TypeError.Errorf(
+			"mappingproxy() argument must be a mapping, not %s", object.TypeName(mapping))
 	}
 	return NewMappingProxy(mapping), nil
 }

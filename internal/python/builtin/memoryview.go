@@ -20,29 +20,40 @@ type memoryView struct {
 func init() {
 	k := &stringKind{read: AsBytes}
 	define(MemoryViewType, members{
-		"__new__":     object.Constructor(newMemoryView),
-		"__repr__":    object.Query(func(m *memoryView) value { return object.NewStr(fmt.Sprintf("<memory at %p>", m)) }),
+		"__new__": object.Constructor(newMemoryView),
+		"__repr__": object.Query(func(m *memoryView) value {
+			return object.NewStr(fmt.Sprintf("<memory at %p>", m))
+		}),
 		"__len__":     object.Query(func(m *memoryView) value { return object.Int(m.length()) }),
 		"__getitem__": object.Method1(memoryItem),
 		"__setitem__": object.Method2(setMemoryItem),
 		"__iter__":    walker(bytesIteratorType),
-		"__eq__":      object.Func2(func(t *thread, a, b value) (value, error) { return k.compare(t, object.Eq, a, b) }),
-		"__hash__":    object.None,
-		"__enter__":   unwrapped(),
-		"__exit__":    object.Func(func(*thread, object.Args) (value, error) { return object.None, nil }),
-		"release":     constant(object.None), // a view pins nothing
-		"tobytes":     k.unary(func(_ *thread, data string) value { return object.Bytes(data) }),
-		"hex":         k.method(toHex),
-		"tolist":      object.Func1(func(t *thread, self value) (value, error) { return object.Call(t, object.ListType, self) }),
-		"cast":        object.Method(castMemory),
-		"toreadonly":  object.Query(func(m *memoryView) value { return &memoryView{m.source, m.start, m.size, m.item, true} }),
-		"obj":         object.Computed(func(m *memoryView) value { return m.source }),
-		"nbytes":      object.Computed(func(m *memoryView) value { return object.Int(m.size) }),
-		"itemsize":    object.Computed(func(m *memoryView) value { return object.Int(m.item.Size) }),
-		"format":      object.Computed(func(m *memoryView) value { return object.NewStr(string(m.item.Code)) }),
-		"readonly":    object.Computed(func(m *memoryView) value { return object.Bool(m.readOnly) }),
-		"shape":       object.Computed(func(m *memoryView) value { return object.NewTuple(object.Int(m.length())) }),
-		"ndim":        object.Computed(func(*memoryView) value { return object.Int(1) }),
+		"__eq__": object.Func2(func(t *thread, a, b value) (value, error) {
+			return k.compare(t, object.Eq, a, b)
+		}),
+		"__hash__":  object.None,
+		"__enter__": unwrapped(),
+		"__exit__":  object.Func(func(*thread, object.Args) (value, error) { return object.None, nil }),
+		"release":   constant(object.None), // a view pins nothing
+		"tobytes":   k.unary(func(_ *thread, data string) value { return object.Bytes(data) }),
+		"hex":       k.method(toHex),
+		"tolist": object.Func1(func(t *thread, self value) (value, error) {
+			return object.Call(t, object.ListType, self)
+		}),
+		"cast": object.Method(castMemory),
+		"toreadonly": object.Query(func(m *memoryView) value {
+			return &memoryView{m.source, m.start, m.size, m.item, true}
+		}),
+		"obj":          object.Computed(func(m *memoryView) value { return m.source }),
+		"nbytes":       object.Computed(func(m *memoryView) value { return object.Int(m.size) }),
+		"itemsize":     object.Computed(func(m *memoryView) value { return object.Int(m.item.Size) }),
+		"format":       object.Computed(func(m *memoryView) value { return object.NewStr(string(m.item.Code)) }),
+		"readonly":     object.Computed(func(m *memoryView) value { return object.Bool(m.readOnly) }),
+		"shape":        object.Computed(func(m *memoryView) value { return object.NewTuple(object.Int(m.length())) }),
+		"strides":      object.Computed(func(m *memoryView) value { return object.NewTuple(object.Int(m.item.Size)) }),
+		"contiguous":   object.True,
+		"c_contiguous": object.True,
+		"ndim":         object.Computed(func(*memoryView) value { return object.Int(1) }),
 	})
 }
 
@@ -94,7 +105,8 @@ func (m *memoryView) part(t *thread, key value) (part *memoryView, sliced bool, 
 	} else if span.Step != 1 {
 		return nil, false, object.NotImplementedError.Errorf("memoryview slices with a step are not supported")
 	}
-	return &memoryView{m.source, m.start + span.Start*m.item.Size, span.Len() * m.item.Size, m.item, m.readOnly}, sliced, nil
+	start, size := m.start+span.Start*m.item.Size, span.Len()*m.item.Size
+	return &memoryView{m.source, start, size, m.item, m.readOnly}, sliced, nil
 }
 
 func memoryItem(t *thread, m *memoryView, key value) (value, error) {

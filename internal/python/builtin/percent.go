@@ -22,7 +22,7 @@ func (k *stringKind) interpolate(t *thread, source string, operand value) (value
 	p := interpolation{kind: k, source: source, arguments: []value{operand}}
 	if tuple, ok := object.As[*object.Tuple](operand); ok {
 		p.arguments = tuple.Items
-	} else if !object.HasType(operand, k.class) && operand.Type().Slot(t, object.SlotGetItem) != nil {
+	} else if _, isText := numericText(t, operand); !isText && operand.Type().Slot(t, object.SlotGetItem) != nil {
 		p.mapping = operand
 	}
 	var out strings.Builder
@@ -173,7 +173,7 @@ func (p *interpolation) show(t *thread, v value, letter string) (string, error) 
 	case binary && (letter == "s" || letter == "b"):
 		return p.kind.operand(t, v)
 	case binary:
-		return ASCII(t, v)
+		return object.ASCII(t, v)
 	}
 	return conversions[letter](t, v)
 }

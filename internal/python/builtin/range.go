@@ -80,7 +80,8 @@ func equalRanges(_ *thread, a, b *object.Range) (bool, error) {
 func rangeItem(t *thread, r *object.Range, key value) (value, error) {
 	span, sliced, err := subscript(t, key, r.Len(), "range object")
 	if sliced {
-		return object.Result(&object.Range{Start: r.At(span.Start), Stop: r.At(span.Stop), Step: r.Step * span.Step}, err)
+		part := &object.Range{Start: r.At(span.Start), Stop: r.At(span.Stop), Step: r.Step * span.Step}
+		return object.Result(part, err)
 	}
 	return object.Result(object.Int(r.At(span.Start)), err)
 }
@@ -157,7 +158,8 @@ func newSlice(_ *thread, class *object.Type, args object.Args) (value, error) {
 	if copy(bounds[:], args.Values) == 1 {
 		bounds[0], bounds[1] = object.None, bounds[0]
 	}
-	return object.Result(&object.Slice{Start: bounds[0], Stop: bounds[1], Step: bounds[2]}, checkBoundCount(class, args))
+	slice := &object.Slice{Start: bounds[0], Stop: bounds[1], Step: bounds[2]}
+	return object.Result(slice, checkBoundCount(class, args))
 }
 
 func sliceBounds(s *object.Slice) *object.Tuple { return object.NewTuple(s.Start, s.Stop, s.Step) }

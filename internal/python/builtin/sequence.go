@@ -143,7 +143,8 @@ func (k itemsKind[S]) contains(t *thread, self S, sought value) (value, error) {
 }
 
 func (k itemsKind[S]) count(t *thread, self S, sought value) (value, error) {
-	at, err := -1, error(nil)
+	var err error
+	at := -1
 	for count := 0; ; count++ {
 		if at, err = k.find(t, self, sought, at+1, math.MaxInt); at < 0 {
 			return object.Result(object.Int(count), err)

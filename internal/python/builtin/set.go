@@ -20,16 +20,18 @@ var (
 func init() {
 	for _, class := range []*object.Type{object.SetType, object.FrozenSetType} {
 		define(class, object.Comparisons(compareSets), operators(combineSets, setOperators...), members{
-			"__repr__":             object.Func1(setRepr),
-			"__len__":              object.Method0(setLength),
-			"__contains__":         object.Method1(setContains),
-			"__iter__":             object.Method0(walkSet),
-			"__reduce__":           reducer(object.ListType),
-			"copy":                 setDeriver(unite),
+			"__repr__":     object.Func1(setRepr),
+			"__len__":      object.Method0(setLength),
+			"__contains__": object.Method1(setContains),
+			"__iter__":     object.Method0(walkSet),
+			"__reduce__":   reducer(object.ListType),
+			"copy": object.Method0(func(t *thread, s *object.Set) (value, error) {
+				return copySet(t, s), nil
+			}),
 			"union":                setDeriver(unite),
 			"intersection":         setDeriver(intersect),
 			"difference":           setDeriver(subtract),
-			"symmetric_difference": setDeriver(toggle),
+			"symmetric_difference": withOneOperand(setDeriver(toggle)),
 			"issubset":             inclusionTest(object.Le),
 			"issuperset":           inclusionTest(object.Ge),
 			"isdisjoint":           object.Func2(isDisjoint),
@@ -46,7 +48,7 @@ func init() {
 		"update":                      setMutator(unite),
 		"intersection_update":         setMutator(intersect),
 		"difference_update":           setMutator(subtract),
-		"symmetric_difference_update": setMutator(toggle),
+		"symmetric_difference_update": withOneOperand(setMutator(toggle)),
 		"add":                         object.Method1(addToSet),
 		"discard":                     object.Method1(discardFromSet),
 		"remove":                      object.Method1(removeFromSet),
@@ -122,6 +124,13 @@ func setDeriver(update setUpdate) *object.Builtin {
 func setMutator(update setUpdate) *object.Builtin {
 	return object.Method(func(t *thread, s *object.Set, args object.Args) (value, error) {
 		return object.Done(update.apply(t, s, args))
+	})
+}
+
+func withOneOperand(method *object.Builtin) *object.Builtin {
+	method.Pure()
+	return object.Func2(func(t *thread, self, other value) (value, error) {
+		return object.Call(t, method, self, other)
 	})
 }
 

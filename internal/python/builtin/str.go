@@ -58,7 +58,8 @@ func newStr(t *thread, _ *object.Type, args object.Args) (value, error) {
 	}
 	data, ok := AsBytes(t, source)
 	if !ok {
-		return nil, object.TypeError.Errorf("decoding to str: need a bytes-like object, %s found", object.TypeName(source))
+		return nil, object.TypeError.Errorf(
+			"decoding to str: need a bytes-like object, %s found", object.TypeName(source))
 	}
 	return object.Text(decode(t, data, encoding, handler))
 }

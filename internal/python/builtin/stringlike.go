@@ -238,13 +238,14 @@ func (k *stringKind) join(t *thread, separator string, iterable value) (value, e
 	if !object.IsIterable(t, iterable) {
 		return nil, object.TypeError.Errorf("can only join an iterable")
 	}
+	wanted := [...]string{text.Unicode: "str instance", text.Bytes: "a bytes-like object"}
 	var parts []string
 	size := 0
 	err := object.Each(t, iterable, func(item value) error {
 		part, ok := k.read(t, item)
 		if !ok {
-			wanted := map[text.Alphabet]string{text.Unicode: "str instance", text.Bytes: "a bytes-like object"}[k.alphabet]
-			return object.TypeError.Errorf("sequence item %d: expected %s, %s found", len(parts), wanted, object.TypeName(item))
+			return object.TypeError.Errorf(
+				"sequence item %d: expected %s, %s found", len(parts), wanted[k.alphabet], object.TypeName(item))
 		}
 		parts, size = append(parts, part), size+len(part)+len(separator)
 		return checkSize(size, 1, MaxBytes)

@@ -33,7 +33,9 @@ type window struct {
 	ascii bool // offsets in text are known to be indexes
 }
 
-func (k *stringKind) searcher(name string, search func(t *thread, w window, sought value) (value, error)) *object.Builtin {
+type windowSearch func(t *thread, w window, sought value) (value, error)
+
+func (k *stringKind) searcher(name string, search windowSearch) *object.Builtin {
 	signature := name + "(sub, start?, end?, /)"
 	return object.Method(func(t *thread, self value, args object.Args) (value, error) {
 		if len(args.Values) == 1 && len(args.Names) == 0 {

@@ -50,8 +50,8 @@ func NewRecordType(name string, fields ...string) *object.Type {
 	table := members{
 		"__match_args__": object.TupleOf(fields, object.NewStr),
 		"__repr__": object.Method0(func(t *thread, self *object.Tuple) (value, error) {
-			labels := fields
-			shown, err := joinShown(t, self.Items[:min(len(fields), len(self.Items))], func(t *thread, item value) (string, error) {
+			labels, items := fields, self.Items[:min(len(fields), len(self.Items))]
+			shown, err := joinShown(t, items, func(t *thread, item value) (string, error) {
 				label := labels[0]
 				labels = labels[1:]
 				shown, err := object.Repr(t, item)

@@ -66,7 +66,9 @@ func unionCheck(check func(t *thread, v, classes value) (bool, error)) *object.B
 }
 
 func equalUnions(t *thread, a, b *union) (bool, error) {
-	outside, err := exists(t, a.args, false, func(member value) (bool, error) { return object.Contains(t, b.args, member) })
+	outside, err := exists(t, a.args, false, func(member value) (bool, error) {
+		return object.Contains(t, b.args, member)
+	})
 	return !outside && len(a.args.Items) == len(b.args.Items), err
 }
 

@@ -49,7 +49,7 @@ func (f *Files) Resolve(name string) string {
 }
 
 // access runs one operation on a path.
-func access[T any](f *Files, name string, operate func(system FileSystem, path string) (T, error)) (result T, err error) {
+func access[T any](f *Files, name string, operate func(FileSystem, string) (T, error)) (result T, err error) {
 	switch {
 	case !f.restricted:
 		result, err = operate(machine{}, f.Resolve(name))

@@ -8,18 +8,6 @@ import (
 	"math/bits"
 )
 
-// Add returns a+b, and whether it fits.
-func Add(a, b int64) (int64, bool) {
-	sum := a + b
-	return sum, (sum > a) == (b > 0)
-}
-
-// Sub returns a-b, and whether it fits.
-func Sub(a, b int64) (int64, bool) {
-	difference := a - b
-	return difference, (difference < a) == (b > 0)
-}
-
 // Mul returns a*b, and whether it fits.
 func Mul(a, b int64) (int64, bool) {
 	high, low := bits.Mul64(uint64(a), uint64(b))
@@ -29,7 +17,8 @@ func Mul(a, b int64) (int64, bool) {
 
 // Pow returns base**exponent for an exponent that is not negative, and whether it fits.
 func Pow(base, exponent int64) (int64, bool) {
-	result, ok := int64(1), true
+	var ok bool
+	result := int64(1)
 	for exponent > 0 {
 		if exponent&1 == 1 {
 			if result, ok = Mul(result, base); !ok {

@@ -1,9 +1,9 @@
 package object
 
 import (
-	"fmt"
 	"strconv"
-	"unicode/utf8"
+
+	"github.com/magneto/magneto/internal/python/text"
 )
 
 // Truth is bool(v).
@@ -171,26 +171,6 @@ func checkClasses(
 
 // ASCII is ascii(v).
 func ASCII(t *Thread, v Value) (string, error) {
-	text, err := Repr(t, v)
-	var escaped []byte
-	for text != "" {
-		r, size := DecodeRune(text)
-		if r < utf8.RuneSelf {
-			escaped = append(escaped, byte(r))
-		} else {
-			escaped = append(escaped, escapeRune(r)...)
-		}
-		text = text[size:]
-	}
-	return string(escaped), err
-}
-
-func escapeRune(r rune) string {
-	switch {
-	case r <= 0xFF:
-		return fmt.Sprintf(`\x%02x`, r)
-	case r <= 0xFFFF:
-		return fmt.Sprintf(`\u%04x`, r)
-	}
-	return fmt.Sprintf(`\U%08x`, r)
+	shown, err := Repr(t, v)
+	return text.EscapeNonASCII(shown), err
 }

@@ -135,23 +135,6 @@ func (d *Dict) PopLast(t *Thread) (key, value Value) {
 	return last.key, last.value
 }
 
-// MoveToEnd makes key the newest item, or the oldest. It reports whether the key is there.
-func (d *Dict) MoveToEnd(t *Thread, key Value, newest bool) (bool, error) {
-	at, _, err := d.locate(t, key, WriteAll)
-	if at < 0 {
-		return false, err
-	}
-	moved := d.remove(at)
-	if newest {
-		d.put(-1, moved)
-		return true, nil
-	}
-	d.entries = slices.Insert(d.entries, 0, moved)
-	d.length++
-	d.rebuild()
-	return true, nil
-}
-
 // Clear removes all items.
 func (d *Dict) Clear(t *Thread) { d.Assign(t, &Dict{Header: t.Born()}) }
 

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"syscall"
+
+	"github.com/magneto/magneto/internal/python/text"
 )
 
 func init() {
@@ -249,7 +251,7 @@ func unicodeErrorText(t *Thread, e *Exception) (Value, error) {
 	case *Str:
 		what = fmt.Sprintf("encode characters in position %d-%d", start, end-1)
 		if end == start+1 && uint(start) < uint(subject.length) {
-			what = fmt.Sprintf("encode character '%s' in position %d", escapeRune(subject.At(int(start))), start)
+			what = fmt.Sprintf("encode character '%s' in position %d", text.HexEscape(subject.At(int(start))), start)
 		}
 	}
 	return NewStr(fmt.Sprintf("'%s' codec can't %s: %s", e.detailText(t, "encoding"), what, e.detailText(t, "reason"))), nil

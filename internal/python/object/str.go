@@ -3,10 +3,12 @@ package object
 import (
 	"sync/atomic"
 	"unicode/utf8"
+
+	"github.com/magneto/magneto/internal/python/text"
 )
 
 // Str is a Python str. Its text is UTF-8 in which lone surrogates are allowed: decode it with
-// [DecodeRune], and build it with [AppendRune]. Its caches are atomic because runtimes share strings.
+// [text.Decode], and build it with [text.Append]. Its caches are atomic because runtimes share strings.
 type Str struct {
 	text    string
 	length  int
@@ -69,7 +71,7 @@ func (s *Str) Offset(i int) int {
 
 // At returns the code point at index i.
 func (s *Str) At(i int) rune {
-	r, _ := DecodeRune(s.text[s.Offset(i):])
+	r, _ := text.Decode(s.text[s.Offset(i):])
 	return r
 }
 
@@ -98,22 +100,6 @@ func (s *Str) computeHash() int64 {
 	hash := hashText(s.text)
 	s.hash.Store(hash)
 	return hash
-}
-
-// DecodeRune is utf8.DecodeRuneInString for text that may hold surrogates.
-func DecodeRune(text string) (r rune, size int) {
-	if len(text) >= 3 && text[0] == 0xED && text[1] >= 0xA0 {
-		return 0xD000 | rune(text[1]&0x3F)<<6 | rune(text[2]&0x3F), 3
-	}
-	return utf8.DecodeRuneInString(text)
-}
-
-// AppendRune is utf8.AppendRune for code points that may be surrogates.
-func AppendRune(text []byte, r rune) []byte {
-	if 0xD800 <= r && r <= 0xDFFF {
-		return append(text, 0xED, 0x80|byte(r>>6)&0x3F, 0x80|byte(r)&0x3F)
-	}
-	return utf8.AppendRune(text, r)
 }
 
 // Bytes is a Python bytes.

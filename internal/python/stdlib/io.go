@@ -47,6 +47,8 @@ type file struct {
 	closed bool
 }
 
+func newFile(t *thread, class *object.Type) file { return file{Object: object.NewObject(t, class)} }
+
 type anyFile interface{ common() *file }
 
 func (f *file) common() *file { return f }
@@ -69,9 +71,11 @@ func init() {
 		"__new__": object.Constructor(func(t *thread, class *object.Type, _ object.Args) (value, error) {
 			return &file{Object: object.NewObject(t, class)}, nil
 		}),
-		"__enter__":  ifOpen,
-		"__iter__":   ifOpen,
-		"__exit__":   object.Method(func(t *thread, self value, _ object.Args) (value, error) { return object.CallMethod(t, self, "close") }),
+		"__enter__": ifOpen,
+		"__iter__":  ifOpen,
+		"__exit__": object.Method(func(t *thread, self value, _ object.Args) (value, error) {
+			return object.CallMethod(t, self, "close")
+		}),
 		"__next__":   object.Func1(nextLine),
 		"closed":     object.Computed(func(f anyFile) object.Bool { return object.Bool(f.common().closed) }),
 		"close":      object.Func1(closeFile),
@@ -83,7 +87,9 @@ func init() {
 		table[name] = returns(object.False)
 	}
 	for _, name := range []string{"read", "readline", "write", "seek", "tell", "truncate", "fileno"} {
-		table[name] = object.Func(func(*thread, object.Args) (value, error) { return nil, unsupportedOperation.Errorf("%s", name) })
+		table[name] = object.Func(func(*thread, object.Args) (value, error) {
+			return nil, unsupportedOperation.Errorf("%s", name)
+		})
 	}
 	ioBaseType.Define(table)
 }
@@ -112,13 +118,15 @@ func readLines(t *thread, self value, args object.Args) (value, error) {
 	hint := -1
 	err := args.Unpack(t, "readlines(hint??, /)", &hint)
 	lines := object.NewList(t, nil)
-	for total, size := 0, 0; err == nil && (hint <= 0 || total <= hint); total += size {
+	for total := 0; err == nil && (hint <= 0 || total <= hint); {
 		var line value
+		var size int
 		if line, err = object.Next(t, self); line == nil {
 			break
 		}
 		lines.Append(t, line)
 		size, err = object.Len(t, line)
+		total += size
 	}
 	return object.Result(lines, err)
 }
@@ -176,7 +184,7 @@ func open(t *thread, args object.Args) (value, error) {
 	} else if binary && options != (textOptions{}) {
 		return nil, object.ValueError.Errorf("binary mode doesn't take an encoding, errors or newline argument")
 	}
-	wrapper := &textFile{file: file{Object: object.NewObject(t, textFileType)}}
+	wrapper := &textFile{file: newFile(t, textFileType)}
 	if err := wrapper.configure(options); err != nil { // before opening can truncate anything
 		return nil, err
 	}

@@ -59,7 +59,9 @@ func init() {
 			"readinto": object.Method(readInto),
 			"write":    object.Method1(writeBytes),
 			"seek":     object.Method(seekBytes),
-			"tell":     object.Method0(func(_ *thread, f *binaryFile) (value, error) { return object.Result(f.tell()) }),
+			"tell": object.Method0(func(_ *thread, f *binaryFile) (value, error) {
+				return object.Result(f.tell())
+			}),
 			"flush":    object.Method0(flushBytes),
 			"_sync":    object.Method0(syncBytes),
 			"close":    object.Method0(closeBytes),
@@ -251,7 +253,7 @@ func closeBytes(t *thread, f *binaryFile) (value, error) {
 }
 
 func newBytesIO(t *thread, class *object.Type, _ object.Args) (value, error) {
-	return &binaryFile{file: file{Object: object.NewObject(t, class)}, raw: &memory{}, readable: true, writable: true}, nil
+	return &binaryFile{file: newFile(t, class), raw: &memory{}, readable: true, writable: true}, nil
 }
 
 func initBytesIO(t *thread, f *binaryFile, args object.Args) (value, error) {

@@ -20,7 +20,7 @@ type stringFile struct {
 func init() {
 	stringIOType.Define(members{
 		"__new__": object.Constructor(func(t *thread, class *object.Type, _ object.Args) (value, error) {
-			return &stringFile{file: file{Object: object.NewObject(t, class)}}, nil
+			return &stringFile{file: newFile(t, class)}, nil
 		}),
 		"__init__": object.Method(initStringFile),
 		"read":     sized("read", (*stringFile).read),

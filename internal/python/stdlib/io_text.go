@@ -91,7 +91,7 @@ type textFile struct {
 func init() {
 	table := members{
 		"__new__": object.Constructor(func(t *thread, class *object.Type, _ object.Args) (value, error) {
-			f := &textFile{file: file{Object: object.NewObject(t, class)}, buffer: object.None}
+			f := &textFile{file: newFile(t, class), buffer: object.None}
 			return object.Result(f, f.configure(textOptions{}))
 		}),
 		"__init__":    object.Method(initTextFile),
@@ -108,16 +108,20 @@ func init() {
 		"errors":      object.Computed(func(f *textFile) value { return object.NewStr(f.handler) }),
 	}
 	for _, name := range []string{"flush", "fileno", "isatty", "readable", "writable", "seekable"} {
-		table[name] = object.Method0(func(t *thread, f *textFile) (value, error) { return object.CallMethod(t, f.buffer, name) })
+		table[name] = object.Method0(func(t *thread, f *textFile) (value, error) {
+			return object.CallMethod(t, f.buffer, name)
+		})
 	}
 	for _, name := range []string{"name", "mode", "closed"} {
-		table[name] = object.Getter(func(t *thread, f *textFile) (value, error) { return object.GetAttr(t, f.buffer, name) })
+		table[name] = object.Getter(func(t *thread, f *textFile) (value, error) {
+			return object.GetAttr(t, f.buffer, name)
+		})
 	}
 	textFileType.Define(table)
 }
 
 func standardStream(t *thread, descriptor int) value {
-	f := &textFile{file: file{Object: object.NewObject(t, textFileType)}, buffer: object.None}
+	f := &textFile{file: newFile(t, textFileType), buffer: object.None}
 	if buffer, err := numberedFile(t, descriptor); err == nil {
 		f.buffer = buffer
 	}

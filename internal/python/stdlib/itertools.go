@@ -295,7 +295,8 @@ type prefixFilter struct {
 func newPrefixFilter(keeps bool) iteratorConstructor {
 	return func(t *thread, base iterator, args object.Args) (value, error) {
 		it := &prefixFilter{iterator: base, keeps: keeps}
-		return object.Result(it, args.Unpack(t, base.class.Name+"(predicate, iterable, /)", &it.predicate, &it.iterator))
+		err := args.Unpack(t, base.class.Name+"(predicate, iterable, /)", &it.predicate, &it.iterator)
+		return object.Result(it, err)
 	}
 }
 

@@ -33,11 +33,13 @@ type jsonDecoder struct {
 func decodeJSON(t *thread, args object.Args) (value, error) {
 	d := jsonDecoder{keys: map[string]*object.Str{}}
 	var options value
-	if err := args.Unpack(t, "decode(decoder, s, idx, error, /)", &options, &d.document, &d.at, &d.errorClass); err != nil {
+	err := args.Unpack(t, "decode(decoder, s, idx, error, /)", &options, &d.document, &d.at, &d.errorClass)
+	if err != nil {
 		return nil, err
 	}
 	names := []string{"strict", "object_hook", "object_pairs_hook", "parse_int", "parse_float", "parse_constant"}
-	err := readOptions(t, options, names, &d.strict, &d.objectHook, &d.pairsHook, &d.parseInt, &d.parseFloat, &d.parseConstant)
+	err = readOptions(t, options, names,
+		&d.strict, &d.objectHook, &d.pairsHook, &d.parseInt, &d.parseFloat, &d.parseConstant)
 	if err != nil {
 		return nil, err
 	}

@@ -29,7 +29,9 @@ func encodeJSON(t *thread, args object.Args) (value, error) {
 	var options, v value
 	err := args.Unpack(t, "encode(encoder, o, indent??, /)", &options, &v, &e.indent)
 	if err == nil {
-		names := []string{"skipkeys", "sort_keys", "ensure_ascii", "allow_nan", "item_separator", "key_separator", "default"}
+		names := []string{
+			"skipkeys", "sort_keys", "ensure_ascii", "allow_nan", "item_separator", "key_separator", "default",
+		}
 		err = readOptions(t, options, names,
 			&e.skipKeys, &e.sortKeys, &e.ascii, &e.allowNaN, &e.itemSeparator, &e.keySeparator, &e.substitute)
 	}

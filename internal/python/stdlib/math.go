@@ -44,6 +44,7 @@ var mathModule = &object.ModuleDef{Name: "math", Members: object.Pure(members{
 	"frexp":    ofFloat(splitExponent),
 	"modf":     ofFloat(splitFraction),
 	"ldexp":    object.Func(scaleByTwos),
+	"fma":      object.Func3(fusedMultiplyAdd),
 	"hypot":    object.Func(hypot),
 	"dist":     object.Func2(distance),
 	"fsum":     object.Func1(exactSum),
@@ -239,6 +240,14 @@ func scaleByTwos(t *thread, args object.Args) (value, error) {
 	return checked(math.Ldexp(x, min(max(twos, math.MinInt16), math.MaxInt16)), rangeError, x, 0)
 }
 
+func fusedMultiplyAdd(t *thread, a, b, c value) (value, error) {
+	x, err := floats(t, []value{a, b, c})
+	if err != nil {
+		return nil, err
+	}
+	return checked(math.FMA(x[0], x[1], x[2]), rangeError, max(math.Abs(x[0]), math.Abs(x[1])), x[2])
+}
+
 func hypot(t *thread, args object.Args) (value, error) {
 	coordinates, err := floats(t, args.Values)
 	return object.Result(object.Float(number.Hypot(coordinates...)), err)
@@ -305,8 +314,9 @@ func sumOfProducts(t *thread, a, b value) (value, error) {
 	if err == nil && len(p) != len(q) {
 		err = object.ValueError.Errorf("Inputs are not the same length")
 	}
-	var sum, term value = object.Int(0), nil
+	var sum value = object.Int(0)
 	for i := 0; err == nil && i < len(p); i++ {
+		var term value
 		if term, err = object.Binary(t, object.Mul, p[i], q[i]); err == nil {
 			sum, err = object.Binary(t, object.Add, sum, term)
 		}

@@ -21,8 +21,12 @@ var operatorModule = &object.ModuleDef{Name: "operator", Init: func(t *thread, m
 
 func operatorFunctions() members {
 	table := members{
-		"is_":      object.Func2(func(_ *thread, a, b value) (value, error) { return object.Bool(object.Is(a, b)), nil }),
-		"is_not":   object.Func2(func(_ *thread, a, b value) (value, error) { return object.Bool(!object.Is(a, b)), nil }),
+		"is_": object.Func2(func(_ *thread, a, b value) (value, error) {
+			return object.Bool(object.Is(a, b)), nil
+		}),
+		"is_not": object.Func2(func(_ *thread, a, b value) (value, error) {
+			return object.Bool(!object.Is(a, b)), nil
+		}),
 		"truth":    truthTest(true),
 		"not_":     truthTest(false),
 		"index":    object.Func1(index),
@@ -31,7 +35,9 @@ func operatorFunctions() members {
 		"setitem": object.Func3(func(t *thread, v, key, item value) (value, error) {
 			return object.Done(object.SetItem(t, v, key, item))
 		}),
-		"delitem":      object.Func2(func(t *thread, v, key value) (value, error) { return object.Done(object.DelItem(t, v, key)) }),
+		"delitem": object.Func2(func(t *thread, v, key value) (value, error) {
+			return object.Done(object.DelItem(t, v, key))
+		}),
 		"call":         object.Method(object.CallArgs),
 		"length_hint":  object.Func(lengthHint),
 		"concat":       bindOperator(object.Binary, object.Add),

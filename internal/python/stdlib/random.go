@@ -58,7 +58,8 @@ func seedNumber(t *thread, seed value) (*big.Int, error) {
 		return new(big.Int).SetBytes(append([]byte(data), digest[:]...)), nil
 	}
 	if !object.HasType(seed, object.FloatType) {
-		return nil, object.TypeError.Errorf("The only supported seed types are:\nNone, int, float, str, bytes, and bytearray.")
+		return nil, object.TypeError.Errorf(
+			"The only supported seed types are:\nNone, int, float, str, bytes, and bytearray.")
 	}
 	hash, err := object.Hash(t, seed)
 	return new(big.Int).SetUint64(uint64(hash)), err

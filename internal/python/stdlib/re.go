@@ -31,9 +31,9 @@ var regexOperations = []struct {
 	flagsAt  int // the position of the function's flags
 	function func(t *thread, p *pattern, args object.Args) (value, error)
 }{
-	{"search", 2, matcher(regex.Anywhere)}, {"match", 2, matcher(regex.AtStart)}, {"fullmatch", 2, matcher(regex.Whole)},
-	{"findall", 2, findAll}, {"finditer", 2, findEach}, {"split", 3, splitAtMatches},
-	{"sub", 4, substitute}, {"subn", 4, substituteAndCount},
+	{"search", 2, matcher(regex.Anywhere)}, {"match", 2, matcher(regex.AtStart)},
+	{"fullmatch", 2, matcher(regex.Whole)}, {"findall", 2, findAll}, {"finditer", 2, findEach},
+	{"split", 3, splitAtMatches}, {"sub", 4, substitute}, {"subn", 4, substituteAndCount},
 }
 
 var reModule = &object.ModuleDef{Name: "re", Init: initRe, Members: object.Pure(members{

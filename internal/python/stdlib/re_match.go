@@ -29,13 +29,15 @@ func init() {
 		"expand":            object.Method1(expandMatch),
 		"start":             spanMethod(func(s regex.Span) value { return object.Int(s.Start) }),
 		"end":               spanMethod(func(s regex.Span) value { return object.Int(s.End) }),
-		"span":              spanMethod(func(s regex.Span) value { return object.NewTuple(object.Int(s.Start), object.Int(s.End)) }),
-		"re":                object.Computed(func(m *match) value { return m.pattern }),
-		"string":            object.Computed(func(m *match) value { return m.subject.source }),
-		"pos":               object.Computed(func(m *match) value { return object.Int(m.start) }),
-		"endpos":            object.Computed(func(m *match) value { return object.Int(m.end) }),
-		"lastindex":         object.Computed(lastIndex),
-		"lastgroup":         object.Computed(lastGroupName),
+		"span": spanMethod(func(s regex.Span) value {
+			return object.NewTuple(object.Int(s.Start), object.Int(s.End))
+		}),
+		"re":        object.Computed(func(m *match) value { return m.pattern }),
+		"string":    object.Computed(func(m *match) value { return m.subject.source }),
+		"pos":       object.Computed(func(m *match) value { return object.Int(m.start) }),
+		"endpos":    object.Computed(func(m *match) value { return object.Int(m.end) }),
+		"lastindex": object.Computed(lastIndex),
+		"lastgroup": object.Computed(lastGroupName),
 	}))
 }
 
@@ -139,5 +141,6 @@ func lastGroupName(m *match) value {
 
 func matchRepr(t *thread, m *match) (value, error) {
 	shown, err := object.Repr(t, m.text(0, nil))
-	return object.Text(fmt.Sprintf("<re.Match object; span=(%d, %d), match=%s>", m.spans[0].Start, m.spans[0].End, shown), err)
+	span := m.spans[0]
+	return object.Text(fmt.Sprintf("<re.Match object; span=(%d, %d), match=%s>", span.Start, span.End, shown), err)
 }

@@ -15,9 +15,11 @@ var (
 )
 
 var structModule = &object.ModuleDef{Name: "struct", Members: object.Pure(members{
-	"error":       structError,
-	"Struct":      layoutType,
-	"calcsize":    withLayout(func(_ *thread, l *layout, _ object.Args) (value, error) { return object.Int(l.size), nil }),
+	"error":  structError,
+	"Struct": layoutType,
+	"calcsize": withLayout(func(_ *thread, l *layout, _ object.Args) (value, error) {
+		return object.Int(l.size), nil
+	}),
 	"pack":        withLayout(pack),
 	"pack_into":   withLayout(packInto),
 	"unpack":      withLayout(unpack),
@@ -171,7 +173,8 @@ func (l *layout) window(data []byte, offset int) ([]byte, error) {
 		offset += len(data)
 	}
 	if offset < 0 || offset > len(data)-l.size {
-		return nil, structError.Errorf("a buffer of %d bytes cannot hold %d bytes at offset %d", len(data), l.size, offset)
+		return nil, structError.Errorf(
+			"a buffer of %d bytes cannot hold %d bytes at offset %d", len(data), l.size, offset)
 	}
 	return data[offset:][:l.size], nil
 }

@@ -42,8 +42,10 @@ var sysModule = &object.ModuleDef{Name: "sys", Init: initSys, Members: members{
 	"excepthook":            object.Func3(exceptHook),
 	"__excepthook__":        object.Func3(exceptHook),
 	"_getframe":             object.Func(getFrame),
-	"getrecursionlimit":     object.Func0(func(t *thread) (value, error) { return object.Int(t.Runtime.RecursionLimit), nil }),
-	"setrecursionlimit":     object.Func1(setRecursionLimit),
+	"getrecursionlimit": object.Func0(func(t *thread) (value, error) {
+		return object.Int(t.Runtime.RecursionLimit), nil
+	}),
+	"setrecursionlimit": object.Func1(setRecursionLimit),
 }}
 
 func initSys(t *thread, module *object.Module) error {

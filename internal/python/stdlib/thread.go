@@ -35,7 +35,8 @@ func startThread(t *thread, args object.Args) (value, error) {
 	var function value
 	var positional *object.Tuple
 	var keywords *object.Dict
-	if err := args.Unpack(t, "start_new_thread(function, args, kwargs?, /)", &function, &positional, &keywords); err != nil {
+	err := args.Unpack(t, "start_new_thread(function, args, kwargs?, /)", &function, &positional, &keywords)
+	if err != nil {
 		return nil, err
 	}
 	call, err := object.ArgsFrom(t, slices.Clone(positional.Items), keywords)

@@ -18,10 +18,12 @@ var timeModule = &object.ModuleDef{Name: "time", Init: initClocks, Members: memb
 	"sleep":       object.Func1(sleep),
 	"gmtime":      ofInstant("gmtime", func(t *thread, at time.Time) value { return structTime(t, at.UTC()) }),
 	"localtime":   ofInstant("localtime", structTime),
-	"ctime":       ofInstant("ctime", func(_ *thread, at time.Time) value { return object.NewStr(at.Format(time.ANSIC)) }),
-	"asctime":     object.Func(asctime),
-	"strftime":    object.Func(strftime),
-	"mktime":      object.Func(mktime),
+	"ctime": ofInstant("ctime", func(_ *thread, at time.Time) value {
+		return object.NewStr(at.Format(time.ANSIC))
+	}),
+	"asctime":  object.Func(asctime),
+	"strftime": object.Func(strftime),
+	"mktime":   object.Func(mktime),
 }}
 
 func initClocks(t *thread, module *object.Module) error {
@@ -93,7 +95,9 @@ func structTime(t *thread, at time.Time) value {
 		daylight = 1
 	}
 	weekday := (int(at.Weekday()) + 6) % 7 // from Monday
-	fields := []int{at.Year(), int(at.Month()), at.Day(), at.Hour(), at.Minute(), at.Second(), weekday, at.YearDay(), daylight}
+	fields := []int{
+		at.Year(), int(at.Month()), at.Day(), at.Hour(), at.Minute(), at.Second(), weekday, at.YearDay(), daylight,
+	}
 	return builtin.NewRecord(t, structTimeType, object.TupleOf(fields, intValue).Items...)
 }
 

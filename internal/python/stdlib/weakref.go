@@ -61,7 +61,8 @@ func (r *reference) target() value {
 func newReference(t *thread, class *object.Type, args object.Args) (value, error) {
 	var target, callback value
 	var rest []value
-	if err := (object.Args{Values: args.Positional()}).Unpack(t, "ref(object, callback??, /, *rest)", &target, &callback, &rest); err != nil {
+	positional := object.Args{Values: args.Positional()} // keywords are for a subclass
+	if err := positional.Unpack(t, "ref(object, callback??, /, *rest)", &target, &callback, &rest); err != nil {
 		return nil, err
 	}
 	_, mutable := target.(object.Mutable)
@@ -69,7 +70,8 @@ func newReference(t *thread, class *object.Type, args object.Args) (value, error
 		return nil, object.TypeError.Errorf("cannot create weak reference to '%s' object", class.Name)
 	}
 	pointer := reflect.ValueOf(target)
-	r := &reference{address: weak.Make((*byte)(pointer.UnsafePointer())), goType: pointer.Type().Elem(), callback: callback}
+	address := weak.Make((*byte)(pointer.UnsafePointer()))
+	r := &reference{address: address, goType: pointer.Type().Elem(), callback: callback}
 	r.self = object.Wrap(t, class, r)
 	if callback != nil {
 		object.State[collector](t).watch(t, r)

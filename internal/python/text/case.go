@@ -49,7 +49,8 @@ func (a Alphabet) Fold(s string) string {
 // Capitalize is str.capitalize.
 func (a Alphabet) Capitalize(s string) string {
 	head := a.Offset(s, 1)
-	return a.recase(s[:head], unicode.ToUpper, func() cases.Caser { return cases.Title(language.Und) }) + a.Lower(s[head:])
+	title := func() cases.Caser { return cases.Title(language.Und) }
+	return a.recase(s[:head], unicode.ToUpper, title) + a.Lower(s[head:])
 }
 
 // Title capitalizes each run of cased characters.

@@ -31,13 +31,20 @@ func (a Alphabet) Quote(s string) string {
 
 // Escape writes a character as a backslash escape.
 func Escape(r rune) string {
-	switch {
-	case r == '\t':
+	switch r {
+	case '\t':
 		return `\t`
-	case r == '\n':
+	case '\n':
 		return `\n`
-	case r == '\r':
+	case '\r':
 		return `\r`
+	}
+	return HexEscape(r)
+}
+
+// HexEscape writes a character as the shortest escape that gives its number.
+func HexEscape(r rune) string {
+	switch {
 	case r <= 0xff:
 		return fmt.Sprintf(`\x%02x`, r)
 	case r <= 0xffff:

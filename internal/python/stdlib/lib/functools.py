@@ -51,11 +51,11 @@ class partial:
     args: tuple[Any, ...]
     keywords: dict[str, Any]
 
-    def __new__(cls, func: Callable[..., Any], /, *args: Any, **keywords: Any) -> Any:
-        if not callable(func):
-            raise TypeError("the first argument must be callable")
+    def __new__(cls, func: Any, /, *args: Any, **keywords: Any) -> Any:
         if type(func) is partial and not vars(func):
             func, args, keywords = func.func, func.args + args, func.keywords | keywords
+        if not callable(func):
+            raise TypeError("the first argument must be callable")
         self = object.__new__(cls)
         self.func, self.args, self.keywords = func, args, keywords
         return self

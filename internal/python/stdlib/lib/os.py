@@ -5,12 +5,13 @@ from __future__ import annotations
 import posix
 import posixpath as path
 import sys
-from posix import *  # noqa: F403
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterator
     from typing import Any, Self
+else:  # the stubs describe more than the native module has, and differently
+    from posix import *  # noqa: F403
 
 sys.modules["os.path"] = path
 
@@ -102,7 +103,7 @@ class DirEntry:
         return f"<DirEntry {self.name!r}>"
 
 
-class scandir:  # type: ignore[no-redef]
+class scandir:
     """An iterator over a directory's entries."""
 
     def __init__(self, path: Any = ".") -> None:

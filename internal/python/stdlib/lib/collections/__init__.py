@@ -41,6 +41,11 @@ class OrderedDict(dict["Any", "Any"]):
         for key, value in dict(items, **named).items():
             self[key] = value
 
+    def setdefault(self, key: Any, default: Any = None) -> Any:
+        if key not in self:
+            self[key] = default
+        return self[key]
+
     def move_to_end(self, key: Any, last: bool = True) -> None:
         moved = {key: dict.pop(self, key)}
         if not last:
@@ -51,7 +56,9 @@ class OrderedDict(dict["Any", "Any"]):
     def popitem(self, last: bool = True) -> tuple[Any, Any]:
         if not self:
             raise KeyError("dictionary is empty")
-        key = next(dict.__reversed__(self) if last else dict.__iter__(self))
+        if last:
+            return dict.popitem(self)
+        key = next(dict.__iter__(self))
         return key, dict.pop(self, key)
 
     def copy(self) -> Self:

@@ -14,7 +14,7 @@ class ChainMap(MutableMapping["Any", "Any"]):
     """Reads from the first mapping that has a key, and writes to the first of all."""
 
     def __init__(self, *maps: Any) -> None:
-        self.maps = list(maps or [{}])
+        self.maps: list[Any] = list(maps or [{}])
 
     @property
     def parents(self) -> Self:
