@@ -7,6 +7,7 @@ import (
 	"io/fs"
 
 	"github.com/magneto/magneto/internal/python/object"
+	"github.com/magneto/magneto/internal/python/pickling"
 )
 
 // Short names for what nearly every signature here mentions.
@@ -28,6 +29,7 @@ func Sources() fs.FS {
 // Modules returns the native modules.
 func Modules() []*object.ModuleDef {
 	return []*object.ModuleDef{
+		pickling.Module,
 		bisectModule,
 		errnoModule,
 		gcModule,
