@@ -27,6 +27,13 @@ func flagWriter(write func(modes *dispatch.Modes, on bool)) pytensor.Body {
 	}
 }
 
+func setAutocast(t *object.Thread, args object.Args) object.Value {
+	var dtype dtypeArg
+	unpack(t, args, "_set_autocast_dtype(dtype)", &dtype)
+	pytensor.EditModes(t).Context.Autocast = dtype.DType
+	return object.None
+}
+
 func setDefaultDType(t *object.Thread, args object.Args) object.Value {
 	var dtype dtypeArg
 	unpack(t, args, "set_default_dtype(d)", &dtype)
@@ -61,6 +68,10 @@ func init() {
 	})
 	addDirect(internals, map[string]pytensor.Body{
 		"_set_grad_enabled":   flagWriter(func(modes *dispatch.Modes, on bool) { modes.NoGrad = !on }),
+		"_set_autocast_dtype": setAutocast,
+		"_autocast_dtype": func(t *object.Thread, _ object.Args) object.Value {
+			return meta.DType(pytensor.Context(t).Autocast)
+		},
 		"_set_inference_mode": flagWriter(func(modes *dispatch.Modes, on bool) { modes.Inference = on }),
 	})
 	addImpure(functions, map[string]pytensor.Body{

@@ -15,6 +15,7 @@ import (
 	"github.com/magneto/magneto/internal/pytensor"
 	"github.com/magneto/magneto/internal/python/object"
 	"github.com/magneto/magneto/internal/torch/bind"
+	"github.com/magneto/magneto/internal/torch/grad"
 	"github.com/magneto/magneto/internal/torch/meta"
 )
 
@@ -29,7 +30,7 @@ func Sources() fs.FS {
 
 // Modules gives the native modules.
 func Modules() []*object.ModuleDef {
-	return []*object.ModuleDef{{Name: "torch._C", Init: fillCore}}
+	return []*object.ModuleDef{{Name: "torch._C", Init: fillCore}, grad.Module}
 }
 
 // The natives that are written by hand. Each takes the place of an operator of the same name.

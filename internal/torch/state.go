@@ -41,7 +41,9 @@ func addProperty(
 	object.Pure(object.Members{name: methods[name]})
 }
 
-func data(t *object.Thread, x *pytensor.Tensor) object.Value { return wrap(t, x.Value(t).Detach()) }
+func data(t *object.Thread, x *pytensor.Tensor) object.Value {
+	return pytensor.Wrap(t, autograd.Data(x.Read(t)))
+}
 
 func setData(t *object.Thread, x *pytensor.Tensor, value object.Value) {
 	source, ok := value.(*pytensor.Tensor)

@@ -16,9 +16,17 @@ _HOMES = {
         "get_num_interop_threads is_deterministic_algorithms_warn_only_enabled set_default_device "
         "set_float32_matmul_precision set_flush_denormal set_num_interop_threads use_deterministic_algorithms"
     ),
+    "torch.amp.autocast_mode": (
+        "autocast get_autocast_cpu_dtype get_autocast_dtype is_autocast_cpu_enabled is_autocast_enabled"
+    ),
     "torch.autograd.anomaly_mode": "is_anomaly_enabled",
     "torch.func": "vmap",
     "torch.random": "get_rng_state initial_seed manual_seed seed set_rng_state",
+    "torch.serialization": "load save",
+    "torch.storage": (
+        "BFloat16Storage BoolStorage ByteStorage CharStorage ComplexDoubleStorage ComplexFloatStorage DoubleStorage "
+        "FloatStorage HalfStorage IntStorage LongStorage ShortStorage TypedStorage"
+    ),
 }
 
 

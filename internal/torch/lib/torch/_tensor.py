@@ -38,9 +38,18 @@ class Tensor(TensorBase):
     def unique_consecutive(self, *args: Any, **kwargs: Any) -> Any:
         return torch.unique_consecutive(self, *args, **kwargs)
 
+    def storage(self) -> Any:
+        return torch.TypedStorage(wrap_storage=self.untyped_storage(), dtype=self.dtype)
+
     def share_memory_(self) -> Tensor:
         """Workers are threads, which share all memory already."""
         return self
+
+
+def _rebuild_from_type_v2(func: Callable[..., Tensor], new_type: type, args: tuple[Any, ...], state: Any) -> Tensor:
+    """Checkpoints name this function, here, for a tensor that has a subclass or attributes."""
+    plain = func(*args)
+    return torch._utils._with_state(Tensor._make_subclass(new_type, plain, plain.requires_grad), state)
 
 
 def is_tensor(obj: object, /) -> bool:

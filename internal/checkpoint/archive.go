@@ -1,0 +1,140 @@
+package checkpoint
+
+import (
+	"archive/zip"
+	"cmp"
+	"encoding/binary"
+	"hash/crc32"
+	"io"
+	"strconv"
+	"strings"
+
+	"github.com/magneto/magneto/internal/dense"
+)
+
+// archive is the zip format: data.pkl, and a record data/KEY for each storage, all in one folder.
+type archive struct {
+	records   map[string]*zip.File
+	pickle    []byte
+	size      int64
+	allocator *dense.Allocator
+}
+
+const (
+	pickleRecord = "data.pkl"
+	// maxInflation is the most that deflate can pack into one byte.
+	maxInflation = 1032
+)
+
+func openArchive(source Source, allocator *dense.Allocator) (Saved, error) {
+	reader, err := zip.NewReader(source, source.Size)
+	if err != nil {
+		return nil, damaged("the zip archive is damaged or cut short: %v", err)
+	}
+	a := &archive{records: map[string]*zip.File{}, size: source.Size, allocator: allocator}
+	for _, file := range reader.File {
+		if _, name, ok := strings.Cut(file.Name, "/"); ok {
+			a.records[name] = file
+		}
+	}
+	if a.records["constants.pkl"] != nil {
+		return nil, damaged("the file is a TorchScript archive, and TorchScript is not implemented")
+	}
+	if order, err := a.read("byteorder"); err == nil && string(order.Bytes()) != "little" {
+		return nil, damaged("the file was saved on a big-endian machine, and swapping bytes is not implemented")
+	}
+	pickled, err := a.read(pickleRecord)
+	if err != nil {
+		return nil, err
+	}
+	a.pickle = pickled.Bytes()
+	return a, nil
+}
+
+func (a *archive) Pickle() []byte         { return a.pickle }
+func (a *archive) Finish() (int64, error) { return a.size, nil }
+
+func (a *archive) Storage(key string, dtype dense.DType, count int) (*dense.Storage, error) {
+	size, err := dense.ByteSize(dtype, []int{count})
+	if record := a.records["data/"+key]; record != nil && (err != nil || record.UncompressedSize64 != uint64(size)) {
+		return nil, damaged("record data/%s has %d bytes, not the %d elements of %v that it should",
+			key, record.UncompressedSize64, count, dtype)
+	}
+	return a.read("data/" + key)
+}
+
+func (a *archive) read(name string) (*dense.Storage, error) {
+	record := a.records[name]
+	if record == nil {
+		return nil, damaged("the zip archive is not a whole checkpoint: it has no record %s", name)
+	}
+	open, limit := record.OpenRaw, record.CompressedSize64
+	if record.Method != zip.Store {
+		open, limit = func() (io.Reader, error) { return record.Open() }, limit*maxInflation
+	}
+	if record.CompressedSize64 > uint64(a.size) || record.UncompressedSize64 > limit {
+		return nil, damaged("record %s claims %d bytes, more than the file holds", name, record.UncompressedSize64)
+	}
+
+	storage, err := a.allocator.New(int(record.UncompressedSize64))
+	if err != nil {
+		return nil, err
+	}
+	contents, err := open()
+	if err == nil {
+		_, err = io.ReadFull(contents, storage.Bytes())
+	}
+	// PyTorch can be told to leave checksums at zero.
+	if err == nil && record.CRC32 != 0 && record.CRC32 != crc32.ChecksumIEEE(storage.Bytes()) {
+		err = zip.ErrChecksum
+	}
+	if err != nil {
+		return nil, damaged("record %s is damaged: %v", name, err)
+	}
+	return storage, nil
+}
+
+// WriteArchive writes the zip format.
+func WriteArchive(w io.Writer, pickled []byte, blobs []Blob) error {
+	out := &archiveWriter{Writer: w}
+	out.zip = zip.NewWriter(out)
+	out.add(pickleRecord, pickled)
+	out.add("byteorder", []byte("little"))
+	for key, blob := range blobs {
+		out.add("data/"+strconv.Itoa(key), blob.Data)
+	}
+	out.add("version", []byte("3\n"))
+	return cmp.Or(out.err, out.zip.Close())
+}
+
+// archiveWriter counts what it writes, to start each record where a reader can map it into memory.
+type archiveWriter struct {
+	io.Writer
+	zip     *zip.Writer
+	written int
+	err     error
+}
+
+func (w *archiveWriter) Write(data []byte) (int, error) {
+	w.written += len(data)
+	return w.Writer.Write(data)
+}
+
+func (w *archiveWriter) add(name string, data []byte) {
+	const alignment, headerBytes, paddingField = 64, 30, "FB"
+	if w.err = cmp.Or(w.err, w.zip.Flush()); w.err != nil {
+		return
+	}
+	name = "archive/" + name
+	padding := -(w.written + headerBytes + len(name) + len(paddingField) + 2) & (alignment - 1)
+	extra := binary.LittleEndian.AppendUint16([]byte(paddingField), uint16(padding))
+
+	var record io.Writer
+	record, w.err = w.zip.CreateRaw(&zip.FileHeader{
+		Name: name, Method: zip.Store, CRC32: crc32.ChecksumIEEE(data), Extra: append(extra, make([]byte, padding)...),
+		CompressedSize64: uint64(len(data)), UncompressedSize64: uint64(len(data)),
+	})
+	if w.err == nil {
+		_, w.err = record.Write(data)
+	}
+}
