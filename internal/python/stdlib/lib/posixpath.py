@@ -9,6 +9,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable, Sequence
     from os import PathLike
+    from typing import Any
 
     Path = str | PathLike[str]
 
@@ -103,7 +104,7 @@ def realpath(path: Path, *, strict: bool = False) -> str:
     return resolved
 
 
-def commonprefix[T: (str, list[str])](paths: Sequence[T]) -> T | str:
+def commonprefix(paths: Sequence[Any]) -> Any:
     if not paths:
         return ""
     least, greatest = min(paths), max(paths)
