@@ -1,0 +1,226 @@
+"""Recurrent layers. A state is a tuple: the hidden values, and for an LSTM the cell values too."""
+
+from __future__ import annotations
+
+import torch
+from torch import Tensor
+from torch.nn import functional as F
+from torch.nn import init
+from torch.nn.modules.module import Module
+from torch.nn.modules.utils import describe
+from torch.nn.parameter import Parameter
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+    from typing import Any
+
+    State = Sequence[Tensor]
+
+_GATES = {"RNN_TANH": 1, "RNN_RELU": 1, "GRU": 3, "LSTM": 4}
+
+
+def _step(mode: str, from_input: Tensor, state: State, weight: Tensor, bias: Tensor | None) -> State:
+    """Advances a state, given the input's share of each gate."""
+    from_state = F.linear(state[0], weight, bias)
+    if mode == "LSTM":
+        admit, keep, fresh, emit = (from_input + from_state).chunk(4, -1)
+        cell = keep.sigmoid() * state[1] + admit.sigmoid() * fresh.tanh()
+        return emit.sigmoid() * cell.tanh(), cell
+    if mode == "GRU":
+        x, h = from_input.chunk(3, -1), from_state.chunk(3, -1)
+        fresh = (x[2] + (x[0] + h[0]).sigmoid() * h[2]).tanh()
+        return ((state[0] - fresh) * (x[1] + h[1]).sigmoid() + fresh,)
+    total = from_input + from_state
+    return (total.tanh() if mode == "RNN_TANH" else total.relu(),)
+
+
+def _plain_mode(nonlinearity: str) -> str:
+    if nonlinearity not in ("tanh", "relu"):
+        raise ValueError(f"Unknown nonlinearity {nonlinearity!r}. Select from 'tanh' or 'relu'.")
+    return "RNN_" + nonlinearity.upper()
+
+
+class _Recurrent(Module):
+    mode: str
+    # The settings that are printed when they differ from these.
+    _defaults: dict[str, Any]
+
+    def __init__(self, input_size: int, hidden_size: int, bias: bool) -> None:
+        super().__init__()
+        self.input_size, self.hidden_size, self.bias = input_size, hidden_size, bias
+
+    def _add_weights(self, suffix: str, gates: int, inputs: int, projected: int, **factory: Any) -> None:
+        rows = gates * self.hidden_size
+        shapes: dict[str, Any] = {"weight_ih": (rows, inputs), "weight_hh": (rows, projected or self.hidden_size)}
+        if self.bias:
+            shapes.update(bias_ih=(rows,), bias_hh=(rows,))
+        if projected:
+            shapes.update(weight_hr=(projected, self.hidden_size))
+        for name, shape in shapes.items():
+            self.register_parameter(name + suffix, Parameter(torch.empty(shape, **factory)))
+
+    def reset_parameters(self) -> None:
+        bound = self.hidden_size**-0.5 if self.hidden_size else 0
+        for parameter in self.parameters():
+            init.uniform_(parameter, -bound, bound)
+
+    def _check_input(self, input: Tensor, unbatched_rank: int) -> None:
+        if input.dim() - unbatched_rank not in (0, 1):
+            ranks = f"{unbatched_rank}D or {unbatched_rank + 1}D"
+            raise ValueError(f"{self._get_name()}: Expected input to be {ranks}, got {input.dim()}D instead")
+        if input.size(-1) != self.input_size:
+            raise RuntimeError(f"input.size(-1) must be equal to input_size. Expected {self.input_size}, got {input.size(-1)}")
+
+    def _first_state(self, given: Any, input: Tensor, leading: Sequence[int], projected: int = 0) -> State:
+        widths = [projected or self.hidden_size, self.hidden_size][: 2 if self.mode == "LSTM" else 1]
+        shapes = [(*leading, width) for width in widths]
+        if given is None:
+            return [input.new_zeros(shape) for shape in shapes]
+        state: State = given if self.mode == "LSTM" else (given,)
+        if [tuple(part.shape) for part in state] != shapes:
+            raise RuntimeError(f"Expected hidden size {shapes}, got {[list(part.shape) for part in state]}")
+        return state
+
+    def _as_result(self, state: State) -> Any:
+        return tuple(state) if self.mode == "LSTM" else state[0]
+
+    def extra_repr(self) -> str:
+        changed = [describe(self, [name]) for name, usual in self._defaults.items() if getattr(self, name, usual) != usual]
+        return ", ".join([str(self.input_size), str(self.hidden_size), *changed])
+
+
+class RNNBase(_Recurrent):
+    _defaults = dict(proj_size=0, num_layers=1, bias=True, batch_first=False, dropout=0, bidirectional=False)
+
+    def __init__(
+        self,
+        mode: str,
+        input_size: int,
+        hidden_size: int,
+        num_layers: int = 1,
+        bias: bool = True,
+        batch_first: bool = False,
+        dropout: float = 0.0,
+        bidirectional: bool = False,
+        proj_size: int = 0,
+        device: Any = None,
+        dtype: torch.dtype | None = None,
+    ) -> None:
+        if mode not in _GATES:
+            raise ValueError(f"Unrecognized RNN mode: {mode}")
+        if hidden_size <= 0 or num_layers <= 0 or not 0 <= dropout <= 1:
+            raise ValueError("hidden_size and num_layers must be greater than zero, and dropout in [0, 1]")
+        if not 0 <= proj_size < (hidden_size if mode == "LSTM" else 1):
+            raise ValueError("proj_size is for LSTM only, and has to be smaller than hidden_size")
+        super().__init__(input_size, hidden_size, bias)
+        self.mode, self.num_layers, self.batch_first = mode, num_layers, batch_first
+        self.dropout, self.bidirectional, self.proj_size = float(dropout), bidirectional, proj_size
+
+        for layer in range(num_layers):
+            inputs = (proj_size or hidden_size) * (1 + bidirectional) if layer else input_size
+            for suffix in self._suffixes(layer):
+                self._add_weights(suffix, _GATES[mode], inputs, proj_size, device=device, dtype=dtype)
+        self.reset_parameters()
+
+    def _suffixes(self, layer: int) -> list[str]:
+        return [f"_l{layer}", f"_l{layer}_reverse"][: 1 + self.bidirectional]
+
+    def flatten_parameters(self) -> None:
+        """Only cuDNN needs the weights in one block."""
+
+    def _sweep(self, sequence: Tensor, state: State, suffix: str) -> tuple[Tensor, State]:
+        """Runs one layer in one direction. The inputs' share of all the steps is one product."""
+        names = ("weight_ih", "bias_ih", "weight_hh", "bias_hh", "weight_hr")
+        weight_ih, bias_ih, weight_hh, bias_hh, weight_hr = (getattr(self, name + suffix, None) for name in names)
+        order = slice(None, None, -1 if suffix.endswith("reverse") else 1)
+        outputs = []
+        for from_input in F.linear(sequence, weight_ih, bias_ih).unbind()[order]:
+            state = _step(self.mode, from_input, state, weight_hh, bias_hh)
+            if weight_hr is not None:
+                state = F.linear(state[0], weight_hr), state[1]
+            outputs.append(state[0])
+        return torch.stack(outputs[order]), state
+
+    def forward(self, input: Tensor, hx: Any = None) -> tuple[Tensor, Any]:
+        self._check_input(input, 2)
+        swap = self.batch_first and input.dim() == 3
+        x = input.transpose(0, 1) if swap else input
+        if x.size(0) == 0:
+            raise RuntimeError("Expected sequence length to be larger than 0 in RNN")
+        first = self._first_state(hx, x, (self.num_layers * (1 + self.bidirectional), *x.shape[1:-1]), self.proj_size)
+
+        last: list[State] = []
+        for layer in range(self.num_layers):
+            x = F.dropout(x, self.dropout, self.training) if layer else x
+            directions = []
+            for suffix in self._suffixes(layer):
+                output, state = self._sweep(x, [part[len(last)] for part in first], suffix)
+                directions.append(output)
+                last.append(state)
+            x = torch.cat(directions, -1)
+        return x.transpose(0, 1) if swap else x, self._as_result([torch.stack(parts) for parts in zip(*last)])
+
+
+class RNN(RNNBase):
+    def __init__(
+        self, input_size: int, hidden_size: int, num_layers: int = 1, nonlinearity: str = "tanh", *args: Any, **kwargs: Any
+    ) -> None:
+        super().__init__(_plain_mode(nonlinearity), input_size, hidden_size, num_layers, *args, **kwargs)
+        self.nonlinearity = nonlinearity
+
+
+class LSTM(RNNBase):
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__("LSTM", *args, **kwargs)
+
+
+class GRU(RNNBase):
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__("GRU", *args, **kwargs)
+
+
+class RNNCellBase(_Recurrent):
+    _defaults = dict(bias=True, nonlinearity="tanh")
+
+    def __init__(
+        self,
+        input_size: int,
+        hidden_size: int,
+        bias: bool,
+        num_chunks: int,
+        device: Any = None,
+        dtype: torch.dtype | None = None,
+    ) -> None:
+        super().__init__(input_size, hidden_size, bias)
+        self._add_weights("", num_chunks, input_size, 0, device=device, dtype=dtype)
+        for name in () if bias else ("bias_ih", "bias_hh"):
+            self.register_parameter(name, None)
+        self.reset_parameters()
+
+    def forward(self, input: Tensor, hx: Any = None) -> Any:
+        self._check_input(input, 1)
+        state = self._first_state(hx, input, input.shape[:-1])
+        from_input = F.linear(input, self.weight_ih, self.bias_ih)
+        return self._as_result(_step(self.mode, from_input, state, self.weight_hh, self.bias_hh))
+
+
+class RNNCell(RNNCellBase):
+    def __init__(
+        self, input_size: int, hidden_size: int, bias: bool = True, nonlinearity: str = "tanh", *args: Any, **kwargs: Any
+    ) -> None:
+        super().__init__(input_size, hidden_size, bias, 1, *args, **kwargs)
+        self.mode, self.nonlinearity = _plain_mode(nonlinearity), nonlinearity
+
+
+class _GatedCell(RNNCellBase):
+    def __init__(self, input_size: int, hidden_size: int, bias: bool = True, *args: Any, **kwargs: Any) -> None:
+        super().__init__(input_size, hidden_size, bias, _GATES[self.mode], *args, **kwargs)
+
+
+class LSTMCell(_GatedCell):
+    mode = "LSTM"
+
+
+class GRUCell(_GatedCell):
+    mode = "GRU"
