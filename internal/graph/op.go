@@ -84,6 +84,7 @@ const (
 	// for each p in row-major order. The indices have the sizes of value, and are in range. Combine.
 	Scatter
 	// MatMul multiplies [..., m, k] by [..., k, n], whose leading sizes are equal.
+	// Its result, like a Conv's, may have the wide dtype of its operands, so that a bias is added before rounding.
 	MatMul
 	// Conv (input [n, c, ...], weight [o, c/groups, ...]) correlates over one to three dimensions. ConvAttr.
 	Conv

@@ -160,11 +160,11 @@ func (t *Tracer) stretchAll(values []Value, sizes []graph.Int) []Value {
 	return stretched
 }
 
-// MatMul multiplies [..., m, k] by [..., k, n], broadcasting the leading dimensions.
+// MatMul multiplies [..., m, k] by [..., k, n], broadcasting the leading dimensions. The result is wide.
 func (t *Tracer) MatMul(a, b Value) Value {
 	rankA, rankB := a.Rank()-2, b.Rank()-2
 	batch := BroadcastSizes(a.Sizes()[:rankA], b.Sizes()[:rankB])
-	layout := graph.Contiguous(a.DType(), slices.Concat(batch, []graph.Int{a.Size(-2), b.Size(-1)}))
+	layout := graph.Contiguous(a.DType().Wide(), slices.Concat(batch, []graph.Int{a.Size(-2), b.Size(-1)}))
 	a = t.stretch(a, slices.Concat(batch, a.Sizes()[rankA:]))
 	b = t.stretch(b, slices.Concat(batch, b.Sizes()[rankB:]))
 	return t.emit(graph.MatMul, layout, nil, a, b)

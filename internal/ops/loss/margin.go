@@ -25,7 +25,7 @@ func hingeEmbedding(self, target ops.Value, margin float64, reduction int) ops.V
 
 func marginRanking(input1, input2, target ops.Value, margin float64, reduction int) ops.Value {
 	requireOneRank("margin_ranking_loss", input1, input2, target)
-	return reduce(input1.Sub(input2).Mul(target).Rsub(margin).ClampMin(0), reduction)
+	return reduce(target.Neg().Mul(input1.Sub(input2)).Add(margin).ClampMin(0), reduction)
 }
 
 func cosineEmbedding(input1, input2, target ops.Value, margin float64, reduction int) ops.Value {

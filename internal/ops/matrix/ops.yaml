@@ -28,19 +28,19 @@
   aliases: ger
 
 - func: addmm(Tensor self, Tensor mat1, Tensor mat2, *, Scalar beta=1, Scalar alpha=1) -> Tensor
-  decomposition: accumulating(mm)
+  decomposition: accumulating(mmPlus)
   inplace: true
 
 - func: baddbmm(Tensor self, Tensor batch1, Tensor batch2, *, Scalar beta=1, Scalar alpha=1) -> Tensor
-  decomposition: accumulating(bmm)
+  decomposition: accumulating(bmmPlus)
   inplace: true
 
 - func: addbmm(Tensor self, Tensor batch1, Tensor batch2, *, Scalar beta=1, Scalar alpha=1) -> Tensor
-  decomposition: accumulating(summedBmm)
+  decomposition: accumulating(summedBmmPlus)
   inplace: true
 
 - func: addmv(Tensor self, Tensor mat, Tensor vec, *, Scalar beta=1, Scalar alpha=1) -> Tensor
-  decomposition: accumulating(mv)
+  decomposition: accumulating(mvPlus)
   inplace: true
 
 - func: addr(Tensor self, Tensor vec1, Tensor vec2, *, Scalar beta=1, Scalar alpha=1) -> Tensor

@@ -41,19 +41,19 @@ func init() {
 		return []any{r0.Result()}
 	})
 	ops.OpAddmm.Implement(func(b ops.Builder, args []any) []any {
-		r0 := accumulating(mm)(ops.ValueArg(b, args[0]), ops.ValueArg(b, args[1]), ops.ValueArg(b, args[2]), ops.Arg[graph.Scalar](args[3]), ops.Arg[graph.Scalar](args[4]))
+		r0 := accumulating(mmPlus)(ops.ValueArg(b, args[0]), ops.ValueArg(b, args[1]), ops.ValueArg(b, args[2]), ops.Arg[graph.Scalar](args[3]), ops.Arg[graph.Scalar](args[4]))
 		return []any{r0.Result()}
 	})
 	ops.OpBaddbmm.Implement(func(b ops.Builder, args []any) []any {
-		r0 := accumulating(bmm)(ops.ValueArg(b, args[0]), ops.ValueArg(b, args[1]), ops.ValueArg(b, args[2]), ops.Arg[graph.Scalar](args[3]), ops.Arg[graph.Scalar](args[4]))
+		r0 := accumulating(bmmPlus)(ops.ValueArg(b, args[0]), ops.ValueArg(b, args[1]), ops.ValueArg(b, args[2]), ops.Arg[graph.Scalar](args[3]), ops.Arg[graph.Scalar](args[4]))
 		return []any{r0.Result()}
 	})
 	ops.OpAddbmm.Implement(func(b ops.Builder, args []any) []any {
-		r0 := accumulating(summedBmm)(ops.ValueArg(b, args[0]), ops.ValueArg(b, args[1]), ops.ValueArg(b, args[2]), ops.Arg[graph.Scalar](args[3]), ops.Arg[graph.Scalar](args[4]))
+		r0 := accumulating(summedBmmPlus)(ops.ValueArg(b, args[0]), ops.ValueArg(b, args[1]), ops.ValueArg(b, args[2]), ops.Arg[graph.Scalar](args[3]), ops.Arg[graph.Scalar](args[4]))
 		return []any{r0.Result()}
 	})
 	ops.OpAddmv.Implement(func(b ops.Builder, args []any) []any {
-		r0 := accumulating(mv)(ops.ValueArg(b, args[0]), ops.ValueArg(b, args[1]), ops.ValueArg(b, args[2]), ops.Arg[graph.Scalar](args[3]), ops.Arg[graph.Scalar](args[4]))
+		r0 := accumulating(mvPlus)(ops.ValueArg(b, args[0]), ops.ValueArg(b, args[1]), ops.ValueArg(b, args[2]), ops.Arg[graph.Scalar](args[3]), ops.Arg[graph.Scalar](args[4]))
 		return []any{r0.Result()}
 	})
 	ops.OpAddr.Implement(func(b ops.Builder, args []any) []any {

@@ -22,11 +22,11 @@ func product(t *ops.Tracer, self, other, bias ops.Value) ops.Value {
 	}
 
 	result := t.MatMul(self, other)
-	if !bias.Defined() {
-		return result
+	if bias.Defined() {
+		requireSameDType("self and mat2", bias, other)
+		result = result.Add(bias.Widen().Expand(result.Sizes()))
 	}
-	requireSameDType("self and mat2", bias, other)
-	return t.Pack(result.Add(bias.Expand(result.Sizes())), dtype)
+	return t.Pack(result, dtype)
 }
 
 func requireSameDType(names string, a, b ops.Value) {
@@ -45,13 +45,22 @@ func requireRank(v ops.Value, rank int, name string) {
 
 func transposed(v ops.Value) ops.Value { return v.Transpose(-2, -1) }
 
-func mm(self, mat2 ops.Value) ops.Value {
+func mm(self, mat2 ops.Value) ops.Value  { return mmPlus(self, mat2, ops.Value{}) }
+func bmm(self, mat2 ops.Value) ops.Value { return bmmPlus(self, mat2, ops.Value{}) }
+func mv(self, vec ops.Value) ops.Value   { return mvPlus(self, vec, ops.Value{}) }
+
+func mmPlus(self, mat2, bias ops.Value) ops.Value {
 	requireRank(self, 2, "self")
 	requireRank(mat2, 2, "mat2")
-	return self.MatrixProduct(mat2)
+	return self.MatrixProduct(mat2, bias)
 }
 
-func bmm(self, mat2 ops.Value) ops.Value {
+func bmmPlus(self, mat2, bias ops.Value) ops.Value {
+	checkBatches(self, mat2)
+	return self.MatrixProduct(mat2, bias)
+}
+
+func checkBatches(self, mat2 ops.Value) {
 	requireRank(self, 3, "batch1")
 	requireRank(mat2, 3, "batch2")
 	if !self.Size(0).Eq(mat2.Size(0)) || !self.Size(2).Eq(mat2.Size(1)) {
@@ -59,17 +68,20 @@ func bmm(self, mat2 ops.Value) ops.Value {
 			"Expected size for first two dimensions of batch2 tensor to be: [%d, %d] but got: [%d, %d].",
 			self.Size(0).Hint(), self.Size(2).Hint(), mat2.Size(0).Hint(), mat2.Size(1).Hint())
 	}
-	return self.MatrixProduct(mat2)
 }
 
-func summedBmm(batch1, batch2 ops.Value) ops.Value {
-	return bmm(batch1, batch2).Sum([]int{0}, false, batch1.DType())
+func summedBmmPlus(batch1, batch2, bias ops.Value) ops.Value {
+	checkBatches(batch1, batch2)
+	return batch1.Transpose(0, 1).Flatten(1).MatrixProduct(batch2.Flatten(0, 1), bias)
 }
 
-func mv(self, vec ops.Value) ops.Value {
+func mvPlus(self, vec, bias ops.Value) ops.Value {
 	requireRank(self, 2, "mat")
 	requireRank(vec, 1, "vec")
-	return matmul(self, vec)
+	if bias.Defined() {
+		bias = bias.Unsqueeze(-1)
+	}
+	return self.MatrixProduct(vec.Unsqueeze(1), bias).Squeeze(1)
 }
 
 func dot(self, other ops.Value) ops.Value {
@@ -112,10 +124,13 @@ func outer(self, vec2 ops.Value) ops.Value {
 }
 
 // accumulating makes the form of a product that gives beta*self + alpha*product.
-func accumulating(multiply func(a, b ops.Value) ops.Value) func(_, _, _ ops.Value, _, _ graph.Scalar) ops.Value {
+func accumulating(multiply func(a, b, bias ops.Value) ops.Value) func(_, _, _ ops.Value, _, _ graph.Scalar) ops.Value {
 	return func(self, a, b ops.Value, beta, alpha graph.Scalar) ops.Value {
-		requireSameDType("self and the product", self, b)
-		return accumulate(self, multiply(a, b), beta, alpha)
+		if beta.Is(1) && alpha.Is(1) {
+			return multiply(a, b, self)
+		}
+		requireSameDType("self and mat2", self, b)
+		return accumulate(self, multiply(a, b, ops.Value{}), beta, alpha)
 	}
 }
 

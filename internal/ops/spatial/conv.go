@@ -111,7 +111,7 @@ func convolution(
 	} else {
 		output = c.correlate(input, weight, w)
 	}
-	return t.Arrange(output.Plus(bias.PerChannel(input.Rank())), c.format.Layout(input.DType(), output.Sizes()))
+	return t.Arrange(output.Plus(bias.Widen().PerChannel(input.Rank())), c.format.Layout(input.DType(), output.Sizes()))
 }
 
 // convolver emits the parts of one convolution.
@@ -124,5 +124,5 @@ type convolver struct {
 func (c convolver) correlate(input, weight ops.Value, w window) ops.Value {
 	sizes := append([]graph.Int{input.Size(0), weight.Size(0)}, w.positions(input.Sizes())...)
 	attr := graph.ConvAttr{Stride: w.stride, Padding: w.padding, Dilation: w.dilation, Groups: c.groups}
-	return c.Conv(c.format.Layout(input.DType(), sizes), attr, input, weight)
+	return c.Conv(c.format.Layout(input.DType().Wide(), sizes), attr, input, weight)
 }

@@ -45,7 +45,7 @@ func (c convolver) spread(input, weight ops.Value, w window, sizes []graph.Int) 
 		return resize(c.overlap(input, weight, w.dilation, trim), before, after)
 	}
 
-	result := c.Const(c.format.Layout(input.DType(), whole), 0)
+	result := c.Const(c.format.Layout(input.DType().Wide(), whole), 0)
 	c.spreadPhases(result, input, weight, w, nil)
 	return resize(result, before, after)
 }

@@ -60,8 +60,7 @@ def multi_head_attention_forward(
     dropout_p = dropout_p if training else 0.0
     weights = None
     if need_weights:
-        scores = (q * q.size(-1) ** -0.5) @ k.transpose(-2, -1)
-        weights = torch.dropout((scores if mask is None else scores + mask).softmax(-1), dropout_p, True)
+        weights = torch.dropout(_scores(q * q.size(-1) ** -0.5, k, mask).softmax(-1), dropout_p, True)
         attended = weights @ v
         weights = weights.mean(1) if average_attn_weights else weights
         weights = weights if batched else weights.squeeze(0)
@@ -69,6 +68,14 @@ def multi_head_attention_forward(
         attended = _nn.scaled_dot_product_attention(q, k, v, mask, dropout_p, is_causal)
     output = _nn.linear(attended.permute(2, 0, 1, 3).flatten(2), out_proj_weight, out_proj_bias)
     return output if batched else output.squeeze(1), weights
+
+
+def _scores(q: Tensor, k: Tensor, mask: Tensor | None) -> Tensor:
+    if mask is None:
+        return q @ k.mT
+    # Adding the mask inside the product rounds 16-bit scores once.
+    shape = (*q.shape[:3], k.size(2))
+    return torch.baddbmm(mask.expand(shape).flatten(0, 1), q.flatten(0, 1), k.flatten(0, 1).mT).view(shape)
 
 
 def _check_inputs(query: Tensor, key: Tensor, value: Tensor, features: int, heads: int) -> None:

@@ -63,8 +63,8 @@ def local_response_norm(input: Tensor, size: int, alpha: float = 1e-4, beta: flo
     if input.numel() == 0:
         return input
     squares = _nn.pad((input * input).movedim(1, -1), (size // 2, (size - 1) // 2))
-    neighbourhood = squares.unfold(-1, size, 1).mean(-1).movedim(-1, 1)
-    return input / (neighbourhood * alpha + k).pow(beta)
+    neighbourhood = torch.avg_pool1d(squares.reshape(-1, squares.size(-1)), size, 1).view(*squares.shape[:-1], -1)
+    return input / (neighbourhood.movedim(-1, 1) * alpha + k).pow(beta)
 
 
 def normalize(input: Tensor, p: float = 2.0, dim: Sizes = 1, eps: float = 1e-12, out: Tensor | None = None) -> Tensor:
