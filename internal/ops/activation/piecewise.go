@@ -10,7 +10,7 @@ import (
 
 func relu(self ops.Value) ops.Value {
 	if self.DType() == dense.Bool {
-		diag.Raise(diag.Runtime, "Boolean inputs not supported for relu")
+		ops.RefuseDType("relu", dense.Bool)
 	}
 	return self.ClampMin(0)
 }
@@ -58,8 +58,10 @@ func prelu(self, weight ops.Value) ops.Value {
 		channels = self.Size(1)
 	}
 	switch {
-	case !self.DType().IsFloat() || self.DType() != weight.DType():
-		diag.Raise(diag.Runtime, "prelu: expected floats of one dtype, but got %s and %s",
+	case !self.DType().IsFloat():
+		ops.RefuseDType("prelu", self.DType())
+	case self.DType() != weight.DType():
+		diag.Raise(diag.Runtime, "prelu: Type promoting not supported. Got %s and %s",
 			self.DType().ATenName(), weight.DType().ATenName())
 	case weight.Rank() > 1:
 		diag.Raise(diag.Runtime, "prelu: Expected `weight` to be a scalar or 1D tensor, but got: ndim = %d", weight.Rank())

@@ -99,7 +99,7 @@ func softplusSlope(self ops.Value, beta, limit graph.Scalar) ops.Value {
 
 func logSigmoid(self ops.Value) ops.Value {
 	x := self.WidenFloat("log_sigmoid")
-	return x.ClampMax(0).Sub(x.Abs().Neg().Exp().Log1p()).Cast(self.DType())
+	return x.ClampMax(0).Sub(x.Abs().Neg().Exp().Log1p()).Cast(self.DType()).Contiguous()
 }
 
 func glu(self ops.Value, dim int) ops.Value {

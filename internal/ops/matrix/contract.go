@@ -120,6 +120,10 @@ func contractPair(a, b ops.Value, dims []int) ops.Value {
 	if len(depth) == 0 {
 		return a.Mul(b)
 	}
+	// Swapping the factors leaves the result in the order that was asked for.
+	if len(rows) > 0 && len(columns) > 0 && slices.Max(columns) < rows[0] {
+		a, b, rows, columns = b, a, columns, rows
+	}
 
 	stack := func(v ops.Value, down, across, absent []int) ops.Value {
 		shape := append(sizesAt(v, batch), graph.ProductOf(sizesAt(v, down)), graph.ProductOf(sizesAt(v, across)))

@@ -55,5 +55,5 @@ func rmsNorm(input ops.Value, shape []graph.Int, weight ops.Value, eps ops.Optio
 		epsilon = 0x1p-52
 	}
 	output, _, _ := input.Standardize(weight, nil, trailingDims(input, shape, weight), eps.Or(epsilon), false)
-	return output
+	return inFormatOf(input, output)
 }

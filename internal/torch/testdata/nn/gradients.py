@@ -36,7 +36,18 @@ def check(function, *shapes):
         same(forward_ad.unpack_dual(loss).tangent, slope, tolerance=1e-8)
 
 
-for activation in (F.relu, F.relu6, F.leaky_relu, F.hardswish, F.selu, F.gelu, F.silu, F.mish, F.softplus, F.logsigmoid):
+for activation in (
+    F.relu,
+    F.relu6,
+    F.leaky_relu,
+    F.hardswish,
+    F.selu,
+    F.gelu,
+    F.silu,
+    F.mish,
+    F.softplus,
+    F.logsigmoid,
+):
     check(activation, 8)
 check(lambda x: F.gelu(x, approximate="tanh"), 8)
 check(lambda x: x.softmax(0) + x.log_softmax(1), (3, 4))

@@ -12,7 +12,9 @@ class Scale(nn.Module):
 
 layer, one = Scale(), torch.ones(1)
 before = layer.register_forward_pre_hook(lambda module, args: args[0] + 1)
-layer.register_forward_pre_hook(lambda module, args, kwargs: ((args[0] * 10,), {"by": 3}), prepend=True, with_kwargs=True)
+layer.register_forward_pre_hook(
+    lambda module, args, kwargs: ((args[0] * 10,), {"by": 3}), prepend=True, with_kwargs=True
+)
 with layer.register_forward_hook(lambda module, args, output: -output):
     same(layer(one), [-33])
 before.remove()

@@ -54,6 +54,8 @@ def instance_norm(
 def group_norm(
     input: Tensor, num_groups: int, weight: Tensor | None = None, bias: Tensor | None = None, eps: float = 1e-5
 ) -> Tensor:
+    if input.dim() >= 2:
+        _require_spread(input.numel() // num_groups, "value per channel", input)
     return torch.group_norm(input, num_groups, weight, bias, eps)
 
 

@@ -41,7 +41,9 @@ def register_module_forward_pre_hook(hook: Hook) -> RemovableHandle:
     return _for_everyone().register_forward_pre_hook(hook)
 
 
-def register_module_forward_hook(hook: Hook, *, with_kwargs: bool = False, always_call: bool = False) -> RemovableHandle:
+def register_module_forward_hook(
+    hook: Hook, *, with_kwargs: bool = False, always_call: bool = False
+) -> RemovableHandle:
     return _for_everyone().register_forward_hook(hook, with_kwargs=with_kwargs, always_call=always_call)
 
 
@@ -88,7 +90,9 @@ def _before_forward(module: Module, args: Any, kwargs: Any) -> tuple[Any, Any]:
             args = args if changed is None else _as_tuple(changed)
         elif (changed := hook(module, args, kwargs)) is not None:
             if not isinstance(changed, tuple) or len(changed) != 2:
-                raise RuntimeError(f"forward pre-hook must return None or a tuple of (args, kwargs), but got {changed}.")
+                raise RuntimeError(
+                    f"forward pre-hook must return None or a tuple of (args, kwargs), but got {changed}."
+                )
             args, kwargs = changed
     return args, kwargs
 

@@ -387,9 +387,7 @@ class Module:
 
     # Saving and loading
 
-    def state_dict(
-        self, destination: Any = None, prefix: str = "", keep_vars: bool = False
-    ) -> OrderedDict[str, Any]:
+    def state_dict(self, destination: Any = None, prefix: str = "", keep_vars: bool = False) -> OrderedDict[str, Any]:
         state: OrderedDict[str, Any] = _state().collect(self, destination, prefix, keep_vars)
         return state
 

@@ -70,7 +70,9 @@ class _Recurrent(Module):
             ranks = f"{unbatched_rank}D or {unbatched_rank + 1}D"
             raise ValueError(f"{self._get_name()}: Expected input to be {ranks}, got {input.dim()}D instead")
         if input.size(-1) != self.input_size:
-            raise RuntimeError(f"input.size(-1) must be equal to input_size. Expected {self.input_size}, got {input.size(-1)}")
+            raise RuntimeError(
+                f"input.size(-1) must be equal to input_size. Expected {self.input_size}, got {input.size(-1)}"
+            )
 
     def _first_state(self, given: Any, input: Tensor, leading: Sequence[int], projected: int = 0) -> State:
         widths = [projected or self.hidden_size, self.hidden_size][: 2 if self.mode == "LSTM" else 1]
@@ -86,7 +88,9 @@ class _Recurrent(Module):
         return tuple(state) if self.mode == "LSTM" else state[0]
 
     def extra_repr(self) -> str:
-        changed = [describe(self, [name]) for name, usual in self._defaults.items() if getattr(self, name, usual) != usual]
+        changed = [
+            describe(self, [name]) for name, usual in self._defaults.items() if getattr(self, name, usual) != usual
+        ]
         return ", ".join([str(self.input_size), str(self.hidden_size), *changed])
 
 
@@ -164,7 +168,13 @@ class RNNBase(_Recurrent):
 
 class RNN(RNNBase):
     def __init__(
-        self, input_size: int, hidden_size: int, num_layers: int = 1, nonlinearity: str = "tanh", *args: Any, **kwargs: Any
+        self,
+        input_size: int,
+        hidden_size: int,
+        num_layers: int = 1,
+        nonlinearity: str = "tanh",
+        *args: Any,
+        **kwargs: Any,
     ) -> None:
         super().__init__(_plain_mode(nonlinearity), input_size, hidden_size, num_layers, *args, **kwargs)
         self.nonlinearity = nonlinearity
@@ -207,7 +217,13 @@ class RNNCellBase(_Recurrent):
 
 class RNNCell(RNNCellBase):
     def __init__(
-        self, input_size: int, hidden_size: int, bias: bool = True, nonlinearity: str = "tanh", *args: Any, **kwargs: Any
+        self,
+        input_size: int,
+        hidden_size: int,
+        bias: bool = True,
+        nonlinearity: str = "tanh",
+        *args: Any,
+        **kwargs: Any,
     ) -> None:
         super().__init__(input_size, hidden_size, bias, 1, *args, **kwargs)
         self.mode, self.nonlinearity = _plain_mode(nonlinearity), nonlinearity

@@ -112,7 +112,9 @@ class TransformerDecoderLayer(_Layer):
         memory_is_causal: bool = False,
     ) -> Any:
         x = self._residual(self.norm1, self._sa_block, tgt, tgt_mask, tgt_key_padding_mask, tgt_is_causal)
-        x = self._residual(self.norm2, self._mha_block, x, memory, memory_mask, memory_key_padding_mask, memory_is_causal)
+        x = self._residual(
+            self.norm2, self._mha_block, x, memory, memory_mask, memory_key_padding_mask, memory_is_causal
+        )
         return self._residual(self.norm3, self._ff_block, x)
 
 
@@ -197,7 +199,17 @@ class Transformer(Module):
         self.d_model, self.nhead, self.batch_first = d_model, nhead, batch_first
 
         def stack(kind: Any, layer: Any, depth: int) -> Any:
-            settings = dim_feedforward, dropout, activation, layer_norm_eps, batch_first, norm_first, bias, device, dtype
+            settings = (
+                dim_feedforward,
+                dropout,
+                activation,
+                layer_norm_eps,
+                batch_first,
+                norm_first,
+                bias,
+                device,
+                dtype,
+            )
             norm = LayerNorm(d_model, layer_norm_eps, True, bias, device, dtype)
             return kind(layer(d_model, nhead, *settings), depth, norm)
 
