@@ -9,7 +9,7 @@ from torch import Tensor
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    Generator = torch.Generator | None
+    type Generator = torch.Generator | None
 
 _GAINS = {"linear": 1, "sigmoid": 1, "tanh": 5 / 3, "relu": math.sqrt(2), "selu": 3 / 4}
 _GAINS.update({f"{kind}{rank}d": 1 for kind in ("conv", "conv_transpose") for rank in (1, 2, 3)})

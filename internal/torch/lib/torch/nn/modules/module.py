@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import torch
 from torch import Tensor
-from torch.nn.parameter import Buffer, Parameter
+from torch.nn.parameter import Parameter
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -142,7 +142,7 @@ class Module:
         elif name in state.get("_modules", ()):
             _require_member(value, Module, "child module", name)
             self._modules[name] = value
-        elif isinstance(value, Tensor) and isinstance(value, Buffer):
+        elif isinstance(value, Tensor) and getattr(value, "_is_buffer", False):
             self.register_buffer(name, value, value.persistent)
         elif name in state.get("_buffers", ()):
             _require_member(value, Tensor, "buffer", name)

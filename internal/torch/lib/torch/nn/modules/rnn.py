@@ -135,8 +135,10 @@ class RNNBase(_Recurrent):
 
     def _sweep(self, sequence: Tensor, state: State, suffix: str) -> tuple[Tensor, State]:
         """Runs one layer in one direction. The inputs' share of all the steps is one product."""
-        names = ("weight_ih", "bias_ih", "weight_hh", "bias_hh", "weight_hr")
-        weight_ih, bias_ih, weight_hh, bias_hh, weight_hr = (getattr(self, name + suffix, None) for name in names)
+        weight_ih, weight_hh = getattr(self, "weight_ih" + suffix), getattr(self, "weight_hh" + suffix)
+        bias_ih, bias_hh, weight_hr = (
+            getattr(self, name + suffix, None) for name in ("bias_ih", "bias_hh", "weight_hr")
+        )
         order = slice(None, None, -1 if suffix.endswith("reverse") else 1)
         outputs = []
         for from_input in F.linear(sequence, weight_ih, bias_ih).unbind()[order]:

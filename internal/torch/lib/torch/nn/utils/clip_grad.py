@@ -37,7 +37,7 @@ def clip_grads_with_norm_(
     parameters: Tensors, max_norm: float, total_norm: Tensor, foreach: bool | None = None
 ) -> None:
     # Scaling by one costs less than a branch on data, which would break a captured graph.
-    scale = (float(max_norm) / (total_norm + 1e-6)).clamp(max=1.0)
+    scale = torch.clamp(float(max_norm) / (total_norm + 1e-6), max=1.0)
     for gradient in _gradients(parameters):
         gradient.mul_(scale)
 
