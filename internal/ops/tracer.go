@@ -33,7 +33,7 @@ type block struct {
 	contents *graph.Node
 	// first is the node that the storage began as.
 	first  *graph.Node
-	origin int
+	origin graph.Int
 }
 
 // NewTracer starts an empty graph.
@@ -97,20 +97,24 @@ func (t *Tracer) blockOf(tensor *Tensor) *block {
 		diag.Raise(diag.Runtime, "this tensor belongs to another recording, and has no data")
 	}
 	input := t.Graph.Add(graph.Input, graph.Layout{DType: tensor.DType}, &graph.InputAttr{Index: len(t.Inputs)})
-	b := &block{contents: input, first: input, origin: tensor.Offset.Hint() * tensor.DType.Size()}
+	b := &block{contents: input, first: input, origin: tensor.Offset.Mul(graph.N(tensor.DType.Size()))}
 	t.blocks[tensor.Storage] = b
 	t.Graph.Inputs = append(t.Graph.Inputs, input)
-	t.Inputs = append(t.Inputs, Input{tensor.Storage, b.origin})
+	t.Inputs = append(t.Inputs, Input{tensor.Storage, b.origin.Hint()})
 	return b
 }
 
+// OriginOf gives the Origin of an input in terms of the graph's symbols.
+func (t *Tracer) OriginOf(input *dense.Storage) graph.Int { return t.blocks[input].origin }
+
 // region gives a tensor's layout as the graph addresses it.
 func (b *block) region(tensor *Tensor) graph.Layout {
-	if b.origin%tensor.DType.Size() != 0 {
+	size := graph.N(tensor.DType.Size())
+	if !b.origin.Mod(size).Is(0) {
 		diag.Raise(diag.NotImplemented, "using one storage as two dtypes at unaligned offsets is not implemented")
 	}
 	layout := tensor.Layout
-	layout.Offset = layout.Offset.Sub(graph.N(b.origin / tensor.DType.Size()))
+	layout.Offset = layout.Offset.Sub(b.origin.Div(size))
 	return layout
 }
 

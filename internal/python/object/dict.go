@@ -31,7 +31,7 @@ func (*Dict) Type() *Type { return DictType }
 
 // Len returns the number of items.
 func (d *Dict) Len(t *Thread) int {
-	t.report(d, ReadLen, nil)
+	t.Report(d, ReadLen, nil)
 	return int(d.length)
 }
 
@@ -46,7 +46,7 @@ func (d *Dict) Get(t *Thread, key Value) (Value, error) {
 
 // Lookup returns the value of a name.
 func (d *Dict) Lookup(t *Thread, name *Str) Value {
-	t.report(d, ReadKey, name)
+	t.Report(d, ReadKey, name)
 	if at := d.findText(name.text, name.Hash()); at >= 0 {
 		return d.entries[at].value
 	}
@@ -55,7 +55,7 @@ func (d *Dict) Lookup(t *Thread, name *Str) Value {
 
 // LookupNear is Lookup for an inline cache, which remembers in hint where the name was last time.
 func (d *Dict) LookupNear(t *Thread, name *Str, hint *int32) Value {
-	t.report(d, ReadKey, name)
+	t.Report(d, ReadKey, name)
 	if at := d.findNear(name, hint); at >= 0 {
 		return d.entries[at].value
 	}
@@ -64,7 +64,7 @@ func (d *Dict) LookupNear(t *Thread, name *Str, hint *int32) Value {
 
 // StoreNear is Store for an inline cache.
 func (d *Dict) StoreNear(t *Thread, name *Str, value Value, hint *int32) {
-	t.report(d, WriteKey, name)
+	t.Report(d, WriteKey, name)
 	d.put(d.findNear(name, hint), entry{name.Hash(), name, value})
 }
 
@@ -107,7 +107,7 @@ func (d *Dict) Set(t *Thread, key, value Value) error {
 
 // Store binds a name to value.
 func (d *Dict) Store(t *Thread, name *Str, value Value) {
-	t.report(d, WriteKey, name)
+	t.Report(d, WriteKey, name)
 	hash := name.Hash()
 	d.put(d.findText(name.text, hash), entry{hash, name, value})
 }
@@ -121,13 +121,13 @@ func (d *Dict) Delete(t *Thread, key Value) (Value, error) {
 	if at < 0 {
 		return nil, err
 	}
-	t.report(d, DeleteKey, Plain(key))
+	t.Report(d, DeleteKey, Plain(key))
 	return d.remove(at).value, nil
 }
 
 // PopLast removes the newest item and returns it, or nils.
 func (d *Dict) PopLast(t *Thread) (key, value Value) {
-	t.report(d, WriteAll, nil)
+	t.Report(d, WriteAll, nil)
 	if d.length == 0 {
 		return nil, nil
 	}
@@ -140,8 +140,8 @@ func (d *Dict) Clear(t *Thread) { d.Assign(t, &Dict{Header: t.Born()}) }
 
 // Assign replaces all items with those of source.
 func (d *Dict) Assign(t *Thread, source *Dict) {
-	t.report(source, ReadAll, nil)
-	t.report(d, WriteAll, nil)
+	t.Report(source, ReadAll, nil)
+	t.Report(d, WriteAll, nil)
 	d.entries, d.table = slices.Clone(source.entries), slices.Clone(source.table)
 	d.filled, d.length = source.filled, source.length
 	d.changed()
@@ -157,7 +157,7 @@ func (d *Dict) Copy(t *Thread) *Dict {
 // Next returns the first item at or after a position, and the position after it. Positions start at
 // zero, and key is nil at the end.
 func (d *Dict) Next(t *Thread, position int) (key, value Value, next int) {
-	t.report(d, ReadAll, nil)
+	t.Report(d, ReadAll, nil)
 	for ; position < len(d.entries); position++ {
 		if e := &d.entries[position]; e.key != nil {
 			return e.key, e.value, position + 1
@@ -188,7 +188,7 @@ func (d *Dict) Keys(t *Thread) []Value {
 // locate reports an access to key, and returns the index of its entry or -1.
 func (d *Dict) locate(t *Thread, key Value, access Access) (at int, hash int64, err error) {
 	if name, ok := key.(*Str); ok {
-		t.report(d, access, key)
+		t.Report(d, access, key)
 		hash = name.Hash()
 		return d.findText(name.text, hash), hash, nil
 	}
@@ -196,7 +196,7 @@ func (d *Dict) locate(t *Thread, key Value, access Access) (at int, hash int64, 
 	if hash, err = Hash(t, key); err != nil {
 		return -1, 0, err
 	}
-	t.report(d, access, key)
+	t.Report(d, access, key)
 	for probe := d.probe(hash); ; {
 		if at = probe.next(d); at < 0 {
 			return -1, hash, nil

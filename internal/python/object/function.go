@@ -6,8 +6,7 @@ type Code interface {
 	Invoke(t *Thread, fn *Function, args Args) (Value, error)
 }
 
-// Function is a Python function. Capture guards its fields when it first meets it, so reading them
-// needs no report. Call [Thread.Write] before changing one.
+// Function is a Python function. Call [Thread.Write] before changing a field.
 type Function struct {
 	Object
 	Code        Code
@@ -48,13 +47,13 @@ func (*Cell) Type() *Type { return CellType }
 
 // Get returns the contents, or nil.
 func (c *Cell) Get(t *Thread) Value {
-	t.report(c, ReadAll, nil)
+	t.Report(c, ReadAll, nil)
 	return c.value
 }
 
 // Set replaces the contents. Nil empties the cell.
 func (c *Cell) Set(t *Thread, value Value) {
-	t.report(c, WriteKey, nil)
+	t.Report(c, WriteKey, nil)
 	c.version++
 	c.value = value
 }

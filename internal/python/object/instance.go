@@ -40,6 +40,10 @@ func (o *Object) Slots() *Dict {
 	return o.slots
 }
 
+// Parts returns pointers to the dicts of attributes and of slots, which are nil until first needed.
+// It is for capture, which rebuilds objects.
+func (o *Object) Parts() [2]**Dict { return [2]**Dict{&o.dict, &o.slots} }
+
 // part makes a dict that is as old as the object, however late it is first needed.
 func (o *Object) part() *Dict { return &Dict{Header: Header{birth: o.birth}} }
 
@@ -56,6 +60,9 @@ func NewInstance(t *Thread, class *Type, payload Value) *Instance {
 
 // Payload returns the value of the native base, or nil if that is object.
 func (i *Instance) Payload() Value { return i.payload }
+
+// Fields makes instances [Stateful].
+func (i *Instance) Fields() []any { return []any{&i.payload} }
 
 // Wrap makes a native value an instance of class, which derives from the value's type.
 func Wrap(t *Thread, class *Type, native Value) Value {

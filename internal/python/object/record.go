@@ -1,5 +1,7 @@
 package object
 
+import "errors"
+
 // Header is embedded in every mutable value. Make it with [Thread.Born].
 type Header struct {
 	birth   uint64 // the recording that made the value, or zero
@@ -20,7 +22,7 @@ type Mutable interface {
 
 // Stateful is a native value that capture can guard, restore and rebuild. Fields returns pointers to
 // all of its fields but the header: numbers, booleans, strings, values of any Go type, and slices of
-// values. Without it, writing to an older value breaks the graph.
+// values. Those of an embedded [Object] are not listed. Without it, writing to an older value breaks the graph.
 type Stateful interface {
 	Value
 	Fields() []any
@@ -46,9 +48,15 @@ type Recorder interface {
 	Observe(v Mutable, access Access, key Value)
 	// Identify comes before the program learns a value's address.
 	Identify(v Value)
-	// Break comes before a step that cannot be replayed. When it returns, all tensors hold data.
+	// Break comes before a step that cannot be replayed. It does not return: it unwinds with
+	// [ErrAbandoned], and the instruction that was running is later run again, unrecorded.
 	Break(reason string)
+	// Suspend makes tensor operators run for real, until the function that it returns is called.
+	Suspend() (resume func())
 }
+
+// ErrAbandoned ends a recording early. No Python handler sees it.
+var ErrAbandoned = errors.New("the recording was abandoned")
 
 // Record attaches a recorder, to which all existing values are old. Nil detaches it.
 func (t *Thread) Record(recorder Recorder) {
@@ -63,8 +71,17 @@ func (t *Thread) Record(recorder Recorder) {
 // It is for imports and caches, whose effects must neither be undone nor replayed.
 func (t *Thread) Unrecorded() (resume func()) {
 	recorder, epoch := t.Recorder, t.epoch
+	if recorder == nil {
+		return func() {}
+	}
+	resumeRecorder := recorder.Suspend()
 	t.Recorder, t.epoch = nil, 0
-	return func() { t.Recorder, t.epoch = recorder, epoch }
+	t.suspended++
+	return func() {
+		t.suspended--
+		t.Recorder, t.epoch = recorder, epoch
+		resumeRecorder()
+	}
 }
 
 // Born returns the header for a value made now. The thread is nil during package initialisation.
@@ -100,7 +117,8 @@ func (t *Thread) Break(reason string) {
 	}
 }
 
-func (t *Thread) report(v Mutable, access Access, key Value) {
+// Report tells the recorder, if there is one, of an access to an older value.
+func (t *Thread) Report(v Mutable, access Access, key Value) {
 	if t != nil && t.Recorder != nil {
 		t.observe(v, access, key)
 	}

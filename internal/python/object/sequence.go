@@ -42,7 +42,7 @@ func (*List) Type() *Type { return ListType }
 
 // Len returns the number of items.
 func (l *List) Len(t *Thread) int {
-	t.report(l, ReadLen, nil)
+	t.Report(l, ReadLen, nil)
 	return len(l.items)
 }
 
@@ -62,20 +62,20 @@ func (l *List) At(t *Thread, i int) Value {
 
 // Items returns the items. The slice is borrowed until Python next runs, and must not be written.
 func (l *List) Items(t *Thread) []Value {
-	t.report(l, ReadAll, nil)
+	t.Report(l, ReadAll, nil)
 	return l.items
 }
 
 // Append adds an item at the end.
 func (l *List) Append(t *Thread, item Value) {
-	t.report(l, WriteEnd, nil)
+	t.Report(l, WriteEnd, nil)
 	l.version++
 	l.items = append(l.items, item)
 }
 
 // Edit returns the items for any change. The pointer is borrowed until Python next runs.
 func (l *List) Edit(t *Thread) *[]Value {
-	t.report(l, WriteAll, nil)
+	t.Report(l, WriteAll, nil)
 	l.version++
 	return &l.items
 }

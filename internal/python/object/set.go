@@ -44,7 +44,7 @@ func (s *Set) Frozen() bool { return s.frozen }
 
 // Len returns the number of members.
 func (s *Set) Len(t *Thread) int {
-	t.report(s, ReadAll, nil)
+	t.Report(s, ReadAll, nil)
 	return s.length
 }
 
@@ -83,7 +83,7 @@ func (s *Set) Discard(t *Thread, key Value) (bool, error) {
 
 // Pop removes and returns some member, or nil.
 func (s *Set) Pop(t *Thread) Value {
-	t.report(s, WriteAll, nil)
+	t.Report(s, WriteAll, nil)
 	if s.length == 0 {
 		return nil
 	}
@@ -101,15 +101,15 @@ func (s *Set) Clear(t *Thread) { s.Assign(t, NewSet(t)) }
 
 // Assign replaces all members with those of source.
 func (s *Set) Assign(t *Thread, source *Set) {
-	t.report(source, ReadAll, nil)
-	t.report(s, WriteAll, nil)
+	t.Report(source, ReadAll, nil)
+	t.Report(s, WriteAll, nil)
 	s.table, s.filled, s.length = slices.Clone(source.table), source.filled, source.length
 	s.version++
 }
 
 // Next returns the first member at or after a position, or nil, and the position after it.
 func (s *Set) Next(t *Thread, position int) (key Value, next int) {
-	t.report(s, ReadAll, nil)
+	t.Report(s, ReadAll, nil)
 	for ; position < len(s.table); position++ {
 		if key := s.table[position].key; key != nil {
 			return key, position + 1
@@ -138,7 +138,7 @@ func (s *Set) locate(t *Thread, key Value, access Access) (at int, hash int64, f
 	if hash, err = Hash(t, key); err != nil {
 		return 0, 0, false, err
 	}
-	t.report(s, access, nil)
+	t.Report(s, access, nil)
 	if s.table == nil {
 		s.table = make([]member, minSetTable)
 	}

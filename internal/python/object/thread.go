@@ -82,9 +82,10 @@ type Thread struct {
 	Frames   any        // owned by the virtual machine
 	Tensors  any        // owned by the tensor layer: this thread's modes
 
-	epoch   uint64
-	depth   int
-	showing []Value
+	epoch     uint64
+	suspended int // recordings that wait for an import
+	depth     int
+	showing   []Value
 }
 
 // NewThread returns a thread that does not hold the lock yet.
@@ -108,7 +109,7 @@ func (t *Thread) Unlock() { t.Runtime.lock.Unlock() }
 // Unlocked lets other threads run during work that blocks or is long. A recording thread keeps the
 // lock, because others must not meet its tensors that have no data.
 func (t *Thread) Unlocked(work func()) {
-	if t.Recorder == nil {
+	if t.Recorder == nil && t.suspended == 0 {
 		t.Unlock()
 		defer t.Lock()
 	}

@@ -11,6 +11,7 @@ import (
 
 // bind makes the frame for a call. Self, unless nil, is the first positional argument.
 func (m *machine) bind(fn *object.Function, self value, args object.Args) (*Frame, error) {
+	m.t.Read(fn)
 	code := fn.Code.(*Code)
 	f := m.newFrame(code, fn.Globals)
 	given := len(args.Values)

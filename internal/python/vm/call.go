@@ -191,7 +191,7 @@ func makeFunction(m *machine, f *Frame, arg int) error {
 		fn.Defaults = f.pop().(*object.Tuple)
 	}
 	for _, slot := range code.Captures {
-		fn.Closure = append(fn.Closure, f.slots[slot].(*object.Cell))
+		fn.Closure = append(fn.Closure, m.cell(slot))
 	}
 	f.push(fn)
 	return nil

@@ -1,6 +1,8 @@
 package vm
 
 import (
+	"errors"
+
 	"github.com/magneto/magneto/internal/python/compile"
 	"github.com/magneto/magneto/internal/python/object"
 )
@@ -48,9 +50,10 @@ func init() {
 // unwind raises err in the top frame. It returns nil if a handler took it, and the exception if it
 // reached a frame that Go entered.
 func (m *machine) unwind(err error) error {
+	abandoned := m.t.Recorder != nil && errors.Is(err, object.ErrAbandoned)
 	for {
 		f, exception := m.frame, m.note(err)
-		if handler, ok := f.code.HandlerAt(f.pc - 1); ok {
+		if handler, ok := f.code.HandlerAt(f.pc - 1); ok && !abandoned {
 			f.sp = len(f.code.Locals) + handler.Depth
 			clear(f.slots[f.sp:])
 			f.push(exception)
@@ -59,6 +62,7 @@ func (m *machine) unwind(err error) error {
 		}
 		err = exception
 		if f.generator != nil {
+			m.t.Read(f.generator)
 			err = f.generator.disguise(exception)
 		}
 		then := f.then
@@ -87,7 +91,7 @@ func (m *machine) note(err error) *object.Exception {
 	}
 	if !m.reraising && f.code.Filename != "" {
 		f.escaped = true
-		exception.Traceback = &Traceback{frame: f, pc: f.pc - 1, next: exception.Traceback}
+		exception.Traceback = &Traceback{Header: m.t.Born(), frame: f, pc: f.pc - 1, next: exception.Traceback}
 	}
 	m.reraising = false
 	return exception

@@ -12,6 +12,7 @@ var FrameType = object.NewType("frame", object.ObjectType).Final()
 
 // Frame is one activation of some code.
 type Frame struct {
+	object.Header
 	code      *Code
 	globals   *object.Dict
 	namespace value   // of a module or class body
@@ -21,6 +22,7 @@ type Frame struct {
 	back      *Frame
 	then      continuation
 	escaped   bool // Python may hold it, so it is not reused
+	finished  bool
 	generator *Generator
 	handling  *object.Exception // what one of this frame's handlers is dealing with
 	outer     *object.Exception // what was being handled when the frame was entered
@@ -42,6 +44,7 @@ func (m *machine) newFrame(code *Code, globals *object.Dict) *Frame {
 	if cap(f.slots) < size {
 		f.slots = make([]value, size)
 	}
+	f.Header = m.t.Born()
 	f.code, f.globals, f.slots, f.sp = code, globals, f.slots[:size], len(code.Locals)
 	return f
 }
@@ -137,10 +140,27 @@ func (f *Frame) Locals(t *thread) value {
 }
 
 func (f *Frame) variable(t *thread, slot int) value {
-	if cell, ok := f.slots[slot].(*object.Cell); ok && f.code.Locals[slot].Cell {
+	v := f.Local(t, slot)
+	if cell, ok := v.(*object.Cell); ok && f.code.Locals[slot].Cell {
 		return cell.Get(t)
 	}
+	return v
+}
+
+// Local returns what is in a variable's slot, or nil.
+func (f *Frame) Local(t *thread, slot int) value {
+	if t.Recorder != nil {
+		t.Report(f, object.ReadKey, object.Int(slot))
+	}
 	return f.slots[slot]
+}
+
+// SetLocal fills or empties a variable's slot.
+func (f *Frame) SetLocal(t *thread, slot int, v value) {
+	if t.Recorder != nil {
+		t.Report(f, object.WriteKey, object.Int(slot))
+	}
+	f.slots[slot] = v
 }
 
 func init() {

@@ -39,6 +39,11 @@ func newGenerator(t *thread, fn *object.Function, f *Frame) *Generator {
 // Type is generator, coroutine or async_generator.
 func (g *Generator) Type() *object.Type { return g.class }
 
+// Fields makes generators [object.Stateful].
+func (g *Generator) Fields() []any {
+	return []any{&g.class, &g.code, &g.frame, &g.running, &g.name, &g.qualName}
+}
+
 func init() {
 	handle(map[compile.Opcode]handler{
 		compile.Yield: yield,
@@ -73,7 +78,8 @@ func (m *machine) resume(g *Generator, sent value, then continuation) error {
 		return object.RuntimeError.Errorf("cannot reuse already awaited coroutine")
 	case f == nil:
 		return m.deliver(then, object.None)
-	case f.pc == 0 && sent != object.None:
+	}
+	if m.t.Report(f, object.WriteAll, nil); f.pc == 0 && sent != object.None {
 		return object.TypeError.Errorf("can't send non-None value to a just-started %s", g.class.Name)
 	}
 	if err := m.attach(g, then); err != nil {
@@ -87,9 +93,10 @@ func (m *machine) resume(g *Generator, sent value, then continuation) error {
 
 func yield(m *machine, f *Frame, delegated int) error {
 	item := f.pop()
-	if delegated == 0 && f.generator.class == AsyncGeneratorType {
+	if delegated == 0 && f.code.has(compile.FlagAsyncGenerator) {
 		item = &asyncItem{item}
 	}
+	m.t.Write(f.generator)
 	f.generator.running = false
 	m.leave(f)
 	if f.then == thenHost {
@@ -158,6 +165,7 @@ func (g *Generator) throw(t *thread, exception *object.Exception) (result value,
 	if f == nil {
 		return nil, true, exception
 	}
+	t.Report(f, object.WriteAll, nil)
 	var pending error = exception
 	if receiver := g.receiver(); receiver != nil {
 		if result, done, pending = g.forward(t, resumerOf(receiver), exception); pending == nil && !done {

@@ -143,6 +143,9 @@ func (m *machine) link(f *Frame, then continuation) {
 
 // leave takes f off the top.
 func (m *machine) leave(f *Frame) {
+	if f.then != thenHost {
+		m.t.Report(f.back, object.WriteAll, nil)
+	}
 	m.frame, m.t.Handling = f.back, f.outer
 	f.back, f.outer = nil, nil
 	m.depth--
@@ -152,9 +155,11 @@ func (m *machine) leave(f *Frame) {
 func (m *machine) finish(f *Frame) {
 	m.leave(f)
 	if f.generator != nil {
+		m.t.Write(f.generator)
 		f.generator.frame, f.generator.running = nil, false
 	}
-	if !f.escaped {
+	f.finished = true
+	if !f.escaped && m.t.Recorder == nil {
 		clear(f.slots)
 		*f = Frame{slots: f.slots, back: m.spare}
 		m.spare = f
@@ -204,7 +209,7 @@ func (m *machine) deliver(then continuation, result value) error {
 
 // Exec runs the code of a module, or what exec and eval were given.
 func Exec(t *thread, code *Code, globals *object.Dict, namespace value) (value, error) {
-	return execBody(t, &object.Function{Code: code, Globals: globals}, namespace)
+	return execBody(t, newFunction(t, code, globals), namespace)
 }
 
 func execBody(t *thread, fn *object.Function, namespace value) (value, error) {
@@ -215,14 +220,4 @@ func execBody(t *thread, fn *object.Function, namespace value) (value, error) {
 	}
 	f.namespace = namespace
 	return m.complete(m.enter(f, thenHost))
-}
-
-// Checkpoint returns a function that restores the thread after a Go panic has passed through its frames.
-func Checkpoint(t *thread) (restore func()) {
-	m, restoreThread := machineOf(t), t.Checkpoint()
-	frame, depth := m.frame, m.depth
-	return func() {
-		m.frame, m.depth, m.reraising = frame, depth, false
-		restoreThread()
-	}
 }

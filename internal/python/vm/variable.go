@@ -19,26 +19,26 @@ func init() {
 
 		compile.LoadLocal:   loadLocal,
 		compile.LoadClosure: loadLocal,
-		compile.StoreLocal:  func(_ *machine, f *Frame, slot int) error { return f.setSlot(slot, f.pop()) },
-		compile.ClearLocal:  func(_ *machine, f *Frame, slot int) error { return f.setSlot(slot, nil) },
-		compile.MakeCell:    func(m *machine, f *Frame, slot int) error { return f.setSlot(slot, object.NewCell(m.t, nil)) },
-		compile.DeleteLocal: func(_ *machine, f *Frame, slot int) error {
-			if f.slots[slot] == nil {
+		compile.StoreLocal:  func(m *machine, f *Frame, slot int) error { return m.setSlot(slot, f.pop()) },
+		compile.ClearLocal:  func(m *machine, _ *Frame, slot int) error { return m.setSlot(slot, nil) },
+		compile.MakeCell:    func(m *machine, _ *Frame, slot int) error { return m.setSlot(slot, object.NewCell(m.t, nil)) },
+		compile.DeleteLocal: func(m *machine, f *Frame, slot int) error {
+			if f.Local(m.t, slot) == nil {
 				return f.unbound(slot)
 			}
-			return f.setSlot(slot, nil)
+			return m.setSlot(slot, nil)
 		},
 
 		compile.LoadCell: loadCell,
 		compile.StoreCell: func(m *machine, f *Frame, slot int) error {
-			f.cell(slot).Set(m.t, f.pop())
+			m.cell(slot).Set(m.t, f.pop())
 			return nil
 		},
 		compile.DeleteCell: func(m *machine, f *Frame, slot int) error {
-			if f.cell(slot).Get(m.t) == nil {
+			if m.cell(slot).Get(m.t) == nil {
 				return f.unbound(slot)
 			}
-			f.cell(slot).Set(m.t, nil)
+			m.cell(slot).Set(m.t, nil)
 			return nil
 		},
 
@@ -71,22 +71,22 @@ func init() {
 	})
 }
 
-func (f *Frame) setSlot(slot int, v value) error {
-	f.slots[slot] = v
+func (m *machine) setSlot(slot int, v value) error {
+	m.frame.SetLocal(m.t, slot, v)
 	return nil
 }
 
-func (f *Frame) cell(slot int) *object.Cell { return f.slots[slot].(*object.Cell) }
+func (m *machine) cell(slot int) *object.Cell { return m.frame.Local(m.t, slot).(*object.Cell) }
 
-func loadLocal(_ *machine, f *Frame, slot int) error {
-	if v := f.slots[slot]; v != nil {
+func loadLocal(m *machine, f *Frame, slot int) error {
+	if v := f.Local(m.t, slot); v != nil {
 		return f.give(v, nil)
 	}
 	return f.unbound(slot)
 }
 
 func loadCell(m *machine, f *Frame, slot int) error {
-	if v := f.cell(slot).Get(m.t); v != nil {
+	if v := m.cell(slot).Get(m.t); v != nil {
 		return f.give(v, nil)
 	}
 	return f.unbound(slot)

@@ -20,5 +20,5 @@ if TYPE_CHECKING:
 
 
 def __getattr__(name: str) -> "Any":
-    value = globals()[name] = _load(name)
-    return value
+    # A graph must not record the loading, or its first guards would ask for the name to be absent.
+    return _C._call_unrecorded(_load, name, globals())

@@ -20,6 +20,7 @@ _HOMES = {
         "autocast get_autocast_cpu_dtype get_autocast_dtype is_autocast_cpu_enabled is_autocast_enabled"
     ),
     "torch.autograd.anomaly_mode": "is_anomaly_enabled",
+    "torch.compiler": "compile",
     "torch.func": "vmap",
     "torch.random": "get_rng_state initial_seed manual_seed seed set_rng_state",
     "torch.serialization": "load save",
@@ -35,7 +36,13 @@ def _module(name: str) -> object:
     return sys.modules[name]
 
 
-def load(name: str) -> object:
+def load(name: str, namespace: dict[str, object]) -> object:
+    """Gives a name's value, and keeps it in the namespace."""
+    value = namespace[name] = _find(name)
+    return value
+
+
+def _find(name: str) -> object:
     """Gives a name that is listed above, or else the submodule that has it."""
     for home, names in _HOMES.items():
         if name in names.split():

@@ -1,0 +1,19 @@
+package autograd
+
+import "github.com/magneto/magneto/internal/ops"
+
+// Snapshot gives a function that undoes what operators have since done to the history of a tensor and its base.
+func Snapshot(t *ops.Tensor) (restore func()) {
+	restoreBase := func() {}
+	if base := baseOf(t); base != nil {
+		restoreBase = Snapshot(base)
+	}
+	EdgeOf(t) // a stale view is brought up to date first, so that it stays so
+	past, saved, edits := t.History, *peek(t), t.Storage.Edits
+	return func() {
+		restoreBase()
+		SetEdge(t, saved.edge)
+		*historyOf(t) = saved
+		t.History, t.Storage.Edits = past, edits
+	}
+}

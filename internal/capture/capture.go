@@ -1,0 +1,197 @@
+// Package capture turns calls of Python into compiled programs, by watching the interpreter run them.
+//
+// A call is a chain of segments, parted by graph breaks. To make a segment, a recorder runs the real
+// interpreter on tensors that have no data, notes what it reads (guards) and writes (effects), and
+// then undoes all of it. Every call, the first too, is served by checking a segment's guards, running
+// its program, and replaying its effects. The instruction that broke the graph then runs for real.
+//
+// The interpreter is always right, so whatever goes wrong has one remedy: let it run that stretch.
+package capture
+
+import (
+	"github.com/magneto/magneto/internal/pytensor"
+	"github.com/magneto/magneto/internal/python/object"
+	"github.com/magneto/magneto/internal/python/vm"
+)
+
+type (
+	value  = object.Value
+	thread = object.Thread
+)
+
+// Shapes says when sizes and numbers become symbolic.
+type Shapes uint8
+
+// The values of torch.compile's dynamic: None, False and True.
+const (
+	DynamicOnChange Shapes = iota
+	Static
+	Dynamic
+)
+
+// Options are fixed when a callable is compiled. Functions with equal options and code share a cache.
+type Options struct {
+	// FullGraph asks for one segment. The host refuses breaks, so none is made just for speed.
+	FullGraph bool
+	Shapes    Shapes
+	// Host must be comparable.
+	Host Host
+}
+
+// Settings are read anew for each recording.
+type Settings struct {
+	RecompileLimit   int
+	AutomaticDynamic bool
+}
+
+// Host gives capture its settings and hears what it does. An error that it returns ends the call.
+type Host interface {
+	Settings(t *thread) (Settings, error)
+	Notify(t *thread, event Event) error
+}
+
+// EventKind names what happened.
+type EventKind string
+
+// The kinds of event.
+const (
+	Compiled     EventKind = "compiled"    // a segment with tensor operators was made
+	Broke        EventKind = "graph_break" // a segment ends before the call does, or cannot be replayed
+	Recompiling  EventKind = "recompile"   // the guards of all earlier segments failed
+	LimitReached EventKind = "limit"       // and there may be no more of them
+)
+
+// Event is something that capture did.
+type Event struct {
+	Kind   EventKind
+	Reason string
+	Stack  []vm.Location // of a break
+}
+
+// Function is a compiled callable.
+type Function struct {
+	Callable value
+	Options
+
+	registry *registry
+	cache    *cache
+}
+
+// Call calls the function. While a caller is being recorded, it becomes part of that recording.
+func (f *Function) Call(t *thread, args object.Args) (value, error) {
+	cache := f.currentCache(t)
+	if t.Recorder != nil || f.registry.bypassed {
+		return object.CallArgs(t, f.Callable, args)
+	}
+	c := call{t: t, function: f, cache: cache, args: args, execution: vm.NewExecution(t)}
+	return c.run()
+}
+
+// call is one run of a compiled callable.
+type call struct {
+	t         *thread
+	function  *Function
+	cache     *cache
+	args      object.Args
+	execution vm.Execution
+}
+
+// outcome is where a stretch of a call left it.
+type outcome struct {
+	result value
+	done   bool
+	err    error
+}
+
+func (c *call) run() (value, error) {
+	for at := &c.cache.entry; ; {
+		o := c.advance(at)
+		for at = nil; at == nil && !o.done; {
+			if at = c.cache.resumePoint(c.execution.Top()); at == nil {
+				o = c.interpretToCut()
+			}
+		}
+		if o.done {
+			return o.result, o.err
+		}
+	}
+}
+
+// advance runs one segment and the break that ends it.
+func (c *call) advance(at *point) outcome {
+	if needsTape(pytensor.ModesOf(c.t).Context) {
+		return c.interpretToCut()
+	}
+	var buffer [8]value
+	roots := c.roots(buffer[:0])
+	s := at.find(c.t, roots, c.args.Names)
+	if s == nil {
+		var err error
+		if s, err = c.compile(at, roots); err != nil {
+			return c.fail(err)
+		}
+	}
+	if s == nil {
+		return c.interpretToCut()
+	}
+	o, replayed := s.run(c)
+	if !replayed {
+		o = c.interpret(s.steps)
+	}
+	if o.done {
+		return o
+	}
+	return c.interpret(1)
+}
+
+// roots are the values from which a segment reaches all that it reads.
+func (c *call) roots(roots []value) []value {
+	modes := pytensor.ModesOf(c.t)
+	roots = append(roots, modes, modes.Settings())
+	if top := c.execution.Top(); top != nil {
+		return append(roots, top)
+	}
+	return append(append(roots, c.function.Callable), c.args.Values...)
+}
+
+// subjectRoot is the place among the roots of the callable, or of the top frame.
+const subjectRoot = 2
+
+func (c *call) start() {
+	if c.execution.Top() == nil {
+		c.execution.Start(c.function.Callable, c.args)
+	}
+}
+
+func (c *call) fail(err error) outcome {
+	c.execution.Install(nil)
+	return outcome{done: true, err: err}
+}
+
+// toTheEnd is the number of steps of a segment that no break ends.
+const toTheEnd = -1
+
+// interpret runs instructions for real.
+func (c *call) interpret(steps int) (o outcome) {
+	c.start()
+	if steps == toTheEnd {
+		o.result, o.err = c.execution.Finish()
+		o.done = true
+	}
+	for ; steps > 0 && !o.done; steps-- {
+		o.result, o.done, o.err = c.execution.Step()
+	}
+	return o
+}
+
+// interpretToCut runs for real up to the next place where a segment has begun before.
+func (c *call) interpretToCut() outcome {
+	if len(c.cache.cuts) == 0 {
+		return c.interpret(toTheEnd)
+	}
+	for {
+		if o := c.interpret(1); o.done || c.cache.cuts[c.execution.Top().Position()] {
+			return o
+		}
+	}
+}

@@ -1,0 +1,109 @@
+package capture
+
+import (
+	"github.com/magneto/magneto/internal/autograd"
+	"github.com/magneto/magneto/internal/backend"
+	"github.com/magneto/magneto/internal/dense"
+	"github.com/magneto/magneto/internal/dispatch"
+	"github.com/magneto/magneto/internal/ops"
+)
+
+// This file is all that capture knows of autograd.
+
+// needsTape reports whether a thread is in a mode in which the tape must see each operator.
+func needsTape(context *dispatch.Context) bool {
+	return context.Duals != nil || context.SavedHooks != nil || context.Anomaly != nil
+}
+
+// gradientState is what a segment relies on in the history of a tensor from outside. It is comparable.
+type gradientState struct {
+	requiresGrad, unwatched bool
+	// These decide whether a write is allowed, so they are only known of a tensor that is written.
+	written, leaf, view, baseLeaf bool
+}
+
+func gradientStateOf(x *ops.Tensor, written bool) gradientState {
+	state := gradientState{requiresGrad: autograd.RequiresGrad(x), unwatched: x.Unwatched, written: written}
+	if written {
+		state.leaf, state.view = autograd.GradFn(x) == nil, x.Base != nil
+		state.baseLeaf = state.view && autograd.GradFn(x.Base) == nil
+	}
+	return state
+}
+
+// past is the history that an old tensor had when a recording first read it.
+type past struct {
+	edge        autograd.Edge
+	edits       int
+	whenWritten gradientState
+}
+
+func (r *recorder) notePast(x *ops.Tensor) past {
+	r.onUndo(autograd.Snapshot(x))
+	return past{autograd.EdgeOf(x), x.Storage.Edits, gradientStateOf(x, true)}
+}
+
+// backward gives the tensors of each run the histories that the recorded ones had.
+type backward struct {
+	joint *autograd.Joint // nil if no gradient flows
+	saved int             // how many of the program's last outputs are for it
+	edits []edit
+}
+
+// edit is a count of in-place operators on an old tensor, which the tape checks its saved tensors against.
+type edit struct {
+	tensor *layoutGuard
+	count  int
+}
+
+// extractBackward returns the backward half of the recording and the storage that it needs kept.
+// It reports false if that half cannot be compiled.
+func (r *recorder) extractBackward(outputs []*ops.Tensor) (b backward, saved []*dense.Storage, ok bool) {
+	recording := autograd.Recording{Tracer: r.tracer, Start: r.tapeStart, Outputs: outputs}
+	for _, guard := range r.guards.tensors {
+		before := guard.source.notes.past
+		recording.Inputs, recording.Edges = append(recording.Inputs, guard.tensor), append(recording.Edges, before.edge)
+		if count := guard.tensor.Storage.Edits - before.edits; count > 0 && guard.sharer == nil {
+			b.edits = append(b.edits, edit{guard, count})
+		}
+	}
+	joint, err := autograd.Extract(recording)
+	if joint != nil {
+		saved = joint.Saved()
+	}
+	b.joint, b.saved = joint, len(saved)
+	return b, saved, err == nil
+}
+
+// gather notes, while the guards are still this call's, what finish will need.
+func (b *backward) gather(r *replay, guards []*layoutGuard) {
+	for _, e := range b.edits {
+		r.edited = append(r.edited, e.tensor.tensor.Storage)
+	}
+	if b.joint == nil {
+		return
+	}
+	r.run = &autograd.Run{Inputs: make([]*ops.Tensor, len(guards)), Edges: make([]autograd.Edge, len(guards))}
+	for i, guard := range guards {
+		r.run.Inputs[i], r.run.Edges[i] = guard.tensor, autograd.EdgeOf(guard.tensor)
+	}
+}
+
+func (b *backward) finish(r *replay, memory []backend.Input) {
+	for i, storage := range r.edited {
+		storage.Edits += b.edits[i].count
+	}
+	if run := r.run; run != nil {
+		run.Outputs, run.Memory, run.Symbols = r.tensors, memory, r.numbers
+		run.Saved = r.outputs[len(r.outputs)-b.saved:]
+		b.joint.Attach(*run)
+	}
+}
+
+// baseOf returns the tensor that a view of x would have for its base.
+func baseOf(x *ops.Tensor) *ops.Tensor {
+	if x.Base != nil && x.Base.Storage == x.Storage {
+		return x.Base
+	}
+	return x
+}

@@ -1,0 +1,195 @@
+package capture
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/magneto/magneto/internal/dense"
+	"github.com/magneto/magneto/internal/graph"
+	"github.com/magneto/magneto/internal/ops"
+	"github.com/magneto/magneto/internal/pytensor"
+	"github.com/magneto/magneto/internal/python/object"
+)
+
+// layoutGuard checks the metadata of a tensor from outside the graph.
+type layoutGuard struct {
+	source    *source
+	layout    graph.Layout
+	gradients gradientState
+	symbols   []symbolSite // those that this tensor gives a value
+	dynamic   bool
+	sharer    *layoutGuard // an earlier tensor with the same storage
+
+	tensor *ops.Tensor // in this call
+	passed graph.Layout
+}
+
+// symbolSite is the number in a layout, counted as by measure, from which a symbol is read.
+type symbolSite struct{ symbol, place int }
+
+// measure returns a layout's numbers in one sequence: sizes, strides, and last the offset.
+func measure(layout graph.Layout, place int) graph.Int {
+	switch rank := layout.Rank(); {
+	case place < rank:
+		return layout.Sizes[place]
+	case place < 2*rank:
+		return layout.Strides[place-rank]
+	}
+	return layout.Offset
+}
+
+func (g *guards) layoutsHold() bool {
+	for _, guard := range g.tensors {
+		if !guard.holds(g.numbers) {
+			g.failed = guard.source
+			return false
+		}
+	}
+	return !overlap(g.updated, g.tensors)
+}
+
+func (l *layoutGuard) holds(numbers []int) bool {
+	x := l.source.value.(*pytensor.Tensor).Peek()
+	l.tensor = x
+	if gradientStateOf(x, l.gradients.written) != l.gradients || l.sharer != nil && l.sharer.tensor.Storage != x.Storage {
+		return false
+	}
+	if x.DType != l.layout.DType || x.Rank() != l.layout.Rank() {
+		return false
+	}
+	// Slices of layouts never change, so the same ones need no second look.
+	if !l.dynamic && x.Offset == l.layout.Offset && shared(x.Sizes, l.passed.Sizes) && shared(x.Strides, l.passed.Strides) {
+		return true
+	}
+	for _, site := range l.symbols {
+		numbers[site.symbol] = measure(x.Layout, site.place).Hint()
+	}
+	for place := range 2*x.Rank() + 1 {
+		if measure(l.layout, place).Eval(numbers) != measure(x.Layout, place).Hint() {
+			return false
+		}
+	}
+	l.passed = x.Layout
+	return true
+}
+
+func shared(a, b []graph.Int) bool { return len(a) == len(b) && (len(a) == 0 || &a[0] == &b[0]) }
+
+// readLayout guards an old tensor, and for the length of the recording makes its changing sizes symbolic.
+func (r *recorder) readLayout(s *source, tensor *pytensor.Tensor) {
+	if s.notes.layout != nil {
+		return
+	}
+	x := tensor.Peek()
+	guard := &layoutGuard{source: s, gradients: gradientStateOf(x, false), tensor: x, sharer: r.storages[x.Storage]}
+	if guard.sharer == nil {
+		r.storages[x.Storage] = guard
+	}
+	s.notes.layout, s.notes.past = guard, r.notePast(x)
+	r.guards.tensors = append(r.guards.tensors, guard)
+
+	concrete := x.Layout
+	guard.layout = generalizer{r, guard, concrete, s.notes.history.child(fmt.Sprint(x.Rank()))}.layout()
+	if guard.dynamic = !guard.layout.Same(concrete); guard.dynamic {
+		x.Layout = guard.layout
+		r.onUndo(func() { x.Layout = concrete })
+	}
+}
+
+// generalizer chooses the symbols of one tensor.
+type generalizer struct {
+	*recorder
+	guard    *layoutGuard
+	concrete graph.Layout
+	history  *history
+}
+
+func (g generalizer) layout() graph.Layout {
+	layout, rank := g.concrete, g.concrete.Rank()
+	layout.Sizes, layout.Strides = make([]graph.Int, rank), make([]graph.Int, rank)
+	for dim := range rank {
+		layout.Sizes[dim] = g.size(dim)
+	}
+	innermostFirst := graph.RowMajor(rank)
+	slices.SortStableFunc(innermostFirst, func(a, b int) int {
+		return cmp.Compare(g.concrete.Strides[a].Hint(), g.concrete.Strides[b].Hint())
+	})
+	extents := map[int]graph.Int{1: graph.N(1), 0: graph.N(0)}
+	for _, dim := range innermostFirst {
+		stride, follows := extents[g.concrete.Strides[dim].Hint()]
+		if changes := g.changes(rank + dim); !follows {
+			stride = g.number(rank+dim, changes)
+		}
+		layout.Strides[dim] = stride
+		if extent := stride.Mul(layout.Sizes[dim]); extent.Hint() > 1 {
+			extents[extent.Hint()] = extent
+		}
+	}
+	layout.Offset = g.number(2*rank, g.changes(2*rank))
+	return layout
+}
+
+func (g generalizer) changes(place int) bool {
+	return g.history.child(fmt.Sprint(place)).changes(measure(g.concrete, place).Hint()) && g.shapes != Static
+}
+
+func (g generalizer) size(dim int) graph.Int {
+	size := g.concrete.Sizes[dim]
+	wanted := g.changes(dim) || g.shapes == Dynamic && !g.guard.source.notes.stable || g.marked(dim, markedDynamic)
+	// Empty and broadcast dimensions take other paths through most operators.
+	if !wanted || size.Hint() < 2 || g.marked(dim, markedStatic) {
+		return size
+	}
+	// Equal sizes are nearly always equal by design, and the back end fuses what is written alike.
+	if _, ok := g.sizes[size.Hint()]; !ok {
+		g.sizes[size.Hint()] = g.number(dim, true)
+	}
+	return g.sizes[size.Hint()]
+}
+
+func (g generalizer) number(place int, symbolic bool) graph.Int {
+	n := measure(g.concrete, place)
+	if !symbolic {
+		return n
+	}
+	symbols := g.guards.symbols
+	g.guard.symbols = append(g.guard.symbols, symbolSite{len(symbols.Hints), place})
+	return symbols.NewInt(n.Hint())
+}
+
+// The attributes in which torch._dynamo.mark_dynamic and mark_static leave sets of dimensions.
+const (
+	markedDynamic = "_dynamo_dynamic_indices"
+	markedStatic  = "_dynamo_static_indices"
+)
+
+func (g generalizer) marked(dim int, attribute string) bool {
+	dict := object.DictOf(g.guard.source.value)
+	if dict == nil || dict.GetStr(g.quiet, attribute) == nil {
+		return false
+	}
+	found, _ := object.Contains(g.quiet, dict.GetStr(g.quiet, attribute), object.Int(dim))
+	return found
+}
+
+// overlap reports whether tensors that had separate storage when they were recorded now share some.
+// That matters only where one is written.
+func overlap(written []*layoutGuard, all []*layoutGuard) bool {
+	const few = 8
+	if len(written) <= few {
+		return slices.ContainsFunc(written, func(a *layoutGuard) bool {
+			return slices.ContainsFunc(all, func(b *layoutGuard) bool {
+				return b.tensor.Storage == a.tensor.Storage && b != a && b.sharer != a
+			})
+		})
+	}
+	seen := make(map[*dense.Storage]bool, len(all))
+	for _, guard := range all {
+		if guard.sharer == nil && seen[guard.tensor.Storage] {
+			return true
+		}
+		seen[guard.tensor.Storage] = true
+	}
+	return false
+}

@@ -1,0 +1,159 @@
+package capture
+
+import (
+	"math"
+
+	"github.com/magneto/magneto/internal/dense"
+	"github.com/magneto/magneto/internal/graph"
+	"github.com/magneto/magneto/internal/pytensor"
+	"github.com/magneto/magneto/internal/python/object"
+)
+
+// smallLimit bounds traced ints. Python's never overflow, and a product of two of these cannot either.
+const smallLimit = 1 << 31
+
+func isSmall(n int) bool { return -smallLimit < n && n < smallLimit }
+
+// varies reports whether a number should be traced.
+func (r *recorder) varies(number value, at route) bool {
+	observed := any(number)
+	switch n := number.(type) {
+	case object.Float:
+		observed = math.Float64bits(float64(n))
+	case object.Int:
+		if !isSmall(int(n)) {
+			return false
+		}
+		if r.shapes == Dynamic && at.parent == nil {
+			return true
+		}
+	}
+	return r.historyOf(at).changes(observed) && r.shapes != Static
+}
+
+// traceSource makes the symbol that a source's guard will give its value.
+func (r *recorder) traceSource(s *source) value {
+	symbols := r.guards.symbols
+	s.symbol = len(symbols.Hints) + 1
+	if n, ok := s.value.(object.Int); ok {
+		return r.traced(graph.IntScalar(symbols.NewInt(int(n))))
+	}
+	return r.traced(symbols.NewFloat(float64(s.value.(object.Float))))
+}
+
+func (r *recorder) traced(number graph.Scalar) value {
+	hint := pytensor.FromScalar(r.quiet, number.Hint())
+	if number.IsConst() {
+		return hint
+	}
+	return &object.Traced{Hint: hint, Expr: number, Tracer: r}
+}
+
+// Force implements object.Tracer.
+func (*recorder) Force(v *object.Traced) { v.Expr.(graph.Scalar).Float() }
+
+// operands returns two real numbers, traced or not, as scalars.
+func operands(a, b value) (x, y graph.Scalar, ok bool) {
+	usable := func(v value) bool {
+		switch v := v.(type) {
+		case object.Int:
+			return isSmall(int(v))
+		case object.Float, *object.Traced:
+			return true
+		}
+		return false
+	}
+	if !usable(a) || !usable(b) {
+		return x, y, false
+	}
+	x, _ = pytensor.ToScalar(a)
+	y, _ = pytensor.ToScalar(b)
+	return x, y, true
+}
+
+func integral(x, y graph.Scalar) bool {
+	return x.Category() == dense.Integral && y.Category() == dense.Integral
+}
+
+var integerOps = map[object.BinaryOp]func(a, b graph.Int) graph.Int{
+	object.Add: graph.Int.Add, object.Sub: graph.Int.Sub, object.Mul: graph.Int.Mul,
+	object.FloorDiv: graph.Int.Div, object.Mod: graph.Int.Mod,
+}
+
+// Binary implements object.Tracer.
+func (r *recorder) Binary(op object.BinaryOp, a, b value) value {
+	x, y, ok := operands(a, b)
+	if !ok {
+		return nil
+	}
+	apply := integerOps[op]
+	if apply == nil || !integral(x, y) {
+		return r.derive(x, y, func(t *thread, a, b value) (value, error) { return object.Binary(t, op, a, b) })
+	}
+	if (op == object.FloorDiv || op == object.Mod) && y.Int().Is(0) {
+		return nil
+	}
+	result := apply(x.Int(), y.Int())
+	if !result.Lt(graph.N(smallLimit)) || !result.Gt(graph.N(-smallLimit)) {
+		return nil
+	}
+	return r.traced(graph.IntScalar(result))
+}
+
+// Compare implements object.Tracer.
+func (r *recorder) Compare(op object.CompareOp, a, b value) value {
+	x, y, ok := operands(a, b)
+	switch {
+	case !ok:
+		return nil
+	case !integral(x, y):
+		return r.derive(x, y, func(t *thread, a, b value) (value, error) { return object.Compare(t, op, a, b) })
+	}
+	compare := [...]func(a, b graph.Int) bool{
+		object.Lt: graph.Int.Lt, object.Le: graph.Int.Le, object.Gt: graph.Int.Gt, object.Ge: graph.Int.Ge,
+		object.Eq: graph.Int.Eq, object.Ne: func(a, b graph.Int) bool { return !a.Eq(b) },
+	}[op]
+	return object.Bool(compare(x.Int(), y.Int()))
+}
+
+// derivation is arithmetic that graph expressions cannot hold. The guards do it, as Python would: a
+// float becomes the value of a symbol, and a truth value must be the one recorded.
+type derivation struct {
+	x, y    graph.Scalar
+	compute func(t *thread, a, b value) (value, error)
+	symbol  int
+	truth   value
+}
+
+func (d derivation) evaluate(t *thread, numbers []int) value {
+	result, _ := d.compute(t, pytensor.FromScalar(t, d.x.Eval(numbers)), pytensor.FromScalar(t, d.y.Eval(numbers)))
+	return result
+}
+
+func (r *recorder) derive(x, y graph.Scalar, compute func(t *thread, a, b value) (value, error)) value {
+	symbols := r.guards.symbols
+	d := derivation{x: x, y: y, compute: compute, symbol: len(symbols.Hints)}
+	result := d.evaluate(r.quiet, symbols.Hints)
+	switch number := result.(type) {
+	case object.Bool:
+		d.truth = number
+	case object.Float:
+		result = r.traced(symbols.NewFloat(float64(number)))
+	default:
+		return nil
+	}
+	r.guards.derived = append(r.guards.derived, d)
+	return result
+}
+
+func (g *guards) numbersHold(t *thread) bool {
+	for _, d := range g.derived {
+		result := d.evaluate(t, g.numbers)
+		if number, isFloat := result.(object.Float); isFloat && d.truth == nil {
+			g.numbers[d.symbol] = int(math.Float64bits(float64(number)))
+		} else if result == nil || result != d.truth {
+			return false
+		}
+	}
+	return g.symbols.Hold(g.numbers)
+}

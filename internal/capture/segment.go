@@ -1,0 +1,189 @@
+package capture
+
+import (
+	"slices"
+
+	"github.com/magneto/magneto/internal/backend"
+	"github.com/magneto/magneto/internal/dense"
+	"github.com/magneto/magneto/internal/graph"
+	"github.com/magneto/magneto/internal/pytensor"
+	"github.com/magneto/magneto/internal/python/vm"
+)
+
+// segment is a stretch of a call between two breaks, ready to be replayed.
+type segment struct {
+	guards   *guards
+	resumed  bool
+	keywords []string // of the call, if the segment begins it
+	steps    int      // the instructions that it stands for, or toTheEnd
+	ending   *stop
+
+	// Without a recipe, the interpreter runs those steps. An obstacle is a reason that users hear of.
+	recipe   *recipe
+	obstacle string
+
+	graph    *graph.Graph // until it is compiled
+	program  *backend.Program
+	inputs   []input
+	outputs  int
+	backward backward
+	draws    bool // from a generator, which only the runtime's lock protects
+}
+
+// input is the memory of a guarded tensor, or else a constant that the recording made.
+type input struct {
+	tensor   *layoutGuard
+	constant backend.Input
+	origin   graph.Int
+}
+
+// finish turns a recording into a segment, before it is undone.
+func (r *recorder) finish(o outcome, resumed bool) *segment {
+	s := &segment{guards: r.guards, resumed: resumed, keywords: slices.Clone(r.call.args.Names), steps: r.steps}
+	if o.done {
+		s.steps = toTheEnd
+	} else {
+		o.result = r.call.execution.Top()
+	}
+	// An exception is left to the interpreter, which raises it with eager's traceback and state.
+	if o.err == nil {
+		r.guardImports()
+		author := newAuthor(r)
+		recipe := author.write(o.result)
+		if s.obstacle = author.obstacle; s.obstacle == "" && r.finishGraph(s, author) {
+			s.recipe = recipe
+		}
+	}
+	r.seal()
+	return s
+}
+
+// guardImports makes sure that each old tensor whose memory the graph uses is guarded.
+func (r *recorder) guardImports() {
+	imported := map[*dense.Storage]bool{}
+	for _, in := range r.tracer.Inputs {
+		imported[in.Storage] = r.storages[in.Storage] == nil
+	}
+	for _, s := range r.guards.sources {
+		if tensor, ok := s.value.(*pytensor.Tensor); ok && s.class != nil && imported[tensor.Peek().Storage] {
+			r.readLayout(s, tensor)
+		}
+	}
+}
+
+// finishGraph gives a segment its graph, and reports false if that could not stand for the operators.
+func (r *recorder) finishGraph(s *segment, a *author) bool {
+	backward, saved, ok := r.extractBackward(a.tensors)
+	if !ok {
+		return false
+	}
+	g := r.tracer.Finish(append(a.outputs, saved...))
+	for i, in := range r.tracer.Inputs {
+		guard := r.storages[in.Storage]
+		s.inputs = append(s.inputs, input{guard, backend.Input(in), r.tracer.OriginOf(in.Storage)})
+		if guard != nil {
+			s.inputs[i].constant = backend.Input{}
+		}
+		g.Inputs[i].Attr.(*graph.InputAttr).Stable = guard == nil || guard.source.notes.stable && !guard.dynamic
+	}
+	for _, update := range g.Updates {
+		attr := update.Input.Attr.(*graph.InputAttr)
+		if attr.Stable = false; s.inputs[attr.Index].tensor == nil {
+			return false // each run would write to the same constant
+		}
+		r.guardWrite(s.inputs[attr.Index].tensor)
+	}
+	if len(g.Symbols.Hints) == 0 {
+		g.Symbols = nil
+	}
+	if s.backward, s.outputs = backward, len(g.Outputs); len(g.Nodes) > 0 {
+		s.graph = g
+	}
+	s.draws = slices.ContainsFunc(g.Nodes, func(n *graph.Node) bool {
+		return n.Op == graph.Routine && n.Attr.(*graph.RoutineAttr).Generator != nil
+	})
+	return true
+}
+
+// guardWrite adds the guards that matter only for storage that is written.
+func (r *recorder) guardWrite(first *layoutGuard) {
+	r.guards.updated = append(r.guards.updated, first)
+	for _, guard := range r.guards.tensors {
+		if guard == first || guard.sharer == first {
+			guard.gradients = guard.source.notes.past.whenWritten
+		}
+	}
+}
+
+// seal drops the sources that nothing relies on, and what only the recording needed.
+func (r *recorder) seal() {
+	g := r.guards
+	unused := map[*source]bool{}
+	for _, s := range g.sources {
+		for i, part := range s.parts {
+			if part != nil && !part.notes.used {
+				s.parts[i], unused[part] = nil, true
+			}
+		}
+	}
+	g.sources = slices.DeleteFunc(g.sources, func(s *source) bool { return unused[s] })
+	for _, s := range g.sources {
+		if s.notes = nil; s.unique {
+			g.distinct = append(g.distinct, s)
+		}
+	}
+	g.numbers = slices.Clone(g.symbols.Hints)
+}
+
+func (s *segment) compile(machine *backend.Machine) (err error) {
+	if s.graph != nil {
+		s.program, err = machine.Compile(s.graph, backend.Options{Transactional: true})
+		s.graph = nil
+	}
+	return err
+}
+
+// run replays a segment whose guards have just held. If it reports false, nothing has happened.
+func (s *segment) run(c *call) (o outcome, replayed bool) {
+	if s.recipe == nil {
+		s.guards.release()
+		return o, false
+	}
+	// Another thread may use the guards while the program runs, so all that is needed is copied first.
+	r := replay{t: c.t, numbers: slices.Clone(s.guards.numbers)}
+	r.outputs = make([]*dense.Storage, s.outputs)
+	s.recipe.gather(&r)
+	s.backward.gather(&r, s.guards.tensors)
+	inputs := make([]backend.Input, len(s.inputs))
+	for i, in := range s.inputs {
+		if inputs[i] = in.constant; in.tensor != nil {
+			inputs[i] = backend.Input{Storage: in.tensor.tensor.Storage, Origin: in.origin.Eval(r.numbers)}
+		}
+	}
+	s.guards.release()
+	if s.program != nil && s.runProgram(c.t, inputs, r.numbers, r.outputs) != nil {
+		return o, false
+	}
+
+	s.recipe.makeTensors(&r)
+	s.backward.finish(&r, inputs)
+	result, err := s.recipe.apply(&r)
+	switch {
+	case err != nil:
+		return c.fail(err), true
+	case s.steps != toTheEnd:
+		c.execution.Install(result.(*vm.Frame))
+		return o, true
+	case s.resumed:
+		c.execution.Install(nil)
+	}
+	return outcome{result: result, done: true}, true
+}
+
+func (s *segment) runProgram(t *thread, inputs []backend.Input, numbers []int, outputs []*dense.Storage) (err error) {
+	if s.draws {
+		return s.program.Run(inputs, numbers, outputs)
+	}
+	t.Unlocked(func() { err = s.program.Run(inputs, numbers, outputs) })
+	return err
+}

@@ -1,0 +1,145 @@
+package vm
+
+import (
+	"slices"
+
+	"github.com/magneto/magneto/internal/python/compile"
+	"github.com/magneto/magneto/internal/python/object"
+)
+
+// Execution is a call that Go drives an instruction at a time, and whose frames it may replace.
+type Execution struct {
+	m        *machine
+	host     *Frame // the top frame before the call, and what went with it
+	depth    int
+	handling *object.Exception
+}
+
+// NewExecution prepares a call on top of the thread's present frames.
+func NewExecution(t *thread) Execution {
+	m := machineOf(t)
+	return Execution{m: m, host: m.frame, depth: m.depth, handling: t.Handling}
+}
+
+// launcher is the code of an execution's bottom frame, through which any callable starts alike.
+// It has no caches, so runtimes share it.
+var launcher = &Code{
+	Code:   &compile.Code{MaxStack: 3, Spans: make([]compile.Span, 2)},
+	instrs: []compile.Instr{1<<8 | compile.Instr(compile.CallEx), compile.Instr(compile.Return)},
+}
+
+// Start pushes the frame that will make the call.
+func (e Execution) Start(fn value, args object.Args) {
+	f := e.m.newFrame(launcher, nil)
+	f.push(fn)
+	f.push(object.NewTuple(slices.Clone(args.Positional())...))
+	f.push(args.KeywordDict(e.m.t))
+	e.m.link(f, thenHost)
+}
+
+// Step runs one instruction, and reports whether that ended the call.
+func (e Execution) Step() (result value, done bool, err error) { return e.m.settle(e.m.step()) }
+
+// Finish runs the rest of the call.
+func (e Execution) Finish() (value, error) { return e.m.run(nil) }
+
+// Top returns the innermost frame of the call, or nil if it has none.
+func (e Execution) Top() *Frame {
+	if e.m.frame == e.host {
+		return nil
+	}
+	return e.m.frame
+}
+
+// Install makes top and the frames behind it those of the call. Nil leaves the call with none.
+func (e Execution) Install(top *Frame) {
+	m := e.m
+	m.frame, m.depth, m.t.Handling, m.reraising = e.host, e.depth, e.handling, false
+	if top != nil {
+		e.relink(top)
+	}
+}
+
+func (e Execution) relink(f *Frame) {
+	if caller := f.Caller(); caller != nil {
+		e.relink(caller)
+	}
+	e.m.link(f, f.then)
+}
+
+// Caller returns the frame that waits for this one, or nil if Go does.
+func (f *Frame) Caller() *Frame {
+	if f.then == thenHost {
+		return nil
+	}
+	return f.back
+}
+
+// Finished reports whether the frame has returned or failed.
+func (f *Frame) Finished() bool { return f.finished }
+
+// Position is the part of a frame's state that is no Python value. It is comparable.
+type Position struct {
+	Code *Code
+	PC   int
+	then continuation
+}
+
+// Position says where the frame is.
+func (f *Frame) Position() Position { return Position{f.code, f.pc, f.then} }
+
+// links is the number of values that come before the stack in a frame's State.
+const links = 5
+
+// State appends the values of the frame that are not variables: its links, then its stack.
+func (f *Frame) State(values []value) []value {
+	values = append(values, orNil(f.globals), f.namespace, orNil(f.Caller()), orNil(f.generator), orNil(f.handling))
+	return append(values, f.slots[len(f.code.Locals):f.sp]...)
+}
+
+// orNil keeps a nil pointer from becoming a value that is not nil.
+func orNil[P interface {
+	value
+	comparable
+}](pointer P) value {
+	var none P
+	if pointer == none {
+		return nil
+	}
+	return pointer
+}
+
+// SetState is the inverse of Position and State.
+func (f *Frame) SetState(position Position, values []value) {
+	f.pc, f.then, f.finished = position.PC, position.then, false
+	f.globals, _ = values[0].(*object.Dict)
+	f.namespace = values[1]
+	f.back, _ = values[2].(*Frame)
+	f.generator, _ = values[3].(*Generator)
+	f.handling, _ = values[4].(*object.Exception)
+	stack := f.slots[len(f.code.Locals):]
+	depth := copy(stack, values[links:])
+	clear(stack[depth:])
+	f.sp = len(f.code.Locals) + depth
+}
+
+// BlankFrame returns a frame of this code, for SetState and SetLocal to fill.
+func BlankFrame(t *thread, code *Code) *Frame { return machineOf(t).newFrame(code, nil) }
+
+// Location is a line of a running function.
+type Location struct {
+	File, Function string
+	Line           int
+}
+
+// Stack returns where each frame of the call is, outermost first.
+func (e Execution) Stack() []Location {
+	var stack []Location
+	for f := e.m.frame; f != nil && f != e.host; f = f.back {
+		if f.code != launcher {
+			stack = append(stack, Location{f.code.Filename, f.code.Name, f.Line()})
+		}
+	}
+	slices.Reverse(stack)
+	return stack
+}

@@ -1,0 +1,57 @@
+"""The controls of graph capture, under the names that PyTorch gives them."""
+
+from __future__ import annotations
+
+import sys
+
+from torch import _C, Tensor
+from torch._dynamo import config as config
+from torch.compiler import allow_in_graph as allow_in_graph
+from torch.compiler import assume_constant_result as assume_constant_result
+from torch.compiler import compile as _compile
+from torch.compiler import disable as disable
+from torch.compiler import is_compiling as is_compiling
+from torch.compiler import list_backends as list_backends
+from torch.compiler import reset as reset
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+    from typing import Any
+
+
+def __getattr__(name: str) -> Any:
+    if name == "OptimizedModule":
+        return __getattr__("eval_frame").OptimizedModule
+    if name not in ("eval_frame", "exc", "utils"):
+        raise AttributeError(f"module 'torch._dynamo' has no attribute {name!r}")
+    __import__(f"{__name__}.{name}")
+    return sys.modules[f"{__name__}.{name}"]
+
+
+def optimize(backend: Any = "inductor", *, nopython: bool = False, **options: Any) -> Any:
+    """The older spelling of `torch.compile` as a decorator."""
+    return _compile(backend=backend, fullgraph=nopython, **options)
+
+
+def graph_break(msg: str = "") -> None:
+    """Ends the graph here."""
+    _C._call_uncompiled(f"a call to torch._dynamo.graph_break({msg and repr(msg)})", tuple)
+
+
+def _mark(tensor: Tensor, attribute: str, dims: int | Iterable[int]) -> None:
+    marked = vars(tensor).setdefault(attribute, set())
+    marked.update(range(tensor.dim())[dim] for dim in ([dims] if isinstance(dims, int) else dims))
+
+
+def mark_dynamic(t: Tensor, index: int | Iterable[int], *, min: int | None = None, max: int | None = None) -> None:
+    """Makes a size symbolic from the first call. The bounds are hints that the compiler does not need."""
+    _mark(t, "_dynamo_dynamic_indices", index)
+
+
+maybe_mark_dynamic = mark_dynamic
+
+
+def mark_static(t: Tensor, index: int | Iterable[int] | None = None) -> None:
+    """Keeps a size, or all of them, from ever becoming symbolic."""
+    _mark(t, "_dynamo_static_indices", range(t.dim()) if index is None else index)
