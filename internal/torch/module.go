@@ -68,6 +68,8 @@ var bindOperators = sync.OnceValue(func() map[string]object.Members {
 func fillCore(t *object.Thread, core *object.Module) error {
 	t.Runtime.Translators = append(t.Runtime.Translators, pytensor.Translate)
 	core.Define(t, internals)
+	// A package may have submodules, such as _autograd, that are imported on demand.
+	core.Dict().SetStr(t, "__path__", object.NewList(t, nil))
 	core.Dict().SetStr(t, "default_generator", meta.Generator(pytensor.Context(t).Generator))
 	for name, members := range bindOperators() {
 		module := object.NewModule(t, "torch._C."+name)
