@@ -133,6 +133,24 @@ func TestManyGoroutinesShareAProgram(t *testing.T) {
 	callers.Wait()
 }
 
+func TestFailureTakesBackRandomDraws(t *testing.T) {
+	s, generator := newSketch(10), dense.NewGenerator(1)
+	s.make(graph.Routine, graph.Layout{}, &graph.RoutineAttr{Generator: generator, Run: func(_, _ []dense.View) error {
+		generator.Uint32()
+		return nil
+	}})
+	x := s.input(dense.Int64, graph.N(3))
+	s.finish(s.check(x, s.apply(graph.Lt, x, x)))
+
+	for _, transactional := range []bool{true, false} {
+		before := *generator
+		_, _, err := s.run(compile(t, NewMachine(1), &s.Graph, Options{Transactional: transactional}), nil)
+		if err == nil || (*generator == before) != transactional {
+			t.Errorf("transactional %v: error %v, generator restored %v", transactional, err, *generator == before)
+		}
+	}
+}
+
 func TestComplexNumbersArePairs(t *testing.T) {
 	s := newSketch(6)
 	x := s.input(dense.Complex64, graph.Ns(2, 3)...)

@@ -70,7 +70,7 @@ func (p *Program) attempt(f *frame, inputs []Input, outputs []*dense.Storage) (b
 
 	f.generators = f.generators[:0]
 	for _, generator := range p.generators {
-		f.generators = append(f.generators, *generator)
+		generator.Exclusively(func() { f.generators = append(f.generators, *generator) })
 	}
 	begun = b
 	for f.done = 0; f.done < len(b.actions) && err == nil; f.done++ {
@@ -129,6 +129,6 @@ func (p *Program) rollBack(f *frame, b *binding) {
 		}
 	}
 	for i, generator := range p.generators {
-		*generator = f.generators[i]
+		generator.Exclusively(func() { *generator = f.generators[i] })
 	}
 }
