@@ -37,6 +37,7 @@ func (c *compiler) analyze(body []syntax.Node) *scope {
 	module := b.within(nil, moduleScope, func() { b.visit.Each(body...) })
 	for _, s := range b.all {
 		c.resolve(s)
+		s.shareGlobals(module)
 	}
 	return module
 }

@@ -112,6 +112,16 @@ func (c *compiler) resolve(s *scope) {
 	}
 }
 
+// shareGlobals makes a name that any scope declares global a global of the module too.
+// That matters under exec, where the module's namespace need not be its globals.
+func (s *scope) shareGlobals(module *scope) {
+	for _, sym := range s.symbols {
+		if outer := module.byName[sym.name]; outer != nil {
+			outer.usage |= sym.usage & declaredGlobal
+		}
+	}
+}
+
 func (s *scope) allocate(sym *symbol) {
 	sym.variable, sym.slot = sym, len(s.slots)
 	s.slots = append(s.slots, sym)

@@ -23,7 +23,7 @@ def match_sequence(subject: Any, count: int, star: int, star_is_named: bool) -> 
         return None
     size = len(subject)
     if star < 0:
-        return subject if size == count else None
+        return [subject[i] for i in range(size)] if size == count else None
     if size < count - 1:
         return None
     end = size - (count - star - 1)

@@ -42,7 +42,7 @@ class InitVar:
         return cls(type)
 
     def __repr__(self) -> str:
-        return f"dataclasses.InitVar[{getattr(self.type, '__name__', None) or repr(self.type)}]"
+        return f"dataclasses.InitVar[{self.type.__name__ if isinstance(self.type, type) else repr(self.type)}]"
 
 
 class Field:
@@ -133,6 +133,8 @@ def _declare(cls: type, name: str, hint: Any, kw_only: bool) -> Field:
     if spec.kw_only is MISSING:
         spec.kw_only = kw_only
     spec._field_type = _role(hint)
+    if spec._field_type is not _FIELD and spec.default_factory is not MISSING:
+        raise TypeError(f"field {name} cannot have a default factory")
     if spec._field_type is _FIELD and type(spec.default).__hash__ is None:
         raise ValueError(f"mutable default {type(spec.default)} for field {name} is not allowed: use default_factory")
     if spec is value and spec.default is MISSING:
@@ -175,13 +177,18 @@ def _initial_value(spec: Field) -> str:
     return spec.name if spec.init else f"__specs__[{spec.name!r}].default"
 
 
+def _is_stored(spec: Field, options: _Options) -> bool:
+    """Tell whether __init__ sets a field. A plain default is otherwise found on the class."""
+    return spec.init or spec.default_factory is not MISSING or options.slots and spec.default is not MISSING
+
+
 def _parameter(spec: Field) -> str:
     if spec.default_factory is not MISSING:
         return f"{spec.name}=__factory__"
     return spec.name if spec.default is MISSING else f"{spec.name}=__specs__[{spec.name!r}].default"
 
 
-def _make_init(cls: type, specs: dict[str, Field], frozen: bool) -> Any:
+def _make_init(cls: type, specs: dict[str, Field], options: _Options) -> Any:
     """Compile __init__, so that it has a real signature and runs as fast as one written out."""
     given = [spec for spec in specs.values() if spec.init and spec._field_type is not _FIELD_CLASSVAR]
     positional = [spec for spec in given if not spec.kw_only]
@@ -190,8 +197,8 @@ def _make_init(cls: type, specs: dict[str, Field], frozen: bool) -> Any:
     named = [_parameter(spec) for spec in given if spec.kw_only]
     parameters = [this, *map(_parameter, positional), *(["*", *named] if named else [])]
 
-    store = "__store__({0}, {1!r}, {2})" if frozen else "{0}.{1} = {2}"
-    stored = [spec for spec in fields(cls) if spec.init or spec._has_default()]
+    store = "__store__({0}, {1!r}, {2})" if options.frozen else "{0}.{1} = {2}"
+    stored = [spec for spec in fields(cls) if _is_stored(spec, options)]
     body = [store.format(this, spec.name, _initial_value(spec)) for spec in stored]
     if hasattr(cls, "__post_init__"):
         extras = ", ".join(spec.name for spec in given if spec._field_type is _FIELD_INITVAR)
@@ -278,13 +285,13 @@ def _restore_slots(self: Any, state: Any) -> None:
             object.__setattr__(self, name, value)
 
 
-def _with_slots(cls: Any) -> Any:
+def _with_slots(cls: Any, weakref: bool) -> Any:
     if "__slots__" in vars(cls):
         raise TypeError(f"{cls.__name__} already specifies __slots__")
     names = [spec.name for spec in fields(cls)]
     inherited = [name for base in cls.__mro__ for name in vars(base).get("__slots__", ())]
     members = {name: value for name, value in vars(cls).items() if name not in (*names, "__dict__", "__weakref__")}
-    members["__slots__"] = tuple(name for name in names if name not in inherited)
+    members["__slots__"] = tuple(name for name in names if name not in inherited) + ("__weakref__",) * weakref
     members["__qualname__"] = cls.__qualname__
     members.setdefault("__setstate__", _restore_slots)
     return type(cls)(cls.__name__, cls.__bases__, members)
@@ -300,7 +307,7 @@ def _process(cls: Any, options: _Options) -> Any:
     compared = [spec.name for spec in fields(cls) if spec.compare]
     methods: dict[str, Any] = {"__replace__": lambda self, /, **changes: replace(self, **changes)}
     if options.init:
-        methods["__init__"] = _make_init(cls, specs, options.frozen)
+        methods["__init__"] = _make_init(cls, specs, options)
     if options.repr:
         methods["__repr__"] = _make_repr([spec.name for spec in fields(cls) if spec.repr])
     if options.eq:
@@ -318,7 +325,7 @@ def _process(cls: Any, options: _Options) -> Any:
         type.__setattr__(cls, "__match_args__", tuple(spec.name for spec in matched if not spec.kw_only))
     if hasattr(cls, "__abstractmethods__"):
         sys.modules["abc"].update_abstractmethods(cls)
-    return _with_slots(cls) if options.slots else cls
+    return _with_slots(cls, options.weakref_slot) if options.slots else cls
 
 
 def dataclass(cls: Any = None, /, **options: bool) -> Any:
@@ -336,12 +343,15 @@ def make_dataclass(
     module: str | None = None,
     **options: bool,
 ) -> Any:
+    from keyword import iskeyword
     from types import new_class
 
     members = {"__module__": module or sys._getframe(1).f_globals.get("__name__"), **(namespace or {})}
     hints = members["__annotations__"] = {}
     for item in fields:
         name, hint, *spec = (item, "typing.Any") if isinstance(item, str) else item
+        if iskeyword(name):
+            raise TypeError(f"Field names must not be keywords: {name!r}")
         if not name.isidentifier():
             raise TypeError(f"Field names must be valid identifiers: {name!r}")
         if name in hints:

@@ -10,10 +10,13 @@ if TYPE_CHECKING:
     from typing import Any
 
 _MappingProxy: Any = type(vars(type))
+_UNSET = object()
 
 
 class auto:
     """Stands for the next value."""
+
+    value: Any = _UNSET
 
 
 class member:
@@ -34,6 +37,7 @@ class _Namespace(dict["str", "Any"]):
         self.private = f"_{owner}__"
         self.next_value = next_value
         self.members: dict[str, Any] = {}
+        self.values_so_far: list[Any] = []
 
     def __setitem__(self, name: str, value: Any) -> None:
         if name in self.members:
@@ -44,7 +48,10 @@ class _Namespace(dict["str", "Any"]):
         if isinstance(value, member):
             value = value.value
         if is_member:
+            count = len(self.values_so_far)
             self.members[name] = value = self._fill(name, value)
+            if len(self.values_so_far) == count:
+                self.values_so_far.append(value)
         super().__setitem__(name, value)
 
     def _is_member(self, name: str, value: Any) -> bool:
@@ -59,11 +66,15 @@ class _Namespace(dict["str", "Any"]):
         return not hasattr(value, "__get__")
 
     def _fill(self, name: str, value: Any) -> Any:
+        """Replace auto(), alone or in a tuple."""
         if type(value) is tuple:
             return tuple(self._fill(name, item) for item in value)
         if not isinstance(value, auto):
             return value
-        return self.next_value(name, 1, len(self.members), list(self.members.values()))
+        if value.value is _UNSET:
+            value.value = self.next_value(name, 1, len(self.members), self.values_so_far.copy())
+            self.values_so_far.append(value.value)
+        return value.value
 
 
 def _data_type(cls: type) -> Any:
@@ -80,11 +91,11 @@ class EnumType(type):
     @classmethod
     def __prepare__(mcls, name: str, bases: tuple[Any, ...], /, **keywords: Any) -> Any:
         for base in bases:
-            if getattr(base, "_member_names_", None):
+            if issubclass(type(base), EnumType) and base._member_names_:
                 raise TypeError(f"<enum {name!r}> cannot extend {base!r}")
         return _Namespace(name, bases[-1]._generate_next_value_ if bases else None)
 
-    def __new__(mcls, name: str, bases: tuple[type, ...], body: Any, *, boundary: Any = None, **keywords: Any) -> Any:
+    def __new__(mcls, name: str, bases: tuple[type, ...], body: Any, **keywords: Any) -> Any:
         namespace = {key: value for key, value in body.items() if key not in body.members}
         namespace |= {"_member_map_": {}, "_member_names_": [], "_value2member_map_": {}}
         cls: Any = super().__new__(mcls, name, bases, namespace, **keywords)
@@ -276,7 +287,7 @@ class Flag(Enum):
         return 1 << max(last_values).bit_length() if last_values else start
 
     def _is_canonical_(self: Any) -> bool:
-        return bool(self._value_ > 0 and self._value_.bit_count() == 1)
+        return bool(isinstance(self._value_, int) and self._value_ > 0 and self._value_.bit_count() == 1)
 
     @classmethod
     def _all_bits_(cls: Any) -> int:

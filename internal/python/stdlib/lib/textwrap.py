@@ -8,6 +8,7 @@ if TYPE_CHECKING:
     from typing import Any
 
 _WHITESPACE = "\t\n\x0b\x0c\r "
+_LONGEST_DASH = 8
 
 
 def _breaks_after_hyphen(text: str, i: int) -> bool:
@@ -16,6 +17,16 @@ def _breaks_after_hyphen(text: str, i: int) -> bool:
     ends_word = len(before) >= 2 and (before[-2:].isalpha() or before[1:2] == "-" and before[::2].isalpha())
     starts_word = len(after) >= 2 and (after[:2].isalpha() or after[1:2] == "-" and after[::2].isalpha())
     return text[i - 1] == "-" and ends_word and starts_word
+
+
+def _borders_dash(text: str, i: int) -> bool:
+    """Tell whether a dash of several hyphens, between two words, starts or ends at text[i]."""
+    if (text[i - 1] == "-") == (text[i] == "-"):
+        return False
+    before, after = text[max(i - _LONGEST_DASH, 0) : i], text[i : i + _LONGEST_DASH]
+    left, right = before.rstrip("-"), after.lstrip("-")
+    joins = left[-1:].isalnum() or left.endswith(tuple("_!\"'&.,?"))
+    return joins and right[:1].isalnum() and len(before + after) - len(left + right) >= 2
 
 
 class TextWrapper:
@@ -43,7 +54,7 @@ class TextWrapper:
         chunks, start = [], 0
         for i in range(1, len(text)):
             changes = (text[i] in _WHITESPACE) != (text[i - 1] in _WHITESPACE)
-            if changes or self.break_on_hyphens and _breaks_after_hyphen(text, i):
+            if changes or self.break_on_hyphens and (_breaks_after_hyphen(text, i) or _borders_dash(text, i)):
                 chunks.append(text[start:i])
                 start = i
         return [*chunks, text[start:]] if text else []
@@ -87,7 +98,7 @@ class TextWrapper:
                 pending.pop()
             indent = self.subsequent_indent if lines else self.initial_indent
             line = self._take_line(pending, self.width - len(indent))
-            if len(lines) + 1 == self.max_lines and "".join(pending).strip():
+            if self.max_lines is not None and len(lines) + 1 >= self.max_lines and "".join(pending).strip():
                 return self._truncate(lines, indent, line)
             if line:
                 lines.append(indent + "".join(line))

@@ -22,6 +22,8 @@ __all__ = ["OrderedDict", "defaultdict", "namedtuple", *_HOMES]
 
 
 def __getattr__(name: str) -> Any:
+    if name == "abc":
+        return __import__("collections.abc", fromlist=["Mapping"])
     if name not in _HOMES:
         raise AttributeError(f"module 'collections' has no attribute {name!r}")
     container = getattr(__import__(f"{__name__}.{_HOMES[name]}", fromlist=[name]), name)

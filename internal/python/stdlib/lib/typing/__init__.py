@@ -88,8 +88,10 @@ def overload(function: object) -> object:
 
 
 def _marked(target: object, attribute: str, value: object = True) -> object:
-    if hasattr(target, "__dict__"):
+    try:
         setattr(target, attribute, value)
+    except (AttributeError, TypeError):
+        pass  # the mark is only for tools, and some objects take no attributes
     return target
 
 

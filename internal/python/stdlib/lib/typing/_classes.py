@@ -22,7 +22,7 @@ from ._forms import (
 _BOOKKEEPING = frozenset(
     f"__{name}__"
     for name in """
-        abstractmethods annotations class_getitem classcell dict doc init match_args module new orig_bases
+        abstractmethods annotations class_getitem classcell dict doc final init match_args module new orig_bases
         parameters qualname slots subclasshook type_params weakref
     """.split()
 ) | {"_abc_registry", "_is_protocol", "_is_runtime_protocol"}

@@ -189,7 +189,7 @@ def base_entries(alias: Any, bases: tuple[Any, ...]) -> tuple[Any, ...]:
         return (origin,)
     later = bases[[base is alias for base in bases].index(True) + 1 :]
     inherited = any(isinstance(base, type) and issubclass(base, Generic) for base in map(_class_of, later))
-    own = () if origin is Generic else (origin,)
+    own = () if origin is Generic or origin in bases else (origin,)
     return own if inherited or any(isinstance(base, Hint) for base in later) else (*own, Generic)
 
 
