@@ -129,11 +129,15 @@ class ArgumentParser(_ArgumentGroup):
             raise ValueError(f"{action.type!r} is not callable")
         if action.nargs not in LIMITS and not isinstance(action.nargs, int):
             raise ValueError("invalid nargs value")
+        if action.nargs == 0 and kind in (None, "store", "append", "extend"):
+            raise ValueError(f"nargs for {kind or 'store'} actions must be != 0")
         return action
 
     def _describe_positional(self, names: tuple[str, ...], options: dict[str, Any]) -> None:
         if names and "dest" in options:
             raise ValueError("dest supplied twice for positional argument")
+        if not names and "dest" not in options:
+            raise TypeError("add_argument() needs a name or option strings")
         if "required" in options:
             raise TypeError("'required' is an invalid argument for positionals")
         if names:
