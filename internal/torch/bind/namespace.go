@@ -67,7 +67,7 @@ func (n Namespace) Members(module string) object.Members {
 func Overloads(name string) []*ops.Op {
 	var found []*ops.Op
 	for _, op := range ops.All() {
-		if op.Name == name {
+		if op.Name == name || slices.Contains(op.Aliases, name) {
 			found = append(found, op)
 		}
 	}

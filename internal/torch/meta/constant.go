@@ -51,6 +51,14 @@ var (
 	}()
 )
 
+// reduceLayout pickles a layout in the one form that PyTorch's restricted loader takes.
+func reduceLayout(t *object.Thread, c *constant[layout]) (object.Value, error) {
+	find, err := t.ImportFrom("torch.serialization", "_get_layout")
+	return object.Result(object.NewTuple(find, object.NewTuple(object.NewStr("torch."+c.name))), err)
+}
+
+func init() { layoutType.Define(object.Members{"__reduce__": object.Method0(reduceLayout)}) }
+
 // AsFormat reads a torch.memory_format.
 func AsFormat(v object.Value) (ops.MemoryFormat, bool) {
 	if c, ok := v.(*constant[ops.MemoryFormat]); ok {

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
-import torch
+# The name torch is not imported, as it belongs to the submodule.
+from torch import Tensor, empty
 from torch._C import SafetensorError as SafetensorError
+from torch._C import _open_safetensors
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -18,8 +20,8 @@ class safe_open:
     def __init__(self, filename: Any, framework: str, device: Any = "cpu") -> None:
         if framework not in ("pt", "torch", "pytorch"):
             raise SafetensorError(f"framework {framework} is not implemented: use 'pt'")
-        torch.empty(0, device=device)  # refuses every device but the CPU
-        self._file = torch._C._open_safetensors(filename)
+        empty(0, device=device)  # refuses every device but the CPU
+        self._file = _open_safetensors(filename)
         self._entries = {name: (at, dtype, shape) for at, (name, dtype, shape) in enumerate(self._file.entries())}
 
     def __enter__(self) -> Self:
@@ -45,7 +47,7 @@ class safe_open:
     def metadata(self) -> dict[str, str] | None:
         return self._file.metadata()
 
-    def get_tensor(self, name: str) -> torch.Tensor:
+    def get_tensor(self, name: str) -> Tensor:
         position = self._entry(name)[0]
         return self._file.read(position)
 
@@ -66,5 +68,5 @@ class PySafeSlice:
     def get_dtype(self) -> str:
         return self._dtype
 
-    def __getitem__(self, subscript: Any) -> torch.Tensor:
+    def __getitem__(self, subscript: Any) -> Tensor:
         return self._file.get_tensor(self._name)[subscript].clone()

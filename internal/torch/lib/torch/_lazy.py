@@ -19,6 +19,7 @@ _HOMES = {
     "torch.amp.autocast_mode": (
         "autocast get_autocast_cpu_dtype get_autocast_dtype is_autocast_cpu_enabled is_autocast_enabled"
     ),
+    "torch._ops": "ops",
     "torch.autograd.anomaly_mode": "is_anomaly_enabled",
     "torch.compiler": "compile",
     "torch.func": "vmap",

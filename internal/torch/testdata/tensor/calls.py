@@ -69,3 +69,12 @@ for call, text in [
 ]:
     with raises(TypeError, text):
         call()
+
+aten = torch.ops.aten
+same(aten.add(n, 1), [7, -6])
+same(aten.add.Tensor(self=n, other=n, alpha=2), [18, -21])
+same(aten.slice.Tensor(n, 0, 1), [-7])
+assert aten.sym_size.int(x, 1) == 3 and type(aten.max.dim(x, 0)) is tuple
+assert aten.neg.default is aten.neg.default and str(aten.neg.default) == "aten.neg.default"
+with raises(AttributeError, "absent"):
+    aten.absent

@@ -57,3 +57,10 @@ assert x.requires_grad and not x.data.requires_grad and x.tolist() == [3, 3]
 x.data = torch.zeros(1, dtype=torch.float64)
 assert (x.shape, x.dtype, x.requires_grad) == ((1,), torch.float64, True)
 assert not x.requires_grad_(False).requires_grad
+
+with torch.autocast("cpu"):
+    assert (torch.ones(1, 1) @ torch.ones(1, 1)).dtype == torch.bfloat16 and torch.is_autocast_enabled("cpu")
+    with torch.amp.autocast("cpu", enabled=False):
+        assert (torch.ones(1, 1) @ torch.ones(1, 1)).dtype == torch.float32
+assert torch.autocast("cpu", torch.half)(torch.get_autocast_dtype)("cpu") == torch.half
+assert not torch.is_autocast_enabled("cpu")
