@@ -2,6 +2,7 @@ package lower
 
 import (
 	"math"
+	"slices"
 
 	"github.com/magneto/magneto/internal/backend/loop"
 	"github.com/magneto/magneto/internal/backend/passes"
@@ -38,7 +39,7 @@ func decideStorage(g *graph.Graph) []fate {
 		fates[output.ID].stored = true
 		fates[output.ID].lastUse = math.MaxInt
 	}
-	for _, node := range g.Nodes {
+	for _, node := range slices.Backward(g.Nodes) {
 		noteUses(node, fates)
 	}
 	for _, node := range g.Nodes {
@@ -72,6 +73,9 @@ func noteUses(node *graph.Node, fates []fate) {
 			wanted = node
 		}
 		f.repeated = f.repeated || wanted != base && count(wanted) > count(base)
+
+		// Storing what is padded beats storing the Pad: it can join the step before, and has no border to write.
+		f.repeated = f.repeated || node.Op == graph.Pad && fates[node.ID].repeated
 	}
 }
 
