@@ -1,0 +1,66 @@
+"""Sizes and numbers are constants until they change, and symbols from then on."""
+
+import torch
+from checks import raises
+from support import agree, compiled, expect, only_magneto
+from torch import nn
+from torch._dynamo import config, exc
+
+
+def ramp(*sizes):
+    return torch.arange(float(torch.Size(sizes).numel())).view(sizes) / 8
+
+
+def flatten(v):
+    batch, width = v.shape
+    return (v * batch).view(batch * width // 2, 2).sum(1) / width, batch + 1
+
+
+def batches():
+    return [(ramp(n, 6),) for n in range(2, 66)]
+
+
+agree(flatten, batches, graphs=2)
+agree(flatten, batches, graphs=1, dynamic=True)
+agree(flatten, lambda: batches()[:5], graphs=5, dynamic=False)
+agree(lambda v: v + 1 if len(v) > 4 else v - 1, batches, graphs=3)
+agree(lambda v: (v * 2, v[1:]), lambda: [(ramp(40)[n : n + 4],) for n in range(20)], graphs=2)
+agree(lambda v, rate: v * (1 - rate / 2), lambda: [(ramp(3), n / 16) for n in range(20)], graphs=2)
+agree(lambda v, n: (v, n**40, n * n * n * n), lambda: [(ramp(3), n) for n in (2, 3, 1 << 20, 1 << 70)])
+agree(lambda v, n: v / (1 / n if n else 1), lambda: [(ramp(3), n) for n in (2, 3, 0, 4)], graphs=3)
+agree(lambda v, shape: v.view(shape) + 1, lambda: [(ramp(n * 4), (n, 4)) for n in range(2, 12)], graphs=2)
+
+
+class Decoder(nn.Module):
+    def __init__(self):
+        super().__init__()
+        self.position, self.keys = 0, torch.zeros(0, 4)
+
+    def forward(self, token):
+        self.keys = torch.cat([self.keys, token[None] + self.position])
+        self.position += 1
+        return (self.keys @ token).softmax(0) @ self.keys
+
+
+eager, fast = Decoder(), compiled(Decoder(), fullgraph=True)
+with torch.no_grad():
+    for step in range(200):
+        token = ramp(4).cos() / (step + 1)
+        assert torch.allclose(eager(token), fast(token), atol=1e-3)
+assert type(fast.position) is int and fast.position == 200
+expect(graphs=3)
+
+marked = ramp(2, 6)
+torch._dynamo.mark_dynamic(marked, 0)
+agree(flatten, lambda: [(marked,), *batches()], graphs=1)
+
+only_magneto()
+with config.patch(cache_size_limit=2):
+    agree(lambda v, s: v * len(s), lambda: [(ramp(2), "a" * n) for n in range(2, 9)], graphs=2)
+    with raises(exc.FailOnRecompileLimitHit, "recompile_limit (2)"):
+        agree(flatten, batches, fullgraph=True, dynamic=False)
+with config.patch(error_on_recompile=True), raises(exc.RecompileError, "args[0] changed"):
+    agree(flatten, batches)
+assert config.recompile_limit == 8
+with raises(AttributeError, "does not exist"):
+    config.no_such_setting = 1

@@ -1,0 +1,157 @@
+"""Random programs behave alike compiled and eager. PROGRAMS and FIRST_SEED in the environment widen the search."""
+
+import os
+import random
+from contextlib import contextmanager
+
+import torch
+from support import only_magneto, plain
+
+TENSORS = ["a", "b", "c", "box.t", "G"]
+NUMBERS = ["n", "m", "box.k", "table['k']"]
+
+EXPRESSIONS = {
+    "T": "{t} + {T}|{t} * {N}|{t} - {t}|-{t}|{t}.clone()|{t}|{t}[:]|{t}.flip(0)|{t}.clamp(-9, 9)|helper({T}, {N})"
+    "|({T} if {C} else {t})|{t} * 0 + {t}.sum()|torch.ones(len({t})) * {N}|items[{N} % len(items)]|table.get('t', {t})"
+    "|box.twice|box({t})|{t}.index_select(0, index).sum() + {t}|torch.rand_like({t}).round()|next(stream)"
+    "|sum(v for v in ({t}, {t}))|[v + 1 for v in items][-1]|max([{t}, {t}], key=lambda v: v.sum().item())"
+    "|torch.cat([{t}[1:], {t}[:1]])",
+    "N": "{n}|{n} + 1|{n} % 3|{n} // 2|{n} - {n}|2|-1|len(items)|len(table)|{t}.size(0)|int({t}.sum().clamp(-5, 5))"
+    "|bump()|min({n}, 3)|abs({n}) % 5|len(seen)|int(rate * 4)|({n}, 1)[0]",
+    "C": "{N} > {N}|{n} == 1|{t}.sum() > 0|{t} is {t}|'t' in table|{n} in seen|not log|rate * 2 < 1"
+    "|torch.is_grad_enabled()|hasattr(box, 'extra')|items is box.items",
+}
+STATEMENTS = (
+    "{t} = {T}|{t} = {T}|{t} = {T}|{n} = ({N}) % 7|{n} += 1|{t}.add_({N})|{t}[0] = {N}|{t}[1:].mul_(rate)"
+    "|{t}.copy_(({T}).clone())|items.append({T})|items[0] = {T}|items.reverse()|table['t'] = {T}|table.pop('t', None)"
+    "|table[{N}] = 0|seen.add({N})|seen.discard({N})|log.append({N})|log.append({T})|box.extra = [{T}, items]"
+    "|del box.extra|box.items.append({t})|a, b = b, a|torch._dynamo.graph_break()|raise KeyError({N})"
+    "|return {T}, {N}|log.append(list(table))|log.append(f'{{{n}}}')|rate = rate / 2 + {n}"
+)
+BLOCKS = [
+    ["if {C}:"],
+    ["if {C}:", "else:"],
+    ["for m in range({N} % 4):"],
+    ["for c in items[:3]:"],
+    ["for n, b in enumerate(pairs({T})):"],
+    ["for key in list(table)[:2]:"],
+    ["try:", "except (KeyError, IndexError, AttributeError):"],
+    ["try:", "finally:"],
+    ["with torch.no_grad():"],
+    ["with noted(log):"],
+]
+HEADER = """
+def program(a, b, n, rate, index, items, table, seen, box, log, stream):
+    global G
+    c, m = a, 1
+    def bump():
+        nonlocal m
+        m += 1
+        return m
+"""
+
+
+class Writer(dict):
+    def __init__(self, seed):
+        self.random = random.Random(seed)
+        self.depth = 0
+
+    def __missing__(self, kind):
+        if kind.islower() or (self.depth > 2 and kind != "C"):
+            return self.random.choice(TENSORS if kind in "tT" else NUMBERS)
+        self.depth += 1
+        text = self.fill(EXPRESSIONS[kind])
+        self.depth -= 1
+        return f"({text})"
+
+    def fill(self, choices):
+        return self.random.choice(choices.split("|")).format_map(self)
+
+    def block(self, level):
+        for _ in range(self.random.randint(1, 6 - level)):
+            if level < 4 and self.random.random() < 0.3:
+                for opening in self.random.choice(BLOCKS):
+                    yield "    " * level + self.fill(opening)
+                    yield from self.block(level + 1)
+            else:
+                yield "    " * level + self.fill(STATEMENTS)
+
+    def program(self):
+        return HEADER + "\n".join(self.block(1)) + "\n    return a, b, c, n, m, rate\n"
+
+
+class Box:
+    def __init__(self, t, items):
+        self.t, self.k, self.items = t, 0, items
+
+    @property
+    def twice(self):
+        return self.t * 2
+
+    def __call__(self, t):
+        self.k = (self.k + 1) % 5
+        return t + self.k
+
+
+def helper(t, n):
+    return t - n if t[0] > 0 else t + n
+
+
+def pairs(t):
+    yield t + 1
+    yield t * t.sum().sign().item()
+
+
+def endless(t):
+    while True:
+        t = -t
+        yield t
+
+
+@contextmanager
+def noted(log):
+    log.append("in")
+    try:
+        yield
+    finally:
+        log.append("out")
+
+
+def observe(source, seed, wrap):
+    """Call the program several times, on state that changes between calls, and list all that can be seen."""
+    scope = {name: globals()[name] for name in ("torch", "helper", "pairs", "noted")}
+    exec(source, scope)
+    function, chance, seen = wrap(scope["program"]), random.Random(seed), []
+    torch.manual_seed(seed)
+
+    def tensor():
+        return torch.tensor([float(chance.randint(-3, 3)) for _ in range(size + 1)])
+
+    for call in range(6):
+        if call == 0 or chance.random() < 0.5:
+            size = chance.randint(2, 4)
+            scope["G"], items, table = tensor()[1:], [tensor()[1:]], {"k": 1}
+            box, stream = Box(tensor()[1:], chance.choice([items, []])), endless(tensor()[1:])
+        base, log, members = tensor(), [], {chance.randint(0, 2)}
+        a = base[:size]
+        b = chance.choice([a, base[1:], tensor()[1:], tensor()[1:], box.t])
+        index = torch.tensor([chance.choice([0, 1, 1, 9])])
+        try:
+            result = function(a, b, chance.randint(0, 3), chance.choice([0.25, 0.5]), index, items, table, members, box, log, stream)
+        except Exception as error:
+            result = (type(error).__name__,)
+        state = [*result, a, b, *items, *log, box.t, scope["G"]]
+        identities = [[i for i, other in enumerate(state) if other is t] for t in state if torch.is_tensor(t)]
+        base.add_(1)
+        seen.append(repr(plain([state, identities, table, sorted(members), vars(box), torch.rand(1)])))
+    return seen
+
+
+only_magneto()
+torch._dynamo.config.recompile_limit = 1000
+first = int(os.environ.get("FIRST_SEED", "0"))
+for seed in range(first, first + int(os.environ.get("PROGRAMS", "150"))):
+    source = Writer(seed).program()
+    torch.compiler.reset()
+    for eager, fast in zip(observe(source, seed, lambda f: f), observe(source, seed, torch.compile), strict=True):
+        assert eager == fast, f"seed {seed}:{source}\neager:    {eager}\ncompiled: {fast}"
