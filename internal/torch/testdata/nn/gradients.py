@@ -49,6 +49,8 @@ for activation in (
     F.logsigmoid,
 ):
     check(activation, 8)
+for activation in (F.relu, F.hardtanh, F.leaky_relu, F.elu, F.silu, F.hardswish):
+    check(lambda x: activation(x * 1, inplace=True), 8)
 check(lambda x: F.gelu(x, approximate="tanh"), 8)
 check(lambda x: x.softmax(0) + x.log_softmax(1), (3, 4))
 

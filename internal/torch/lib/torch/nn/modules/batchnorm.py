@@ -78,11 +78,20 @@ class _BatchNorm(_NormBase):
         elif self.training and self.num_batches_tracked is not None:
             self.num_batches_tracked.add_(1)
             if momentum is None:
-                momentum = 1 / float(self.num_batches_tracked)
+                return self._forward_cumulative(input)
 
         from_batch = self.training or mean is None
         momentum = 0.0 if momentum is None else momentum
         return F.batch_norm(input, mean, variance, self.weight, self.bias, from_batch, momentum, self.eps)
+
+    def _forward_cumulative(self, input: Tensor) -> Tensor:
+        """Keeps a plain average of all batches. The count stays a tensor: reading it would break a captured graph."""
+        running = self.running_mean, self.running_var
+        mean, variance = (statistic.clone() for statistic in running)
+        output = F.batch_norm(input, mean, variance, self.weight, self.bias, True, 1.0, self.eps)
+        for average, latest in zip(running, (mean, variance)):
+            average.add_((latest - average) / self.num_batches_tracked)
+        return output
 
 
 class BatchNorm1d(_BatchNorm):
