@@ -39,6 +39,7 @@ type compiler struct {
 	mode    Mode
 	scopes  map[any]*scope
 	emitted int
+	spare   []buffers
 
 	futureImports       []syntax.Stmt // the only place where `from __future__` may stand
 	postponeAnnotations bool

@@ -14,7 +14,7 @@ import (
 
 var update = flag.Bool("update", false, "rewrite the golden listings")
 
-func readFile(t *testing.T, path string) string {
+func readFile(t testing.TB, path string) string {
 	t.Helper()
 	data, err := os.ReadFile(path)
 	if err != nil {
@@ -144,6 +144,26 @@ func TestRefusals(t *testing.T) {
 	} {
 		if _, err := Source("", []byte(test.source), Exec); err == nil || !strings.Contains(err.Error(), test.want) {
 			t.Errorf("%.20q: got %v, want %q", test.source, err, test.want)
+		}
+	}
+}
+
+func BenchmarkEmbeddedLibrary(b *testing.B) {
+	paths, err := filepath.Glob("../stdlib/lib/*.py")
+	if err != nil {
+		b.Fatal(err)
+	}
+	sources, size := map[string][]byte{}, 0
+	for _, path := range paths {
+		sources[path] = []byte(readFile(b, path))
+		size += len(sources[path])
+	}
+	b.SetBytes(int64(size))
+	for b.Loop() {
+		for path, source := range sources {
+			if _, err := Source(path, source, Exec); err != nil {
+				b.Fatal(err)
+			}
 		}
 	}
 }

@@ -2,6 +2,7 @@ package compile
 
 import (
 	"math"
+	"slices"
 
 	"github.com/magneto/magneto/internal/python/syntax"
 )
@@ -19,9 +20,6 @@ type unit struct {
 	handler   *label // catches what the next instruction raises
 	blocks    []block
 	covered   []*label // the target of each entry of code.Handlers
-
-	names  map[string]int
-	consts map[any]int
 }
 
 // label is a place in the code.
@@ -37,13 +35,21 @@ func (c *compiler) newUnit(s *scope, code *Code) *unit {
 	code.Filename = c.file.Name
 	s.describeSlots(code)
 	line := int32(code.FirstLine)
-	return &unit{
-		compiler: c, code: code, scope: s, span: Span{Line: line, EndLine: line}, reachable: true,
-		names: map[string]int{}, consts: map[any]int{},
+	if n := len(c.spare); n > 0 {
+		code.Instrs, code.Spans, c.spare = c.spare[n-1].instrs, c.spare[n-1].spans, c.spare[:n-1]
 	}
+	return &unit{compiler: c, code: code, scope: s, span: Span{Line: line, EndLine: line}, reachable: true}
+}
+
+// buffers is room for instructions that a finished unit passes on, so that few units have to grow their own.
+type buffers struct {
+	instrs []Instr
+	spans  []Span
 }
 
 func (u *unit) finish() *Code {
+	u.spare = append(u.spare, buffers{u.code.Instrs[:0], u.code.Spans[:0]})
+	u.code.Instrs, u.code.Spans = slices.Clone(u.code.Instrs), slices.Clone(u.code.Spans)
 	for i, handler := range u.covered {
 		u.code.Handlers[i].Target = handler.target
 	}
@@ -120,34 +126,34 @@ func (u *unit) place(l *label) *label {
 	return l
 }
 
-func (u *unit) named(op Opcode, name string) {
-	index, known := u.names[name]
-	if !known {
-		index = len(u.code.Names)
-		u.names[name] = index
-		u.code.Names = append(u.code.Names, name)
+// intern returns the index of an item in a table, which it extends unless the item is among the latest.
+// Most tables are too short to repay a map, and a repeated entry in a long one does no harm.
+func intern[T any](table *[]T, item T, same func(a, b T) bool) int {
+	const window = 128
+	for i := len(*table) - 1; i >= max(len(*table)-window, 0); i-- {
+		if same((*table)[i], item) {
+			return i
+		}
 	}
-	u.emit(op, index)
+	*table = append(*table, item)
+	return len(*table) - 1
 }
 
-// floatBits keeps 0.0 and -0.0 apart in the table of constants.
-type floatBits uint64
+func (u *unit) named(op Opcode, name string) {
+	u.emit(op, intern(&u.code.Names, name, func(a, b string) bool { return a == b }))
+}
 
-func (u *unit) constIndex(value Const) int {
-	key := value
-	switch value := value.(type) {
+func (u *unit) constIndex(value Const) int { return intern(&u.code.Consts, value, sameConst) }
+
+func sameConst(a, b Const) bool {
+	switch a := a.(type) {
 	case float64:
-		key = floatBits(math.Float64bits(value))
+		b, ok := b.(float64)
+		return ok && math.Float64bits(a) == math.Float64bits(b) // 0.0 is not -0.0
 	case Tuple:
-		key = len(u.code.Consts)
+		return false
 	}
-	index, known := u.consts[key]
-	if !known {
-		index = len(u.code.Consts)
-		u.consts[key] = index
-		u.code.Consts = append(u.code.Consts, value)
-	}
-	return index
+	return a == b
 }
 
 func (u *unit) constant(values ...Const) {

@@ -26,7 +26,8 @@ type indentation struct {
 }
 
 func tokenize(file File) *lexer {
-	l := &lexer{File: file, line: 1, indents: []indentation{{}}, tokens: make([]lexeme, 0, len(file.Text)/5+8)}
+	capacity := min(len(file.Text)/3, 1<<16) + 8 // dense code has a token for every four bytes
+	l := &lexer{File: file, line: 1, indents: []indentation{{}}, tokens: make([]lexeme, 0, capacity)}
 	if l.err = Catch(l.scanLines); l.err != nil {
 		l.emit(l.mark(), illegal)
 	}

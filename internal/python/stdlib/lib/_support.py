@@ -3,11 +3,23 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Callable, Mapping, Sequence
-from typing import Any
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Sequence
+    from typing import Any
 
 _ABSENT = object()
 _MATCH_THEMSELVES = (bool, bytearray, bytes, dict, float, frozenset, int, list, set, str, tuple)
+
+
+def _load(module: str) -> Any:
+    """Import on first need: no statement needs all that this module uses."""
+    return __import__(module, fromlist=["__name__"])
+
+
+def _is_a(subject: Any, usual: Any, abstract: str) -> bool:
+    return isinstance(subject, usual) or isinstance(subject, getattr(_load("collections.abc"), abstract))
 
 
 def display(value: object) -> None:
@@ -19,7 +31,7 @@ def display(value: object) -> None:
 
 def match_sequence(subject: Any, count: int, star: int, star_is_named: bool) -> Sequence[Any] | None:
     """Return one part of the subject for each pattern. The pattern at index star, if any, is starred."""
-    if not isinstance(subject, (tuple, list, Sequence)) or isinstance(subject, (str, bytes, bytearray)):
+    if isinstance(subject, (str, bytes, bytearray)) or not _is_a(subject, (tuple, list), "Sequence"):
         return None
     size = len(subject)
     if star < 0:
@@ -33,7 +45,7 @@ def match_sequence(subject: Any, count: int, star: int, star_is_named: bool) -> 
 
 def match_mapping(subject: Any, keys: tuple[Any, ...], wants_rest: bool) -> list[Any] | None:
     """Return the value of each key, and then a dict of the other items if that is wanted."""
-    if not isinstance(subject, (dict, Mapping)) or len(subject) < len(keys):
+    if not _is_a(subject, dict, "Mapping") or len(subject) < len(keys):
         return None
     values = []
     for i, key in enumerate(keys):
@@ -124,14 +136,14 @@ def _leaves(error: BaseException | None) -> list[BaseException]:
 
 
 def type_parameter(name: str, stars: int, bound: Callable[[], Any] | None, default: Callable[[], Any] | None) -> Any:
-    typing = sys.modules["typing"]
+    typing = _load("typing")
     return (typing.TypeVar, typing.TypeVarTuple, typing.ParamSpec)[stars]._declared(name, bound, default)
 
 
 def type_alias(name: str, parameters: tuple[Any, ...], value: Callable[[], Any]) -> Any:
-    return sys.modules["typing"].TypeAliasType._declared(name, parameters, value)
+    return _load("typing").TypeAliasType._declared(name, parameters, value)
 
 
 def generic_base(parameters: tuple[Any, ...]) -> Any:
-    typing = sys.modules["typing"]
+    typing = _load("typing")
     return typing.Generic[tuple(typing.Unpack[p] if isinstance(p, typing.TypeVarTuple) else p for p in parameters)]
