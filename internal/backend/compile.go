@@ -67,6 +67,14 @@ func (m *Machine) Compile(g *graph.Graph, options Options) (p *Program, err erro
 	return p, nil
 }
 
+// PreferredLayouts gives, for some nodes of a graph, the dense layouts that are cheapest to write them in and for
+// another graph to read. A caller that is free to choose copies each node to its layout, and the copy costs nothing.
+func PreferredLayouts(g *graph.Graph, nodes []*graph.Node) []graph.Layout {
+	// What has no kernel is for Compile to refuse.
+	anything := func(graph.Op, dense.DType) bool { return true }
+	return passes.Layouts(g, nodes, passes.Options{Relayout: true, Supports: anything})
+}
+
 // absurdBytes is more than any machine has, and far from overflowing.
 const absurdBytes = 1 << 50
 

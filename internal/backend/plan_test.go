@@ -35,6 +35,13 @@ var planned = map[string]func(s *sketch) []tensor{
 		pooled := s.reduce(graph.Maximum, x.unfold(2, 2, 2).unfold(3, 2, 2), 4, 5).reshape(graph.Ns(1, 16, 4, 4)...)
 		return []tensor{s.conv(pooled, s.weights(8, 16, 1, 1))}
 	},
+	"saved_values_keep_their_layout": func(s *sketch) []tensor {
+		x := s.conv(s.floats(2, 3, 5, 5), s.floats(16, 3, 2, 2))
+		x = s.apply(graph.Abs, x)
+		saved := s.make(graph.Cast, PreferredLayouts(&s.Graph, []*graph.Node{x.node})[0], nil, x)
+		restored := s.make(graph.Cast, x.Layout, graph.Nominal{}, s.floats(2, 4, 4, 16).transpose(1, 3).transpose(2, 3))
+		return []tensor{saved, s.conv(s.apply(graph.Neg, restored), s.floats(8, 16, 1, 1))}
+	},
 	"weights_are_prepared_once": func(s *sketch) []tensor {
 		scale := s.apply(graph.Sqrt, s.apply(graph.Abs, s.weights(32)))
 		return []tensor{s.apply(graph.Mul, s.floats(5, 32), scale)}

@@ -17,6 +17,12 @@ type InputAttr struct {
 	Stable bool
 }
 
+// Nominal marks a Cast that only gives a value back the strides that it was declared with. Its input has the layout
+// that the back end prefers, so users should read that where they can.
+type Nominal struct{}
+
+func (Nominal) String() string { return "nominal" }
+
 // Failure is the error of a Check.
 type Failure struct {
 	Kind diag.Kind

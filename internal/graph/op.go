@@ -19,7 +19,7 @@ const (
 	// Pointwise primitives have inputs of their own sizes, and of their own dtype unless noted.
 	// Integers wrap around, and 16-bit floats are computed in float32 and rounded.
 
-	// Cast converts from any dtype. From its own dtype it is a copy into its own strides.
+	// Cast converts from any dtype. From its own dtype it is a copy into its own strides. Nominal, or nil.
 	Cast
 	// Check (value, ok bool) is value, but the run fails if any element of ok is false. Failure.
 	Check

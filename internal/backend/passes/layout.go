@@ -6,6 +6,19 @@ import (
 	"github.com/magneto/magneto/internal/graph"
 )
 
+// Layouts gives the dense layouts in which a graph would keep some of its nodes, were they not outputs.
+func Layouts(g *graph.Graph, nodes []*graph.Node, options Options) []graph.Layout {
+	r := rewriteAll(&graph.Graph{Nodes: g.Nodes, Outputs: nodes, Symbols: g.Symbols}, options)
+	layouts := make([]graph.Layout, len(nodes))
+	for i, node := range nodes {
+		layouts[i] = node.Layout
+		if value := r.values[node.ID]; !IsInputMemory(value) && value.IsBlock() && !value.Alike(node.Layout) {
+			layouts[i] = packed(value.Layout)
+		}
+	}
+	return layouts
+}
+
 // contractionLayout gives the layout in which a contraction's result is cheapest to make and to use.
 func (r *rewriter) contractionLayout(old *graph.Node) graph.Layout {
 	switch {
@@ -47,6 +60,9 @@ func (r *rewriter) standsForCopy(old *graph.Node) bool {
 	source := r.values[old.Inputs[0].ID]
 	if r.written[Base(old.Inputs[0]).ID] || !source.IsBlock() {
 		return false
+	}
+	if old.Attr == (graph.Nominal{}) {
+		return true
 	}
 	have, want := source.Order(), old.Order()
 	return len(have) == 0 || have[0] == want[0] || !source.Alike(old.Inputs[0].Layout)

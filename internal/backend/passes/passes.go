@@ -33,6 +33,23 @@ func (s ScatterAttr) String() string { return fmt.Sprintf("%v at %s", s.Combine,
 
 // Simplify gives a new graph without dead code, repeated work and needless copies.
 func Simplify(g *graph.Graph, options Options) *graph.Graph {
+	r := rewriteAll(g, options)
+	for _, input := range g.Inputs {
+		r.graph.Inputs = append(r.graph.Inputs, r.values[input.ID])
+	}
+	for _, output := range g.Outputs {
+		r.graph.Outputs = append(r.graph.Outputs, r.memory(output))
+	}
+	for _, update := range g.Updates {
+		r.graph.Updates = append(r.graph.Updates,
+			graph.Update{Input: r.values[update.Input.ID], Value: r.values[update.Value.ID]})
+	}
+	sweep(r.graph)
+	preserveInputs(r.graph)
+	return r.graph
+}
+
+func rewriteAll(g *graph.Graph, options Options) *rewriter {
 	r := &rewriter{
 		builder: newBuilder(g),
 		options: options,
@@ -50,20 +67,7 @@ func Simplify(g *graph.Graph, options Options) *graph.Graph {
 			r.values[node.ID] = r.rewrite(node)
 		}
 	}
-
-	for _, input := range g.Inputs {
-		r.graph.Inputs = append(r.graph.Inputs, r.values[input.ID])
-	}
-	for _, output := range g.Outputs {
-		r.graph.Outputs = append(r.graph.Outputs, r.memory(output))
-	}
-	for _, update := range g.Updates {
-		r.graph.Updates = append(r.graph.Updates,
-			graph.Update{Input: r.values[update.Input.ID], Value: r.values[update.Value.ID]})
-	}
-	sweep(r.graph)
-	preserveInputs(r.graph)
-	return r.graph
+	return r
 }
 
 // countUses counts the live readers of each node. Whatever keeps a node alive by itself counts as a reader.
