@@ -300,7 +300,7 @@ class datetime(date):
 
     def timestamp(self) -> float:
         if self.tzinfo is None:
-            return _time.mktime((*self.timetuple()[:8], -1)) + self.microsecond / _SECOND
+            return _time.mktime(self.timetuple()[:8] + (-1,)) + self.microsecond / _SECOND
         return self._key()[1] / _SECOND
 
     def astimezone(self, tz: timezone | None = None) -> Self:
