@@ -6,6 +6,7 @@ import (
 	_ "github.com/magneto/magneto/internal/ops/activation"
 	_ "github.com/magneto/magneto/internal/ops/create"
 	_ "github.com/magneto/magneto/internal/ops/index"
+	_ "github.com/magneto/magneto/internal/ops/linalg"
 	_ "github.com/magneto/magneto/internal/ops/loss"
 	_ "github.com/magneto/magneto/internal/ops/matrix"
 	_ "github.com/magneto/magneto/internal/ops/neural"

@@ -42,10 +42,18 @@ func keyOf[T ops.Element](x T) uint64 {
 	}
 }
 
-// rankRows writes, for each row, the places of as many of its first elements in sorted order as out has room for.
-func rankRows[T ops.Element](in, out dense.View, descending bool) {
+// ranking says how the entries of a row are put in order.
+type ranking struct {
+	name       string
+	descending bool
+	// arrange brings the count least entries to the front.
+	arrange func(entries []entry, count int)
+}
+
+// rankRows writes, for each row, the places of as many of its first elements as out has room for.
+func rankRows[T ops.Element](in, out dense.View, how ranking) {
 	var flip uint64
-	if descending {
+	if how.descending {
 		flip = math.MaxUint64
 	}
 	entries := make([]entry, in.Sizes[len(in.Sizes)-1])
@@ -54,58 +62,40 @@ func rankRows[T ops.Element](in, out dense.View, descending bool) {
 			entries[place] = entry{keyOf(x) ^ flip, place}
 		}
 		places := dense.Row[int64](out, i)
-		for rank, e := range least(entries, len(places)) {
-			places[rank] = int64(e.place)
+		how.arrange(entries, len(places))
+		for rank := range places {
+			places[rank] = int64(entries[rank].place)
 		}
 	}
 }
 
-// least gives the count least entries in order. It uses entries as scratch.
-func least(entries []entry, count int) []entry {
-	if count == 0 {
-		return nil
-	}
-	// Candidates gather at the front. Each time that they double they are cut back, which tightens the bound.
-	kept, bound := 0, uint64(math.MaxUint64)
-	for _, e := range entries {
-		if kept >= count && e.key > bound {
-			continue
-		}
-		entries[kept] = e
-		if kept++; kept == 2*count+16 {
-			slices.SortFunc(entries[:kept], compareEntries)
-			kept, bound = count, entries[count-1].key
-		}
-	}
-	slices.SortFunc(entries[:kept], compareEntries)
-	return entries[:count]
-}
-
-// firstPlaces gives the places along dim of the first count elements in sorted order.
-func firstPlaces(t *ops.Tracer, self ops.Value, dim int, count graph.Int, descending bool) ops.Value {
+// firstPlaces gives the places along dim of the first count elements of a ranking.
+func firstPlaces(t *ops.Tracer, self ops.Value, dim int, count graph.Int, how ranking) ops.Value {
 	rows := t.Rows(self, dim)
 	rank := ops.ByRowType(rows, rankRows[float32], rankRows[float64], rankRows[int64])
-	run := func(in, out []dense.View) { rank(in[0], out[0], descending) }
+	run := func(in, out []dense.View) { rank(in[0], out[0], how) }
 	layout := graph.Contiguous(dense.Int64, ops.WithSize(rows.Sizes(), rows.Rank()-1, count))
-	return t.FromRows(t.Compute("sort", run, []ops.Value{rows}, layout)[0], self, dim, dense.Int64)
+	return t.FromRows(t.Compute(how.name, run, []ops.Value{rows}, layout)[0], self, dim, dense.Int64)
 }
 
 func sortingOrder(t *ops.Tracer, self ops.Value, dim int, descending bool, _ ops.Option[bool]) ops.Value {
-	places := firstPlaces(t, self, dim, self.Size(dim), descending)
+	arrange := func(entries []entry, _ int) { slices.SortFunc(entries, compareEntries) }
+	places := firstPlaces(t, self, dim, self.Size(dim), ranking{"sort", descending, arrange})
 	return t.Arrange(places, ops.PreserveFormat.Like(self.Layout(), dense.Int64))
 }
 
-func sortValues(t *ops.Tracer, self ops.Value, dim int, descending bool, _ ops.Option[bool]) (values, indices ops.Value) {
-	indices = self.Argsort(dim, descending)
+func sortValues(t *ops.Tracer, self ops.Value, dim int, descending bool, _ ops.Option[bool]) (ops.Value, ops.Value) {
+	indices := self.Argsort(dim, descending)
 	return t.Arrange(self.Gather(dim, indices), ops.PreserveFormat.Like(self.Layout(), self.DType())), indices
 }
 
 func sortFirstDim(self ops.Value) ops.Value { return self.Gather(0, self.Argsort(0)) }
 
-func topK(t *ops.Tracer, self ops.Value, k graph.Int, dim int, largest, _ bool) (values, indices ops.Value) {
+func topK(t *ops.Tracer, self ops.Value, k graph.Int, dim int, largest, sorted bool) (values, indices ops.Value) {
 	if k.Lt(graph.N(0)) || k.Gt(self.Size(dim)) {
 		diag.Raise(diag.Runtime, "selected index k out of range")
 	}
-	indices = firstPlaces(t, self, dim, k, largest)
+	arrange := func(entries []entry, count int) { moveLeast(entries, count, sorted) }
+	indices = firstPlaces(t, self, dim, k, ranking{"topk", largest, arrange})
 	return self.Gather(dim, indices), indices
 }

@@ -45,41 +45,52 @@ func norm(self ops.Value, order ops.Option[graph.Scalar], dims []int, keep bool,
 }
 
 func namedNorm(self ops.Value, name string, dims []int, keep bool, dtype dense.DType) ops.Value {
-	if name == "nuc" {
-		diag.Raise(diag.NotImplemented, "the nuclear norm is not implemented")
+	if name == "fro" {
+		return self.LinalgVectorNorm(2, dims, keep, dtype)
 	}
-	if name != "fro" {
-		diag.Raise(diag.Runtime, `only valid string values are 'fro' and 'nuc', found %s`, name)
+	if name != "nuc" {
+		diag.Raise(diag.Runtime, "only valid string values are 'fro' and 'nuc', found %s", name)
 	}
-	return self.LinalgVectorNorm(2, dims, keep, dtype)
+	pair := matrixDims(self, dims)
+	return singularValues(self, pair, dtype).Sum(pair, keep)
 }
 
-// linalgNorm takes an order over two dimensions to mean a norm of matrices.
-func linalgNorm(self ops.Value, order ops.Option[graph.Scalar], dims []int, keep bool, dtype dense.DType) ops.Value {
-	count := cmp.Or(len(dims), self.Rank())
-	if (order.Given || dims != nil) && count != 1 && count != 2 {
-		diag.Raise(diag.Runtime, "linalg.norm: expected 1 or 2 dimensions to reduce, but got %d", count)
+func matrixDims(self ops.Value, dims []int) []int {
+	pair := ops.ReducedDims(dims, self.Rank())
+	if len(pair) != 2 {
+		diag.Raise(diag.Runtime, "linalg.matrix_norm: dim must be a 2-tuple. Got %d dimensions", len(pair))
 	}
-	if !order.Given || count == 1 {
+	return pair
+}
+
+// singularValues puts them along the first of a pair of dimensions, and leaves the second with size 1.
+func singularValues(self ops.Value, pair []int, dtype dense.DType) ops.Value {
+	last := []int{-2, -1}
+	return self.Cast(cmp.Or(dtype, self.DType())).Movedim(pair, last).LinalgSvdvals().Unsqueeze(-1).Movedim(last, pair)
+}
+
+// linalgNorm takes an order over more than one dimension to mean a norm of matrices.
+func linalgNorm(self ops.Value, order ops.Option[graph.Scalar], dims []int, keep bool, dtype dense.DType) ops.Value {
+	if !order.Given || cmp.Or(len(dims), self.Rank()) == 1 {
 		return norm(self, order, dims, keep, dtype)
 	}
 
-	p, pair := order.Value.Float(), ops.ReducedDims(dims, self.Rank())
-	summed := pair[0]
+	p, pair := order.Value.Float(), matrixDims(self, dims)
+	var candidates ops.Value
 	switch math.Abs(p) {
 	case 1:
+		candidates = self.LinalgVectorNorm(1, pair[0], true, dtype)
 	case math.Inf(1):
-		summed = pair[1]
+		candidates = self.LinalgVectorNorm(1, pair[1], true, dtype)
 	case 2:
-		diag.Raise(diag.NotImplemented, "the spectral norm is not implemented")
+		candidates = singularValues(self, pair, dtype)
 	default:
 		diag.Raise(diag.Runtime, "linalg.matrix_norm: Order %v not supported.", p)
 	}
-	totals := self.LinalgVectorNorm(1, summed, true, dtype)
 	if p > 0 {
-		return totals.Amax(pair, keep)
+		return candidates.Amax(pair, keep)
 	}
-	return totals.Amin(pair, keep)
+	return candidates.Amin(pair, keep)
 }
 
 func distance(self, other ops.Value, order graph.Scalar) ops.Value {

@@ -1,0 +1,3 @@
+- name: linalg_svdvals
+  self: singularValuesBackward(grad, self)
+  result: singularValuesTangent(selfP, selfT)

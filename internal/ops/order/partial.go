@@ -1,0 +1,133 @@
+package order
+
+import "math/bits"
+
+// Which of several equal elements topk gives, and in what order, is what PyTorch's calls of the GNU C++ library
+// leave. So that programs agree with it on ties, selection here makes the same comparisons and exchanges.
+
+// moveLeast brings the count least entries to the front, in order if asked.
+func moveLeast(entries []entry, count int, sorted bool) {
+	switch {
+	case count == 0:
+	case count*64 <= len(entries):
+		heapSelect(entries, count)
+		heapSort(entries[:count])
+	default:
+		quickSelect(entries, count-1)
+		if sorted {
+			quickSort(entries[:count-1], patience(count-1))
+		}
+	}
+}
+
+// patience is the number of partitions after which a heap takes over.
+func patience(length int) int { return 2 * (bits.Len(uint(length)) - 1) }
+
+func quickSelect(entries []entry, nth int) {
+	for left := patience(len(entries)); len(entries) > 3; left-- {
+		if left == 0 {
+			heapSelect(entries, nth+1)
+			entries[0], entries[nth] = entries[nth], entries[0]
+			return
+		}
+		if cut := partition(entries); cut <= nth {
+			entries, nth = entries[cut:], nth-cut
+		} else {
+			entries = entries[:cut]
+		}
+	}
+	insertionSort(entries)
+}
+
+func quickSort(entries []entry, left int) {
+	switch {
+	case len(entries) <= 16:
+		insertionSort(entries)
+	case left == 0:
+		heapSelect(entries, len(entries))
+		heapSort(entries)
+	default:
+		cut := partition(entries)
+		quickSort(entries[:cut], left-1)
+		quickSort(entries[cut:], left-1)
+	}
+}
+
+func insertionSort(entries []entry) {
+	for i, e := range entries {
+		for ; i > 0 && e.key < entries[i-1].key; i-- {
+			entries[i] = entries[i-1]
+		}
+		entries[i] = e
+	}
+}
+
+// partition moves a pivot to the front, and gives a cut with nothing greater before it and nothing less after.
+func partition(entries []entry) int {
+	middle := medianOf(entries, 1, len(entries)/2, len(entries)-1)
+	entries[0], entries[middle] = entries[middle], entries[0]
+
+	pivot := entries[0].key
+	for low, high := 1, len(entries)-1; ; low, high = low+1, high-1 {
+		for entries[low].key < pivot {
+			low++
+		}
+		for pivot < entries[high].key {
+			high--
+		}
+		if low >= high {
+			return low
+		}
+		entries[low], entries[high] = entries[high], entries[low]
+	}
+}
+
+func medianOf(entries []entry, a, b, c int) int {
+	if entries[a].key >= entries[b].key {
+		a, b = b, a
+	}
+	switch {
+	case entries[b].key < entries[c].key:
+		return b
+	case entries[a].key < entries[c].key:
+		return c
+	}
+	return a
+}
+
+// heapSelect leaves the count least entries at the front, as a heap with the greatest of them first.
+func heapSelect(entries []entry, count int) {
+	heap := entries[:count]
+	for parent := count/2 - 1; parent >= 0; parent-- {
+		settle(heap, parent, heap[parent])
+	}
+	for i := count; i < len(entries); i++ {
+		if e := entries[i]; e.key < heap[0].key {
+			entries[i] = heap[0]
+			settle(heap, 0, e)
+		}
+	}
+}
+
+func heapSort(heap []entry) {
+	for last := len(heap) - 1; last > 0; last-- {
+		e := heap[last]
+		heap[last] = heap[0]
+		settle(heap[:last], 0, e)
+	}
+}
+
+// settle fills a hole in a heap: the hole sinks to a leaf, and e rises from there.
+func settle(heap []entry, top int, e entry) {
+	hole := top
+	for child := 2*hole + 1; child < len(heap); child = 2*hole + 1 {
+		if child+1 < len(heap) && heap[child+1].key >= heap[child].key {
+			child++
+		}
+		heap[hole], hole = heap[child], child
+	}
+	for hole > top && heap[(hole-1)/2].key < e.key {
+		heap[hole], hole = heap[(hole-1)/2], (hole-1)/2
+	}
+	heap[hole] = e
+}
