@@ -3,6 +3,7 @@ package pointwise
 import (
 	"math"
 
+	"github.com/magneto/magneto/internal/dense"
 	"github.com/magneto/magneto/internal/graph"
 	"github.com/magneto/magneto/internal/ops"
 )
@@ -61,39 +62,60 @@ func share(grad, a, b ops.Value) ops.Value {
 	return a.Lt(b).Where(0, a.Eq(b).Where(grad.Mul(0.5), grad))
 }
 
-// The next three tell where clamp's result is self, lower and upper.
+// bounds are the limits of a clamp. Where self equals one, a tensor takes half of the gradient and a number all of it.
+type bounds struct {
+	self, lower, upper ops.Value
+}
 
-func inside(self, lower, upper ops.Value) ops.Value {
+// holds compares two operands, and gives otherwise if either is None.
+func (c bounds) holds(compare func(ops.Value, any) ops.Value, a, b ops.Value, otherwise bool) ops.Value {
 	switch {
-	case !upper.Defined():
-		return self.Ge(lower)
-	case !lower.Defined():
-		return self.Le(upper)
+	case !a.Defined() || !b.Defined():
+		return ops.Number(c.self.Builder(), otherwise).Cast(dense.Bool)
+	case a.IsNumber():
+		a = a.Cast(ops.ResultType(c.self, c.lower, c.upper))
 	}
-	return self.Ge(lower).LogicalAnd(self.Le(upper))
+	return compare(a, b)
 }
 
-func raised(self, lower, upper ops.Value) ops.Value {
-	if !upper.Defined() {
-		return self.Lt(lower)
+// weigh gives grad where whole holds, and half of it where self lies on the given bound.
+func (c bounds) weigh(grad, whole ops.Value, on ...ops.Value) ops.Value {
+	part := whole.Where(grad, 0)
+	for _, bound := range on {
+		if bound.Defined() {
+			tie := c.self.Eq(bound).LogicalAnd(c.holds(ops.Value.Lt, c.lower, c.upper, true))
+			part = tie.Where(grad.Mul(0.5), part)
+		}
 	}
-	return self.Lt(lower).LogicalAnd(lower.Lt(upper))
+	return part
 }
 
-func lowered(self, lower, upper ops.Value) ops.Value {
-	if !lower.Defined() {
-		return self.Gt(upper)
+func (c bounds) bySelf(grad ops.Value) ops.Value {
+	if isConstant(c.lower) && isConstant(c.upper) {
+		inside := c.holds(ops.Value.Gt, c.self, c.lower, true).LogicalAnd(c.holds(ops.Value.Lt, c.self, c.upper, true))
+		return inside.Where(grad, 0)
 	}
-	return self.Gt(upper).LogicalOr(upper.Lt(lower))
+	outside := c.holds(ops.Value.Lt, c.self, c.lower, false).LogicalOr(c.holds(ops.Value.Gt, c.self, c.upper, false))
+	return c.weigh(grad, outside.LogicalNot(), c.lower, c.upper)
 }
 
-func clampTangent(self, lower, upper, selfT, lowerT, upperT ops.Value) ops.Value {
-	tangent := inside(self, lower, upper).Where(selfT, 0)
-	if lower.Defined() && !lower.IsNumber() {
-		tangent = raised(self, lower, upper).Where(lowerT, tangent)
+func (c bounds) byLower(grad ops.Value) ops.Value {
+	return c.weigh(grad, c.self.Lt(c.lower).LogicalAnd(c.holds(ops.Value.Le, c.lower, c.upper, true)), c.lower)
+}
+
+func (c bounds) byUpper(grad ops.Value) ops.Value {
+	return c.weigh(grad, c.self.Gt(c.upper).LogicalOr(c.holds(ops.Value.Gt, c.lower, c.upper, false)), c.upper)
+}
+
+func (c bounds) tangent(self, lower, upper ops.Value) ops.Value {
+	tangent := c.bySelf(self)
+	if !isConstant(c.lower) {
+		tangent = tangent.Add(c.byLower(lower))
 	}
-	if upper.Defined() && !upper.IsNumber() {
-		tangent = lowered(self, lower, upper).Where(upperT, tangent)
+	if !isConstant(c.upper) {
+		tangent = tangent.Add(c.byUpper(upper))
 	}
 	return tangent
 }
+
+func isConstant(bound ops.Value) bool { return !bound.Defined() || bound.IsNumber() }

@@ -298,10 +298,10 @@
   result: selfP.Le(otherP).LogicalOr(otherP.Isnan()).Where(selfT, otherT)
 
 - name: clamp.Tensor
-  self: inside(self, minArg, maxArg).Where(grad, 0)
-  min: raised(self, minArg, maxArg).Where(grad, 0)
-  max: lowered(self, minArg, maxArg).Where(grad, 0)
-  result: clampTangent(selfP, minP, maxP, selfT, minT, maxT)
+  self: bounds{self, minArg, maxArg}.bySelf(grad)
+  min: bounds{self, minArg, maxArg}.byLower(grad)
+  max: bounds{self, minArg, maxArg}.byUpper(grad)
+  result: bounds{selfP, minP, maxP}.tangent(selfT, minT, maxT)
 
 - name: nan_to_num
   self: grad.Mul(self.Isfinite())

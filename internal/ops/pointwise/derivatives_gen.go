@@ -1680,7 +1680,7 @@ func init() {
 					maxArg := ops.ValueArg(f.Builder, f.Args[2])
 					minArg := ops.ValueArg(f.Builder, f.Args[1])
 					self := ops.ValueArg(f.Builder, f.Args[0])
-					r0 := inside(self, minArg, maxArg).Where(grad, 0)
+					r0 := bounds{self, minArg, maxArg}.bySelf(grad)
 					return []any{r0.Result()}
 				}},
 			{Targets: []int{1}, SavedArgs: 0b111, SavedResults: 0b0,
@@ -1689,7 +1689,7 @@ func init() {
 					maxArg := ops.ValueArg(f.Builder, f.Args[2])
 					minArg := ops.ValueArg(f.Builder, f.Args[1])
 					self := ops.ValueArg(f.Builder, f.Args[0])
-					r0 := raised(self, minArg, maxArg).Where(grad, 0)
+					r0 := bounds{self, minArg, maxArg}.byLower(grad)
 					return []any{r0.Result()}
 				}},
 			{Targets: []int{2}, SavedArgs: 0b111, SavedResults: 0b0,
@@ -1698,7 +1698,7 @@ func init() {
 					maxArg := ops.ValueArg(f.Builder, f.Args[2])
 					minArg := ops.ValueArg(f.Builder, f.Args[1])
 					self := ops.ValueArg(f.Builder, f.Args[0])
-					r0 := lowered(self, minArg, maxArg).Where(grad, 0)
+					r0 := bounds{self, minArg, maxArg}.byUpper(grad)
 					return []any{r0.Result()}
 				}},
 		},
@@ -1711,7 +1711,7 @@ func init() {
 					minT := ops.ValueArg(f.Builder, f.Tangents[1])
 					selfP := ops.ValueArg(f.Builder, f.Args[0])
 					selfT := ops.ValueArg(f.Builder, f.Tangents[0])
-					r0 := clampTangent(selfP, minP, maxP, selfT, minT, maxT)
+					r0 := bounds{selfP, minP, maxP}.tangent(selfT, minT, maxT)
 					return []any{r0.Result()}
 				}},
 		},
