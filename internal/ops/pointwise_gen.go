@@ -304,7 +304,7 @@ var OpFillInPlace = &Op{
 		},
 	},
 	Defaults: []any{nil, nil},
-	Kind:     Lowering, Variants: Function | Method,
+	Kind:     Decomposition, Variants: Function | Method,
 	TakesNumbers: true,
 }
 

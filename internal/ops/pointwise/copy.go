@@ -32,15 +32,15 @@ func fill(t *ops.Tracer, self, value ops.Value) ops.Value {
 }
 
 // fillInPlace, unlike other writes, accepts an expanded tensor: every repeat gets the same value.
-func fillInPlace(t *ops.Tracer, self, value ops.Value) ops.Value {
+func fillInPlace(self, value ops.Value) ops.Value {
 	checkFiller("fill_", value, self.DType())
-	distinct := self.Layout()
-	for dim, stride := range distinct.Strides {
-		if stride.Is(0) && !distinct.Sizes[dim].Is(0) {
-			distinct.Sizes = ops.WithSize(distinct.Sizes, dim, graph.N(1))
+	distinct := self
+	for dim, stride := range self.Layout().Strides {
+		if stride.Is(0) {
+			distinct = distinct.Slice(dim, 0, 1)
 		}
 	}
-	t.Assign(self.WithLayout(distinct), value)
+	distinct.CopyInPlace(value)
 	return self
 }
 

@@ -18,7 +18,7 @@
   numbers: true
 
 - func: fill_(Tensor(a!) self, Tensor value) -> Tensor(a!)
-  lowering: fillInPlace
+  decomposition: fillInPlace
   numbers: true
 
 - func: zero_(Tensor(a!) self) -> Tensor(a!)

@@ -27,7 +27,7 @@ func init() {
 		return []any{r0.Result()}
 	})
 	ops.OpFillInPlace.Implement(func(b ops.Builder, args []any) []any {
-		r0 := fillInPlace(b.(*ops.Tracer), ops.ValueArg(b, args[0]), ops.ValueArg(b, args[1]))
+		r0 := fillInPlace(ops.ValueArg(b, args[0]), ops.ValueArg(b, args[1]))
 		return []any{r0.Result()}
 	})
 	ops.OpZeroInPlace.Implement(func(b ops.Builder, args []any) []any {

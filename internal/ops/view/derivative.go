@@ -5,26 +5,30 @@ import (
 	"github.com/magneto/magneto/internal/ops"
 )
 
-// asStridedBackward sums the gradient into a stand-in for the storage, and reads that as self does.
-// Elements of self that share memory share its gradient evenly.
 func asStridedBackward(grad ops.Value, self graph.Layout, strides []graph.Int, offset ops.Option[graph.Int]) ops.Value {
 	result := graph.Layout{DType: self.DType, Sizes: grad.Sizes(), Strides: strides, Offset: offset.Or(self.Offset)}
-	if self.IsEmpty() || result.IsEmpty() {
-		return grad.NewZeros(self.Sizes)
-	}
-	start := self.Offset.Min(result.Offset)
-	self.Offset, result.Offset = self.Offset.Sub(start), result.Offset.Sub(start)
-	length := ops.Extent(self).Max(ops.Extent(result))
+	return shared(throughMemory(grad, result, self), self)
+}
 
-	collect := func(values ops.Value, l graph.Layout) ops.Value {
-		places := ops.Arange(grad.Builder(), length).AsStrided(l.Sizes, l.Strides, l.Offset)
-		return grad.NewZeros(length).IndexAdd(0, places.Flatten(), values.Flatten())
+// throughMemory sums values into a stand-in for the storage through one layout, and reads that through another.
+func throughMemory(values ops.Value, from, to graph.Layout) ops.Value {
+	if from.IsEmpty() || to.IsEmpty() {
+		return values.NewZeros(to.Sizes)
 	}
-	storage := collect(grad, result)
-	if !self.IsDense() {
-		storage = storage.Div(collect(grad.NewOnes(self.Sizes), self).ClampMin(1))
+	start := from.Offset.Min(to.Offset)
+	from.Offset, to.Offset = from.Offset.Sub(start), to.Offset.Sub(start)
+	length := ops.Extent(from).Max(ops.Extent(to))
+
+	places := ops.Arange(values.Builder(), length).AsStrided(from.Sizes, from.Strides, from.Offset)
+	return values.NewZeros(length).IndexAdd(0, places.Flatten(), values.Flatten()).AsStrided(to.Sizes, to.Strides, to.Offset)
+}
+
+// shared divides each value by the number of elements of a layout that have its place in memory.
+func shared(values ops.Value, l graph.Layout) ops.Value {
+	if l.IsDense() {
+		return values
 	}
-	return storage.AsStrided(self.Sizes, self.Strides, self.Offset)
+	return values.Div(throughMemory(values.NewOnes(l.Sizes), l, l))
 }
 
 // sliceBackward pads where it can, since padding fuses with what reads it.

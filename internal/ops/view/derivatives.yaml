@@ -4,7 +4,7 @@
 
 - name: as_strided
   self: asStridedBackward(grad, self.Layout(), stride, storageOffset)
-  result: auto_linear
+  result: throughMemory(shared(selfT, selfP.Layout()), selfP.Layout(), result.Layout())
 
 - name: view
   self: grad.Reshape(self.Sizes())

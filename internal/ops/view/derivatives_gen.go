@@ -39,7 +39,13 @@ func init() {
 		},
 		Forward: []ops.Formula{
 			{Targets: []int{0},
-				Eval: func(f *ops.Frame) []any { return f.OnTangents(ops.OpAsStrided)[0:][:1] }},
+				Eval: func(f *ops.Frame) []any {
+					result := ops.ValueArg(f.Builder, f.Results[0])
+					selfP := ops.ValueArg(f.Builder, f.Args[0])
+					selfT := ops.ValueArg(f.Builder, f.Tangents[0])
+					r0 := throughMemory(shared(selfT, selfP.Layout()), selfP.Layout(), result.Layout())
+					return []any{r0.Result()}
+				}},
 		},
 	}
 
