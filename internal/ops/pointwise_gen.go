@@ -281,7 +281,7 @@ var OpFill = &Op{
 		},
 	},
 	Defaults: []any{nil, nil},
-	Kind:     Lowering, Variants: Function,
+	Kind:     Decomposition, Variants: Function,
 	TakesNumbers: true,
 }
 

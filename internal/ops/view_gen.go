@@ -74,6 +74,8 @@ func init() {
 		OpImag,
 		OpConj,
 		OpResolveConj,
+		OpComplex,
+		OpPolar,
 		OpAliasCopy,
 		OpViewCopy,
 		OpPermuteCopy,
@@ -1515,6 +1517,50 @@ var OpResolveConj = &Op{
 // ResolveConj calls resolve_conj(Tensor(a) self) -> Tensor(a).
 func (v Value) ResolveConj() Value {
 	results := invoke(v.builder, OpResolveConj, []any{v}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpComplex is complex.
+var OpComplex = &Op{
+	Schema: schema.Schema{
+		Name: "complex", Overload: "",
+		Params: []schema.Field{
+			{Name: "real", Type: schema.Type{Base: "Tensor"}},
+			{Name: "imag", Type: schema.Type{Base: "Tensor"}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil, nil},
+	Kind:     Decomposition, Variants: Function,
+}
+
+// Complex calls complex(Tensor real, Tensor imag) -> Tensor.
+func (v Value) Complex(imagArg any) Value {
+	results := invoke(v.builder, OpComplex, []any{v, imagArg}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpPolar is polar.
+var OpPolar = &Op{
+	Schema: schema.Schema{
+		Name: "polar", Overload: "",
+		Params: []schema.Field{
+			{Name: "abs", Type: schema.Type{Base: "Tensor"}},
+			{Name: "angle", Type: schema.Type{Base: "Tensor"}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil, nil},
+	Kind:     Decomposition, Variants: Function,
+}
+
+// Polar calls polar(Tensor abs, Tensor angle) -> Tensor.
+func (v Value) Polar(angle any) Value {
+	results := invoke(v.builder, OpPolar, []any{v, angle}, nil)
 	return ValueArg(v.builder, results[0])
 }
 

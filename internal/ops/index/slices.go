@@ -1,6 +1,9 @@
 package index
 
 import (
+	"slices"
+
+	"github.com/magneto/magneto/internal/dense"
 	"github.com/magneto/magneto/internal/diag"
 	"github.com/magneto/magneto/internal/graph"
 	"github.com/magneto/magneto/internal/ops"
@@ -81,6 +84,12 @@ func indexFill(self ops.Value, dim int, index, value ops.Value) ops.Value {
 	if number, ok := value.AsNumber(); ok {
 		ops.CheckFits(number, self.DType())
 	}
-	indices := append(make([]ops.Value, ops.WrapDim(dim, self.Rank())), index)
-	return self.Atleast1d().PutByPosition(indices, value.Cast(self.DType())).View(self.Sizes())
+	// Filling under a mask counts a slice that is named twice only once in the gradient of value.
+	dim = ops.WrapDim(dim, self.Rank())
+	chosen := self.NewZeros(self.Size(dim), dense.Bool).IndexPut([]ops.Value{index}, true)
+	if self.Rank() == 0 {
+		return chosen.Squeeze().Where(value.Cast(self.DType()), self)
+	}
+	line := ops.WithSize(slices.Repeat(graph.Ns(1), self.Rank()), dim, self.Size(dim))
+	return chosen.View(line).Where(value.Cast(self.DType()), self)
 }

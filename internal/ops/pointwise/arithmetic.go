@@ -8,7 +8,7 @@ import (
 )
 
 func add(t *ops.Tracer, self, other ops.Value, alpha graph.Scalar) ops.Value {
-	return promote(t, self, other).addScaled(graph.Add, self, other, alpha)
+	return promoteAny(t, self, other).addScaled(graph.Add, self, other, alpha)
 }
 
 func sub(t *ops.Tracer, self, other ops.Value, alpha graph.Scalar) ops.Value {
@@ -20,7 +20,7 @@ func sub(t *ops.Tracer, self, other ops.Value, alpha graph.Scalar) ops.Value {
 		diag.Raise(diag.Runtime, "Subtraction, the `-` operator, with a bool tensor is not supported. "+
 			"If you are trying to invert a mask, use the `~` or `logical_not()` operator instead.")
 	}
-	return promote(t, self, other).addScaled(graph.Sub, self, other, alpha)
+	return promoteAny(t, self, other).addScaled(graph.Sub, self, other, alpha)
 }
 
 func rsub(self, other ops.Value, alpha graph.Scalar) ops.Value {
@@ -32,7 +32,7 @@ func (f frame) addScaled(op graph.Op, self, other ops.Value, alpha graph.Scalar)
 	switch {
 	case alpha.Category() == dense.Boolean && f.dtype != dense.Bool:
 		diag.Raise(diag.Runtime, "Boolean alpha only supported for Boolean results.")
-	case alpha.Category() >= dense.Floating && !f.dtype.IsFloat():
+	case alpha.Category() > max(f.dtype.Category(), dense.Integral):
 		diag.Raise(diag.Runtime, "For integral input tensors, argument alpha must not be a floating point number.")
 	}
 	return f.store(f.Pointwise(op, f.load(self), f.scale(f.load(other), alpha, f.load)))
@@ -47,7 +47,7 @@ func (f frame) scale(v ops.Value, factor graph.Scalar, load func(ops.Value) ops.
 }
 
 func mul(t *ops.Tracer, self, other ops.Value) ops.Value {
-	f := promote(t, self, other)
+	f := promoteAny(t, self, other)
 	return f.store(t.Pointwise(graph.Mul, f.load(self), f.loadFactor(other)))
 }
 
@@ -89,7 +89,7 @@ func neg(t *ops.Tracer, self ops.Value) ops.Value {
 		diag.Raise(diag.Runtime, "Negation, the `-` operator, on a bool tensor is not supported. "+
 			"If you are trying to invert a mask, use the `~` or `logical_not()` operator instead.")
 	}
-	f := promote(t, self)
+	f := promoteAny(t, self)
 	return f.store(t.Pointwise(graph.Neg, f.load(self)))
 }
 
@@ -101,6 +101,9 @@ func positive(self ops.Value) ops.Value {
 }
 
 func abs(t *ops.Tracer, self ops.Value) ops.Value {
+	if self.DType().IsComplex() {
+		return self.Real().Hypot(self.Imag())
+	}
 	f := promote(t, self).refuse("abs_cpu", dense.Boolean)
 	if !f.dtype.IsSigned() {
 		return f.store(self)

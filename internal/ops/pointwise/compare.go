@@ -12,7 +12,10 @@ import (
 func comparison(name string, op graph.Op) binary {
 	return func(t *ops.Tracer, self, other ops.Value) ops.Value {
 		requireTensor(name, self)
-		f := promote(t, self, other)
+		f := promoteAny(t, self, other)
+		if op != graph.Eq && op != graph.Ne {
+			f.refuse(name+"_cpu", dense.Complex)
+		}
 		return f.storeAs(dense.Bool, t.Pointwise(op, f.load(self), f.load(other)))
 	}
 }

@@ -26,10 +26,7 @@ func copyInto(t *ops.Tracer, self, source ops.Value, _ bool) ops.Value {
 	return self
 }
 
-func fill(t *ops.Tracer, self, value ops.Value) ops.Value {
-	checkFiller("fill_", value, self.DType())
-	return t.Arrange(value, ops.PreserveFormat.Like(self.Layout(), self.DType()))
-}
+func fill(self, value ops.Value) ops.Value { return self.Clone().FillInPlace(value) }
 
 // fillInPlace, unlike other writes, accepts an expanded tensor: every repeat gets the same value.
 func fillInPlace(self, value ops.Value) ops.Value {

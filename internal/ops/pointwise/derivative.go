@@ -15,6 +15,11 @@ func times(v ops.Value, factor graph.Scalar) ops.Value {
 	return v.Mul(factor)
 }
 
+func timesConjugate(v ops.Value, factor graph.Scalar) ops.Value {
+	factor, _ = ops.Number(v.Builder(), factor).Conj().AsNumber()
+	return times(v, factor)
+}
+
 func unlessRounded(grad ops.Value, mode ops.Option[string]) ops.Value {
 	if mode.Given {
 		return grad.ZerosLike()

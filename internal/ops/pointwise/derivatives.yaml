@@ -8,11 +8,6 @@
   self: grad
   result: auto_linear
 
-- name: fill
-  self: grad.ZerosLike()
-  value: grad
-  result: selfT.Fill(valueT)
-
 - name: _checked
   self: grad
   condition: non_differentiable
@@ -22,17 +17,17 @@
 
 - name: add.Tensor
   self: grad
-  other: times(grad, alpha)
+  other: timesConjugate(grad, alpha)
   result: selfT.Add(otherT, alpha)
 
 - name: sub.Tensor
   self: grad
-  other: times(grad, alpha).Neg()
+  other: timesConjugate(grad, alpha).Neg()
   result: selfT.Sub(otherT, alpha)
 
 - name: mul.Tensor
-  self: grad.Mul(other)
-  other: grad.Mul(self)
+  self: grad.Mul(other.Conj())
+  other: grad.Mul(self.Conj())
   result: selfT.Mul(otherP).Add(otherT.Mul(selfP))
 
 - name: div.Tensor

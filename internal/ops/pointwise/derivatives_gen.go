@@ -41,60 +41,6 @@ func init() {
 		},
 	}
 
-	ops.OpFill.Derivative = &ops.Derivative{
-		Node: "FillBackward0", Outputs: []int{0},
-		Backward: []ops.Formula{
-			{Targets: []int{0}, SavedArgs: 0b0, SavedResults: 0b0,
-				Eval: func(f *ops.Frame) []any {
-					grad := f.Grads[0]
-					r0 := grad.ZerosLike()
-					return []any{r0.Result()}
-				}},
-			{Targets: []int{1}, SavedArgs: 0b0, SavedResults: 0b0,
-				Eval: func(f *ops.Frame) []any {
-					grad := f.Grads[0]
-					r0 := grad
-					return []any{r0.Result()}
-				}},
-		},
-		Forward: []ops.Formula{
-			{Targets: []int{0},
-				Eval: func(f *ops.Frame) []any {
-					selfT := ops.ValueArg(f.Builder, f.Tangents[0])
-					valueT := ops.ValueArg(f.Builder, f.Tangents[1])
-					r0 := selfT.Fill(valueT)
-					return []any{r0.Result()}
-				}},
-		},
-	}
-
-	ops.OpFillInPlace.Derivative = &ops.Derivative{
-		Node: "FillBackward0", Outputs: []int{0},
-		Backward: []ops.Formula{
-			{Targets: []int{0}, SavedArgs: 0b0, SavedResults: 0b0,
-				Eval: func(f *ops.Frame) []any {
-					grad := f.Grads[0]
-					r0 := grad.ZerosLike()
-					return []any{r0.Result()}
-				}},
-			{Targets: []int{1}, SavedArgs: 0b0, SavedResults: 0b0,
-				Eval: func(f *ops.Frame) []any {
-					grad := f.Grads[0]
-					r0 := grad
-					return []any{r0.Result()}
-				}},
-		},
-		Forward: []ops.Formula{
-			{Targets: []int{0},
-				Eval: func(f *ops.Frame) []any {
-					selfT := ops.ValueArg(f.Builder, f.Tangents[0])
-					valueT := ops.ValueArg(f.Builder, f.Tangents[1])
-					r0 := selfT.Fill(valueT)
-					return []any{r0.Result()}
-				}},
-		},
-	}
-
 	ops.OpAdd.Derivative = &ops.Derivative{
 		Node: "AddBackward0", Outputs: []int{0},
 		Backward: []ops.Formula{
@@ -108,7 +54,7 @@ func init() {
 				Eval: func(f *ops.Frame) []any {
 					alpha := ops.Arg[graph.Scalar](f.Args[2])
 					grad := f.Grads[0]
-					r0 := times(grad, alpha)
+					r0 := timesConjugate(grad, alpha)
 					return []any{r0.Result()}
 				}},
 		},
@@ -137,7 +83,7 @@ func init() {
 				Eval: func(f *ops.Frame) []any {
 					alpha := ops.Arg[graph.Scalar](f.Args[2])
 					grad := f.Grads[0]
-					r0 := times(grad, alpha).Neg()
+					r0 := timesConjugate(grad, alpha).Neg()
 					return []any{r0.Result()}
 				}},
 		},
@@ -160,14 +106,14 @@ func init() {
 				Eval: func(f *ops.Frame) []any {
 					grad := f.Grads[0]
 					other := ops.ValueArg(f.Builder, f.Args[1])
-					r0 := grad.Mul(other)
+					r0 := grad.Mul(other.Conj())
 					return []any{r0.Result()}
 				}},
 			{Targets: []int{1}, SavedArgs: 0b1, SavedResults: 0b0,
 				Eval: func(f *ops.Frame) []any {
 					grad := f.Grads[0]
 					self := ops.ValueArg(f.Builder, f.Args[0])
-					r0 := grad.Mul(self)
+					r0 := grad.Mul(self.Conj())
 					return []any{r0.Result()}
 				}},
 		},

@@ -18,13 +18,18 @@ type frame struct {
 	operands []ops.Value
 }
 
-// promote starts a call in the dtype that its operands promote to.
+// promote starts a call in the dtype that its operands promote to, which must be real.
 func promote(t *ops.Tracer, operands ...ops.Value) frame {
-	f := frame{t, ops.ResultType(operands...), operands}
+	f := promoteAny(t, operands...)
 	if f.dtype.IsComplex() {
-		diag.Raise(diag.NotImplemented, "arithmetic on complex tensors is not implemented")
+		diag.Raise(diag.NotImplemented, "this operator is not implemented for complex tensors")
 	}
 	return f
+}
+
+// promoteAny is promote for the few primitives that also take complex numbers.
+func promoteAny(t *ops.Tracer, operands ...ops.Value) frame {
+	return frame{t, ops.ResultType(operands...), operands}
 }
 
 // promoteToFloat is promote for an operator that takes integers as floats.

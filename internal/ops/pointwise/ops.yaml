@@ -13,7 +13,7 @@
   numbers: true
 
 - func: fill(Tensor self, Tensor value) -> Tensor
-  lowering: fill
+  decomposition: fill
   variants: function
   numbers: true
 

@@ -23,7 +23,7 @@ func init() {
 		return []any{r0.Result()}
 	})
 	ops.OpFill.Implement(func(b ops.Builder, args []any) []any {
-		r0 := fill(b.(*ops.Tracer), ops.ValueArg(b, args[0]), ops.ValueArg(b, args[1]))
+		r0 := fill(ops.ValueArg(b, args[0]), ops.ValueArg(b, args[1]))
 		return []any{r0.Result()}
 	})
 	ops.OpFillInPlace.Implement(func(b ops.Builder, args []any) []any {

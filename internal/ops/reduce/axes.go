@@ -21,8 +21,13 @@ type axes struct {
 // axesOf takes no dims to mean all of them.
 func axesOf(t *ops.Tracer, self ops.Value, dims []int, keep bool) axes {
 	if self.DType().IsComplex() {
-		diag.Raise(diag.NotImplemented, "reductions of complex tensors are not implemented")
+		diag.Raise(diag.NotImplemented, "this reduction is not implemented for complex tensors")
 	}
+	return anyAxesOf(t, self, dims, keep)
+}
+
+// anyAxesOf is axesOf for a reduction that also takes complex numbers.
+func anyAxesOf(t *ops.Tracer, self ops.Value, dims []int, keep bool) axes {
 	return axes{t, self.Sizes(), ops.ReducedDims(dims, self.Rank()), keep}
 }
 
@@ -61,7 +66,7 @@ func (a axes) finish(v ops.Value, dtype dense.DType) ops.Value {
 
 // widen rounds a value to dtype, and gives it in the type that totals of dtype are kept in.
 func widen(t *ops.Tracer, v ops.Value, dtype dense.DType) ops.Value {
-	if dtype.IsFloat() {
+	if dtype.Category() >= dense.Floating {
 		return t.Cast(t.Cast(v, dtype), dtype.Wide())
 	}
 	return t.Cast(t.Cast(v, dtype), dense.Int64)

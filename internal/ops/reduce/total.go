@@ -10,7 +10,7 @@ import (
 )
 
 func sum(t *ops.Tracer, self ops.Value, dims []int, keep bool, dtype dense.DType) ops.Value {
-	a, dtype := axesOf(t, self, dims, keep), totalType(self, dtype)
+	a, dtype := anyAxesOf(t, self, dims, keep), totalType(self, dtype)
 	return a.finish(a.combine(graph.Sum, widen(t, self, dtype)), dtype)
 }
 
@@ -78,7 +78,7 @@ func countNonzero(self ops.Value, dims []int) ops.Value { return self.Cast(dense
 // quantifier makes all and any, for which, unlike the others, an empty list of dims means none.
 func quantifier(how graph.Combine) func(*ops.Tracer, ops.Value, []int, bool) ops.Value {
 	return func(t *ops.Tracer, self ops.Value, dims []int, keep bool) ops.Value {
-		a, dtype := axesOf(t, self, dims, keep), dense.Bool
+		a, dtype := anyAxesOf(t, self, dims, keep), dense.Bool
 		if dims != nil && len(dims) == 0 {
 			a.dims = nil
 		}

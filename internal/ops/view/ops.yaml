@@ -213,6 +213,14 @@
   decomposition: itself
   aliases: resolve_neg
 
+- func: complex(Tensor real, Tensor imag) -> Tensor
+  decomposition: fromParts
+  variants: function
+
+- func: polar(Tensor abs, Tensor angle) -> Tensor
+  decomposition: polar
+  variants: function
+
 # Copies of views
 
 - func: alias_copy(Tensor self) -> Tensor

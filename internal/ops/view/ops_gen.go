@@ -237,6 +237,14 @@ func init() {
 		r0 := itself(ops.ValueArg(b, args[0]))
 		return []any{r0.Result()}
 	})
+	ops.OpComplex.Implement(func(b ops.Builder, args []any) []any {
+		r0 := fromParts(ops.ValueArg(b, args[0]), ops.ValueArg(b, args[1]))
+		return []any{r0.Result()}
+	})
+	ops.OpPolar.Implement(func(b ops.Builder, args []any) []any {
+		r0 := polar(ops.ValueArg(b, args[0]), ops.ValueArg(b, args[1]))
+		return []any{r0.Result()}
+	})
 	ops.OpAliasCopy.Implement(func(b ops.Builder, args []any) []any {
 		r0 := aliasCopy(ops.ValueArg(b, args[0]))
 		return []any{r0.Result()}

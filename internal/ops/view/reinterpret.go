@@ -2,6 +2,7 @@ package view
 
 import (
 	"fmt"
+	"math/cmplx"
 
 	"github.com/magneto/magneto/internal/dense"
 	"github.com/magneto/magneto/internal/diag"
@@ -75,9 +76,26 @@ func imaginaryPart(self ops.Value) ops.Value {
 	return self.ViewAsReal().Select(-1, 1)
 }
 
+// conjugate copies a complex tensor, where PyTorch marks a view.
 func conjugate(self ops.Value) ops.Value {
-	if self.DType().IsComplex() {
-		ops.RefuseDType("conj", self.DType())
+	if !self.DType().IsComplex() {
+		return self
 	}
-	return self
+	if number, ok := self.AsNumber(); ok {
+		return ops.Number(self.Builder(), cmplx.Conj(number.Complex()))
+	}
+	return fromParts(self.Real(), self.Imag().Neg())
+}
+
+func fromParts(re, im ops.Value) ops.Value {
+	if re.DType() != im.DType() {
+		diag.Raise(diag.Runtime, "Expected object of scalar type %s but got scalar type %s for second argument",
+			re.DType().ATenName(), im.DType().ATenName())
+	}
+	b := re.Builder()
+	return ops.Stack(b, ops.BroadcastTensors(b, []ops.Value{re, im}), -1).ViewAsComplex()
+}
+
+func polar(length, angle ops.Value) ops.Value {
+	return fromParts(length.Mul(angle.Cos()), length.Mul(angle.Sin()))
 }

@@ -74,3 +74,11 @@ with raises(RuntimeError, "bool tensor"):
     -t([True])
 with raises(TypeError):
     torch.eq(2, top)
+
+# Rotary position embeddings turn pairs of floats as complex numbers.
+pairs = t([[1.0, 2.0], [3.0, 4.0]], requires_grad=True)
+turned = torch.view_as_complex(pairs) * torch.polar(torch.ones(2), t([math.pi / 2, 0]))
+same(torch.view_as_real(turned), [[-2, 1], [3, 4]], tolerance=1e-6)
+same(torch.view_as_real((turned.conj() + 1j).sum()), [1, -3], tolerance=1e-6)
+same(turned.detach().abs(), [math.sqrt(5), 5], tolerance=1e-6)
+same(torch.autograd.grad(torch.view_as_real(turned).sum(), pairs)[0], [[1, -1], [1, 1]], tolerance=1e-6)
