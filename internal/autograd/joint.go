@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"github.com/magneto/magneto/internal/autograd/partition"
+	"github.com/magneto/magneto/internal/backend"
 	"github.com/magneto/magneto/internal/dense"
 	"github.com/magneto/magneto/internal/graph"
 	"github.com/magneto/magneto/internal/ops"
@@ -45,7 +46,9 @@ type Joint struct {
 	// values are the tensors that the tape saved, in terms of the nodes of split.
 	values   []value
 	storages []*dense.Storage
-	saving   int
+	// kept holds the layout in which each of the split's saved nodes is stored.
+	kept   []graph.Layout
+	saving int
 
 	mutex    sync.Mutex
 	variants map[string]*variant
@@ -118,7 +121,7 @@ func (j *Joint) findEnds(rec Recording) (roots []Edge, err error) {
 		case isInput && baseOf(t) != nil:
 			return nil, errors.New("a view of a tensor that requires grad is written to")
 		case e.base >= 0 && peek(t).baseEdge.Node != nil:
-		case baseOf(t) != nil && slices.ContainsFunc(rec.Outputs, sharesBase):
+		case baseOf(t) != nil && RequiresGrad(t.Base) && slices.ContainsFunc(rec.Outputs, sharesBase):
 			e.root, e.hidden = rootFor(EdgeOf(t.Base)), &t.Base.Layout
 		default:
 			e.root = rootFor(EdgeOf(t))
@@ -162,7 +165,11 @@ func (j *Joint) cut(tracer *ops.Tracer, saved []*ops.Tensor) {
 	}
 
 	j.split = partition.Cut(tracer.Graph, needed)
-	for _, node := range j.split.Saved {
+	j.kept = backend.PreferredLayouts(tracer.Graph, j.split.Saved)
+	for i, node := range j.split.Saved {
+		if !j.kept[i].Same(node.Layout) {
+			node = tracer.Graph.Add(graph.Cast, j.kept[i], nil, node)
+		}
 		j.storages = append(j.storages, tracer.Adopt(node).Tensor().Storage)
 	}
 }
@@ -183,6 +190,13 @@ func (j *Joint) begin(defaults ops.Defaults, symbols []int) (*ops.Tracer, []*ops
 	for _, node := range slices.Concat(j.split.Inputs, j.split.Saved) {
 		storages[node] = dense.Wrap(nil)
 		copies[node] = tracer.Import(&ops.Tensor{Layout: graph.Layout{DType: node.DType}, Storage: storages[node]})
+	}
+
+	for i, node := range j.split.Saved {
+		if !j.kept[i].Same(node.Layout) {
+			stored := tracer.Graph.Add(graph.View, j.kept[i].Eval(symbols), nil, copies[node])
+			copies[node], storages[node] = tracer.Graph.Add(graph.Cast, node.Eval(symbols), graph.Nominal{}, stored), nil
+		}
 	}
 
 	for _, node := range j.split.Recomputed {
