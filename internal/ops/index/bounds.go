@@ -35,7 +35,8 @@ func isPosition(v ops.Value) bool { return v.DType() == dense.Int64 || v.DType()
 
 func requirePositions(name string, index ops.Value) {
 	if !isPosition(index) {
-		diag.Raise(diag.Runtime, "%s(): Expected dtype int32/int64 for index, but got: %s", name, index.DType().ATenName())
+		diag.Raise(diag.Runtime, "%s(): Expected dtype int32/int64 for index, but got: %s",
+			name, index.DType().ATenName())
 	}
 }
 

@@ -32,8 +32,8 @@ func uncropped(grad ops.Value, sizes []graph.Int) ops.Value {
 func maskedScatterBackward(grad, mask ops.Value, sizes []graph.Int) ops.Value {
 	// Place 0 collects what lies before the first element that was taken.
 	places := mask.Expand(grad.Sizes()).Flatten().Cumsum(0)
-	collected := grad.NewZeros(graph.ProductOf(sizes).Add(graph.N(1))).IndexAdd(0, places, mask.Where(grad, 0).Flatten())
-	return collected.Slice(0, 1).View(sizes)
+	collected := grad.NewZeros(graph.ProductOf(sizes).Add(graph.N(1)))
+	return collected.IndexAdd(0, places, mask.Where(grad, 0).Flatten()).Slice(0, 1).View(sizes)
 }
 
 // reduction is a call of scatter_reduce.

@@ -18,8 +18,9 @@ func elementPlaces(t *ops.Tracer, name string, self ops.Value, dim int, index op
 	}
 	for other, size := range index.Sizes() {
 		if other != dim && size.Gt(self.Size(other)) {
-			diag.Raise(diag.Runtime, "Size does not match at dimension %d expected index %s to be no larger than self %s "+
-				"apart from dimension %d", other, index.Shape(), self.Shape(), dim)
+			diag.Raise(diag.Runtime,
+				"Size does not match at dimension %d expected index %s to be no larger than self %s "+
+					"apart from dimension %d", other, index.Shape(), self.Shape(), dim)
 		}
 	}
 	places := t.Coordinates(index.Sizes())
@@ -42,8 +43,9 @@ func takeAlongDim(self, indices ops.Value, along ops.Option[int]) ops.Value {
 		return self.Flatten().Gather(0, indices.Flatten())
 	}
 	if self.Rank() != indices.Rank() {
-		diag.Raise(diag.Runtime, "torch.take_along_dim(): input and indices should have the same number of dimensions, "+
-			"but got %d dimensions for input, and %d dimensions for indices", self.Rank(), indices.Rank())
+		diag.Raise(diag.Runtime,
+			"torch.take_along_dim(): input and indices should have the same number of dimensions, "+
+				"but got %d dimensions for input, and %d dimensions for indices", self.Rank(), indices.Rank())
 	}
 	dim := ops.WrapDim(along.Value, self.Rank())
 	if self.Rank() > 0 {
@@ -101,7 +103,9 @@ var reductions = map[string]graph.Combine{
 	"amax": graph.Maximum, "max": graph.Maximum, "amin": graph.Minimum, "min": graph.Minimum,
 }
 
-func scatterReduce(t *ops.Tracer, self ops.Value, dim int, index, source ops.Value, reduce string, withSelf bool) ops.Value {
+func scatterReduce(
+	t *ops.Tracer, self ops.Value, dim int, index, source ops.Value, reduce string, withSelf bool,
+) ops.Value {
 	how, known := reductions[reduce]
 	if !known {
 		diag.Raise(diag.Runtime, "reduce argument must be either sum, prod, mean, amax or amin, got %s", reduce)

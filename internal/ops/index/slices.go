@@ -31,7 +31,8 @@ func indexSelect(t *ops.Tracer, self ops.Value, dim int, index ops.Value) ops.Va
 		diag.Raise(diag.Runtime, "index_select(): Index to scalar can have only 1 value, got %d value(s)",
 			index.Numel().Hint())
 	}
-	sizes, places := slicePlaces(t, self, dim, inRange(t, index, self.Size(dim), diag.Index, "index out of range in self"))
+	picked := inRange(t, index, self.Size(dim), diag.Index, "index out of range in self")
+	sizes, places := slicePlaces(t, self, dim, picked)
 	result := t.Gather(sizes, self.Atleast1d(), places...)
 	if self.Rank() == 0 {
 		return result.Squeeze()

@@ -22,8 +22,12 @@ func indexPut(self ops.Value, indices []ops.Value, values ops.Value, accumulate 
 		diag.Raise(diag.Runtime, "Index put requires the source and destination dtypes match, got %s for the "+
 			"destination and %s for the source.", self.DType().ATenName(), values.DType().ATenName())
 	}
-	if mask := loneMask(self, indices); mask.Defined() && !accumulate && values.Numel().Is(1) {
-		return mask.Where(values.Reshape([]int{}), self)
+	mask, repeated := underLoneMask(self, indices, values)
+	switch {
+	case mask.Defined() && accumulate:
+		return mask.Where(self.Add(repeated), self)
+	case mask.Defined():
+		return mask.Where(repeated, self)
 	}
 	return self.PutByPosition(withoutMasks(self, indices), values, accumulate)
 }
@@ -32,15 +36,25 @@ func isMask(v ops.Value) bool {
 	return v.Defined() && (v.DType() == dense.Bool || v.DType() == dense.Uint8)
 }
 
-// loneMask gives the only index, aligned with self, if it is a mask. Filling under one needs no count of its elements.
-func loneMask(self ops.Value, indices []ops.Value) ops.Value {
+// underLoneMask aligns the only index and the values with self, if that index is a mask and each of its true
+// elements gets the same values. Such a write needs no count of them, and so no data.
+func underLoneMask(self ops.Value, indices []ops.Value, values ops.Value) (mask, repeated ops.Value) {
 	dim := slices.IndexFunc(indices, ops.Value.Defined)
 	if dim < 0 || !isMask(indices[dim]) || slices.ContainsFunc(indices[dim+1:], ops.Value.Defined) {
-		return ops.Value{}
+		return ops.Value{}, ops.Value{}
 	}
-	mask := indices[dim]
+	mask = indices[dim]
 	checkMask(self, mask, dim)
-	return mask.View(slices.Concat(mask.Sizes(), slices.Repeat(graph.Ns(1), self.Rank()-dim-mask.Rank())))
+
+	ones := func(count int) []graph.Int { return slices.Repeat(graph.Ns(1), count) }
+	trailing := self.Rank() - dim - mask.Rank()
+	if counted, sizes := values.Rank()-trailing-1, values.Sizes(); counted >= 0 {
+		if !sizes[counted].Is(1) {
+			return ops.Value{}, ops.Value{}
+		}
+		values = values.View(slices.Concat(sizes[:counted], ones(mask.Rank()), sizes[counted+1:]))
+	}
+	return mask.View(slices.Concat(mask.Sizes(), ones(trailing))), values.ExpandAs(self)
 }
 
 func checkMask(self, mask ops.Value, first int) {

@@ -42,7 +42,8 @@ func factorize(
 	t *ops.Tracer, self ops.Value, kind mat.SVDKind, shapes [][]graph.Int, read func(*mat.SVD, [][]float64),
 ) []ops.Value {
 	if self.DType() != dense.Float32 && self.DType() != dense.Float64 {
-		diag.Raise(diag.Runtime, "linalg.svd: Expected a float or double tensor as input. Got %s", self.DType().ATenName())
+		diag.Raise(diag.Runtime, "linalg.svd: Expected a float or double tensor as input. Got %s",
+			self.DType().ATenName())
 	}
 	layouts := ops.Map(shapes, func(shape []graph.Int) graph.Layout {
 		return graph.Contiguous(dense.Float64, slices.Concat(self.Sizes()[:self.Rank()-2], shape))

@@ -12,7 +12,8 @@ import (
 
 func requireElements(name string, self ops.Value, dim int) {
 	if self.Size(dim).Is(0) {
-		diag.Raise(diag.Index, "%s(): Expected reduction dim %d to have non-zero size.", name, ops.WrapDim(dim, self.Rank()))
+		diag.Raise(diag.Index, "%s(): Expected reduction dim %d to have non-zero size.",
+			name, ops.WrapDim(dim, self.Rank()))
 	}
 }
 
@@ -32,7 +33,8 @@ func pick(self ops.Value, dim int, places ops.Value, keep bool) (values, indices
 func kthValue(self ops.Value, k graph.Int, dim int, keep bool) (values, indices ops.Value) {
 	requireElements("kthvalue", self, dim)
 	if k.Lt(graph.N(1)) || k.Gt(self.Size(dim)) {
-		diag.Raise(diag.Runtime, "kthvalue(): selected number k out of range for dimension %d", ops.WrapDim(dim, self.Rank()))
+		diag.Raise(diag.Runtime, "kthvalue(): selected number k out of range for dimension %d",
+			ops.WrapDim(dim, self.Rank()))
 	}
 	return pick(self, dim, placeOfRank(self, dim, k.Sub(graph.N(1))), keep)
 }

@@ -32,7 +32,8 @@ func searchSorted(
 	rows, values := t.Rows(t.Cast(sequence, common), -1), t.Rows(t.Cast(sought, common), -1)
 	search := ops.ByRowType(rows, searchRows[float32], searchRows[float64], searchRows[int64])
 	run := func(in, out []dense.View) { search(in[0], in[1], out[0], right) }
-	places := t.Compute("searchsorted", run, []ops.Value{rows, values}, graph.Contiguous(dense.Int64, values.Sizes()))[0]
+	layout := graph.Contiguous(dense.Int64, values.Sizes())
+	places := t.Compute("searchsorted", run, []ops.Value{rows, values}, layout)[0]
 	if narrow {
 		return t.FromRows(places, sought, -1, dense.Int32)
 	}
@@ -43,7 +44,8 @@ func checkSearch(sequence, sought, sorter ops.Value) {
 	leading := func(v ops.Value) []graph.Int { return v.Sizes()[:max(v.Rank()-1, 0)] }
 	switch {
 	case sequence.Rank() == 0:
-		diag.Raise(diag.Runtime, "torch.searchsorted(): boundaries tensor should have positive dimension, but got 0 dimension")
+		diag.Raise(diag.Runtime,
+			"torch.searchsorted(): boundaries tensor should have positive dimension, but got 0 dimension")
 	case sequence.Rank() > 1 && !graph.Equal(leading(sequence), leading(sought)):
 		diag.Raise(diag.Runtime, "torch.searchsorted(): boundaries tensor should be 1 dimension or the first N-1 "+
 			"dimensions of boundaries tensor and input value tensor must match, but we got boundaries tensor %s and "+

@@ -48,9 +48,8 @@ func groupRows[T ops.Element](rows dense.View, sorted bool) (firsts, groups, siz
 		order[i] = i
 	}
 	if sorted {
-		slices.SortFunc(order, func(a, b int) int {
-			return cmp.Or(slices.CompareFunc(row(a), row(b), func(x, y T) int { return cmp.Compare(keyOf(x), keyOf(y)) }), a-b)
-		})
+		byKey := func(x, y T) int { return cmp.Compare(keyOf(x), keyOf(y)) }
+		slices.SortFunc(order, func(a, b int) int { return cmp.Or(slices.CompareFunc(row(a), row(b), byKey), a-b) })
 	}
 
 	groups = make([]int64, len(order))

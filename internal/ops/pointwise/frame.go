@@ -90,5 +90,6 @@ func requireTensor(name string, operands ...ops.Value) {
 			return
 		}
 	}
-	diag.Raise(diag.Type, "%s() received an invalid combination of arguments - got a number, but expected a Tensor", name)
+	diag.Raise(diag.Type, "%s() received an invalid combination of arguments - got a number, but expected a Tensor",
+		name)
 }

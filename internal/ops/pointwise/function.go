@@ -28,6 +28,18 @@ func reciprocal(t *ops.Tracer, x ops.Value) ops.Value { return t.Pointwise(graph
 
 func rsqrt(t *ops.Tracer, x ops.Value) ops.Value { return reciprocal(t, x.Sqrt()) }
 
+func tan(_ *ops.Tracer, x ops.Value) ops.Value { return x.Sin().Div(x.Cos()) }
+
+// logarithm must be exact at the powers of its base. Working in float64 ensures that for float32 only.
+func logarithm(logBase float64, double unary) unary {
+	return func(t *ops.Tracer, x ops.Value) ops.Value {
+		if x.DType() == dense.Float64 {
+			return double(t, x)
+		}
+		return t.Cast(x, dense.Float64).Log().Mul(1 / logBase)
+	}
+}
+
 func sinc(_ *ops.Tracer, x ops.Value) ops.Value {
 	radians := x.Mul(math.Pi)
 	return x.Eq(0).Where(1, radians.Sin().Div(radians))

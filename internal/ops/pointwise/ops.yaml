@@ -198,11 +198,11 @@
   variants: function, method, special
 
 - func: log2(Tensor self) -> Tensor
-  lowering: floating(routine("log2", log2))
+  lowering: floating(logarithm(math.Ln2, routine("log2", log2)))
   inplace: true
 
 - func: log10(Tensor self) -> Tensor
-  lowering: floating(routine("log10", log10))
+  lowering: floating(logarithm(math.Ln10, routine("log10", log10)))
   inplace: true
 
 - func: sigmoid(Tensor self) -> Tensor
@@ -227,7 +227,7 @@
   inplace: true
 
 - func: tan(Tensor self) -> Tensor
-  lowering: floating(routine("tan", math.Tan))
+  lowering: floating(tan)
   inplace: true
 
 - func: sinc(Tensor self) -> Tensor

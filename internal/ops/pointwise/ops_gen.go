@@ -179,11 +179,11 @@ func init() {
 		return []any{r0.Result()}
 	})
 	ops.OpLog2.Implement(func(b ops.Builder, args []any) []any {
-		r0 := floating(routine("log2", log2))(b.(*ops.Tracer), ops.ValueArg(b, args[0]))
+		r0 := floating(logarithm(math.Ln2, routine("log2", log2)))(b.(*ops.Tracer), ops.ValueArg(b, args[0]))
 		return []any{r0.Result()}
 	})
 	ops.OpLog10.Implement(func(b ops.Builder, args []any) []any {
-		r0 := floating(routine("log10", log10))(b.(*ops.Tracer), ops.ValueArg(b, args[0]))
+		r0 := floating(logarithm(math.Ln10, routine("log10", log10)))(b.(*ops.Tracer), ops.ValueArg(b, args[0]))
 		return []any{r0.Result()}
 	})
 	ops.OpSigmoid.Implement(func(b ops.Builder, args []any) []any {
@@ -207,7 +207,7 @@ func init() {
 		return []any{r0.Result()}
 	})
 	ops.OpTan.Implement(func(b ops.Builder, args []any) []any {
-		r0 := floating(routine("tan", math.Tan))(b.(*ops.Tracer), ops.ValueArg(b, args[0]))
+		r0 := floating(tan)(b.(*ops.Tracer), ops.ValueArg(b, args[0]))
 		return []any{r0.Result()}
 	})
 	ops.OpSinc.Implement(func(b ops.Builder, args []any) []any {

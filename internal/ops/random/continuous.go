@@ -83,14 +83,18 @@ func fillNormal(g *dense.Generator, out dense.View, start, end int, mean, deviat
 func logNormal(t *ops.Tracer, self ops.Value, mean, deviation float64, g *dense.Generator) ops.Value {
 	requireFloat("log_normal_cpu", self)
 	require(deviation > 0, "log_normal_ expects std > 0.0, but found std=%v", deviation)
-	return sample(t, "log_normal", g, self, func(g *dense.Generator) float64 { return math.Exp(g.Normal(mean, deviation)) })
+	return sample(t, "log_normal", g, self, func(g *dense.Generator) float64 {
+		return math.Exp(g.Normal(mean, deviation))
+	})
 }
 
 func exponential(t *ops.Tracer, self ops.Value, rate float64, g *dense.Generator) ops.Value {
 	require(self.DType().IsFloat(), "Exponential distribution is a continuous probability distribution. "+
 		"dtype must be a floating point but you specified %s", self.DType().ATenName())
 	require(rate > 0, "exponential_ expects lambda > 0.0, but found lambda=%v", rate)
-	return sample(t, "exponential", g, self, func(g *dense.Generator) float64 { return -1 / rate * math.Log1p(-g.Float64()) })
+	return sample(t, "exponential", g, self, func(g *dense.Generator) float64 {
+		return -1 / rate * math.Log1p(-g.Float64())
+	})
 }
 
 func cauchy(t *ops.Tracer, self ops.Value, median, width float64, g *dense.Generator) ops.Value {
@@ -117,7 +121,9 @@ func randnLike(self ops.Value, g *dense.Generator, dtype dense.DType, format ops
 	return self.EmptyLike(dtype, format).NormalInPlace(0, 1, g)
 }
 
-func newNormal(b ops.Builder, mean, deviation float64, sizes []graph.Int, g *dense.Generator, dtype dense.DType) ops.Value {
+func newNormal(
+	b ops.Builder, mean, deviation float64, sizes []graph.Int, g *dense.Generator, dtype dense.DType,
+) ops.Value {
 	return ops.Empty(b, sizes, dtype).NormalInPlace(mean, deviation, g)
 }
 

@@ -3,6 +3,7 @@ package random
 import (
 	"cmp"
 	"math"
+	"slices"
 
 	"github.com/magneto/magneto/internal/dense"
 	"github.com/magneto/magneto/internal/graph"
@@ -13,9 +14,14 @@ func bernoulliAll(t *ops.Tracer, self ops.Value, p float64, g *dense.Generator) 
 	require(p >= 0 && p <= 1, "bernoulli_ expects p to be in [0, 1], but got p=%v", p)
 	layout := ops.PreserveFormat.Like(self.Layout(), dense.Bool)
 	t.Assign(self, draw(t, "bernoulli", g, layout, func(g *dense.Generator, out dense.View, _ []dense.View) {
-		outcomes := dense.Flat[bool](out)
-		for i := range outcomes {
-			outcomes[i] = g.Float64() < p
+		// Comparing the 53 bits of each Float64 as an integer saves converting them.
+		var words [1024]uint32
+		limit := uint64(math.Ceil(p * (1 << 53)))
+		for outcomes := range slices.Chunk(dense.Flat[bool](out), len(words)/2) {
+			g.Words(words[:2*len(outcomes)])
+			for i := range outcomes {
+				outcomes[i] = (uint64(words[2*i])<<32|uint64(words[2*i+1]))%(1<<53) < limit
+			}
 		}
 	}))
 	return self
@@ -24,7 +30,8 @@ func bernoulliAll(t *ops.Tracer, self ops.Value, p float64, g *dense.Generator) 
 func bernoulliEach(t *ops.Tracer, self, p ops.Value, g *dense.Generator) ops.Value {
 	requireFloat("bernoulli_tensor_cpu_p_", p)
 	p = p.Checked(p.Ge(0).LogicalAnd(p.Le(1)), "Expected p_in >= 0 && p_in <= 1 to be true, but got false.")
-	t.Assign(self, randLike(self, g, p.DType().Wide(), ops.PreserveFormat).Lt(t.Cast(p, p.DType().Wide()).ExpandAs(self)))
+	dtype := p.DType().Wide()
+	t.Assign(self, randLike(self, g, dtype, ops.PreserveFormat).Lt(t.Cast(p, dtype).ExpandAs(self)))
 	return self
 }
 

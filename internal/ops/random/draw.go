@@ -36,7 +36,9 @@ func overwrite(
 }
 
 // sample is overwrite with one call of next for each element.
-func sample(t *ops.Tracer, name string, g *dense.Generator, self ops.Value, next func(*dense.Generator) float64) ops.Value {
+func sample(
+	t *ops.Tracer, name string, g *dense.Generator, self ops.Value, next func(*dense.Generator) float64,
+) ops.Value {
 	return overwrite(t, name, g, self, func(g *dense.Generator, out dense.View, _ []dense.View) {
 		for i := range out.Len() {
 			out.SetFloat(out.Offset+i, next(g))

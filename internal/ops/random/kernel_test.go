@@ -24,7 +24,8 @@ func TestKernelsGiveTheBitsThatPyTorchDoes(t *testing.T) {
 	for _, set := range []*isa.Set{isa.Host(), isa.Portable()} {
 		for _, c := range cases {
 			storage := dense.Wrap(make([]byte, 4*160000))
-			transform(dense.NewGenerator(3), set.Build(c.name, c.build), dense.Elements[uint32](storage), c.scale, c.shift)
+			words := dense.Elements[uint32](storage)
+			transform(dense.NewGenerator(3), set.Build(c.name, c.build), words, c.scale, c.shift)
 			if got := crc32.ChecksumIEEE(storage.Bytes()); got != c.want {
 				t.Errorf("%s on %s: checksum %#x, want %#x", c.name, set.Name, got, c.want)
 			}

@@ -23,7 +23,8 @@ func multinomial(t *ops.Tracer, weights ops.Value, count graph.Int, replacement 
 	if replacement && !count.Is(1) {
 		rows := t.Rows(weights, -1)
 		layout := graph.Contiguous(dense.Int64, ops.WithSize(rows.Sizes(), rows.Rank()-1, count))
-		return draw(t, "multinomial", g, layout, ops.ByRowType(rows, pickFreely[float32], pickFreely[float64], nil), rows)
+		pick := ops.ByRowType(rows, pickFreely[float32], pickFreely[float64], nil)
+		return draw(t, "multinomial", g, layout, pick, rows)
 	}
 
 	// Each category finishes a race at an exponential time, with its weight as the rate.
@@ -47,7 +48,8 @@ func pickFreely[T float32 | float64](g *dense.Generator, out dense.View, in []de
 		picks := dense.Row[int64](out, i)
 		for j := range picks {
 			u := g.Float64()
-			picks[j] = int64(sort.Search(len(cumulative)-1, func(k int) bool { return float64(cumulative[k]/total) >= u }))
+			reaches := func(k int) bool { return float64(cumulative[k]/total) >= u }
+			picks[j] = int64(sort.Search(len(cumulative)-1, reaches))
 		}
 	}
 }

@@ -57,7 +57,7 @@ func fillDiagonal(self ops.Value, value graph.Scalar, wrap bool) ops.Value {
 	if self.Rank() < 2 {
 		diag.Raise(diag.Runtime, "dimensions must larger than 1")
 	}
-	if self.Rank() > 2 && slices.ContainsFunc(self.Sizes(), func(size graph.Int) bool { return !size.Eq(self.Size(0)) }) {
+	if self.Rank() > 2 && !graph.Equal(self.Sizes()[1:], self.Sizes()[:self.Rank()-1]) {
 		diag.Raise(diag.Runtime, "all dimensions of input must be of equal length")
 	}
 	blocks := []ops.Value{self}

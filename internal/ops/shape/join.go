@@ -47,7 +47,8 @@ func takesPart(v ops.Value) bool { return v.Rank() != 1 || !v.Size(0).Is(0) }
 
 func checkJoinable(tensor ops.Value, position int, sizes []graph.Int, along int) {
 	if tensor.Rank() != len(sizes) {
-		diag.Raise(diag.Runtime, "Tensors must have same number of dimensions: got %d and %d", len(sizes), tensor.Rank())
+		diag.Raise(diag.Runtime, "Tensors must have same number of dimensions: got %d and %d",
+			len(sizes), tensor.Rank())
 	}
 	for dim, size := range sizes {
 		if dim != along && !size.Eq(tensor.Size(dim)) {
@@ -77,7 +78,8 @@ func stack(b ops.Builder, tensors []ops.Value, dim int) ops.Value {
 	requireTensors("stack", tensors)
 	for position, tensor := range tensors {
 		if !graph.Equal(tensor.Sizes(), tensors[0].Sizes()) {
-			diag.Raise(diag.Runtime, "stack expects each tensor to be equal size, but got %s at entry 0 and %s at entry %d",
+			diag.Raise(diag.Runtime,
+				"stack expects each tensor to be equal size, but got %s at entry 0 and %s at entry %d",
 				tensors[0].Shape(), tensor.Shape(), position)
 		}
 	}
@@ -141,10 +143,12 @@ func constantPad(t *ops.Tracer, self ops.Value, amounts []graph.Int, value graph
 	for pair := range len(amounts) / 2 {
 		dim := self.Rank() - 1 - pair
 		if before[dim] = amounts[2*pair]; before[dim].Lt(graph.N(0)) {
-			self, before[dim] = self.Narrow(dim, graph.N(0).Sub(before[dim]), self.Size(dim).Add(before[dim])), graph.N(0)
+			self = self.Narrow(dim, graph.N(0).Sub(before[dim]), self.Size(dim).Add(before[dim]))
+			before[dim] = graph.N(0)
 		}
 		if after[dim] = amounts[2*pair+1]; after[dim].Lt(graph.N(0)) {
-			self, after[dim] = self.Narrow(dim, 0, self.Size(dim).Add(after[dim])), graph.N(0)
+			self = self.Narrow(dim, 0, self.Size(dim).Add(after[dim]))
+			after[dim] = graph.N(0)
 		}
 	}
 	if !slices.ContainsFunc(slices.Concat(before, after), func(amount graph.Int) bool { return amount != graph.N(0) }) {

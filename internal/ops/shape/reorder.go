@@ -52,7 +52,8 @@ func roll(t *ops.Tracer, self ops.Value, shifts []graph.Int, dims []int) ops.Val
 func rotate(self ops.Value, turns int, dims []int) ops.Value {
 	switch rank := self.Rank(); {
 	case len(dims) != 2 || rank < 2:
-		diag.Raise(diag.Runtime, "expected total rotation dims == 2 and total dims >= 2, but got %d and %d", len(dims), rank)
+		diag.Raise(diag.Runtime, "expected total rotation dims == 2 and total dims >= 2, but got %d and %d",
+			len(dims), rank)
 	case slices.Min(dims) < -rank || slices.Max(dims) >= rank || (dims[0]-dims[1])%rank == 0:
 		diag.Raise(diag.Runtime, "expected two different rotation dims in range, but got %d and %d", dims[0], dims[1])
 	}

@@ -11,14 +11,17 @@ func replacePart(t *ops.Tracer, self, source ops.Value, part func(ops.Value) ops
 	result := self.Clone()
 	region := part(result)
 	if !graph.Equal(region.Sizes(), source.Sizes()) {
-		diag.Raise(diag.Runtime, "expected src to have a size equal to the slice of self. src size = %s, slice size = %s",
+		diag.Raise(diag.Runtime,
+			"expected src to have a size equal to the slice of self. src size = %s, slice size = %s",
 			source.Shape(), region.Shape())
 	}
 	t.Assign(region, source)
 	return result
 }
 
-func sliceScatter(t *ops.Tracer, self, source ops.Value, dim int, start, end ops.Option[graph.Int], step graph.Int) ops.Value {
+func sliceScatter(
+	t *ops.Tracer, self, source ops.Value, dim int, start, end ops.Option[graph.Int], step graph.Int,
+) ops.Value {
 	return replacePart(t, self, source, func(v ops.Value) ops.Value { return v.Slice(dim, start, end, step) })
 }
 

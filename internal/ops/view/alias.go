@@ -16,7 +16,9 @@ func itself(self ops.Value) ops.Value { return self }
 
 // restride gives a view that starts where self does.
 func restride(self ops.Value, sizes, strides []graph.Int) ops.Value {
-	return self.WithLayout(graph.Layout{DType: self.DType(), Sizes: sizes, Strides: strides, Offset: self.Layout().Offset})
+	l := self.Layout()
+	l.Sizes, l.Strides = sizes, strides
+	return self.WithLayout(l)
 }
 
 func isNegative(n graph.Int) bool { return n.Lt(graph.N(0)) }

@@ -20,7 +20,8 @@ func throughMemory(values ops.Value, from, to graph.Layout) ops.Value {
 	length := ops.Extent(from).Max(ops.Extent(to))
 
 	places := ops.Arange(values.Builder(), length).AsStrided(from.Sizes, from.Strides, from.Offset)
-	return values.NewZeros(length).IndexAdd(0, places.Flatten(), values.Flatten()).AsStrided(to.Sizes, to.Strides, to.Offset)
+	storage := values.NewZeros(length).IndexAdd(0, places.Flatten(), values.Flatten())
+	return storage.AsStrided(to.Sizes, to.Strides, to.Offset)
 }
 
 // shared divides each value by the number of elements of a layout that have its place in memory.
@@ -32,7 +33,9 @@ func shared(values ops.Value, l graph.Layout) ops.Value {
 }
 
 // sliceBackward pads where it can, since padding fuses with what reads it.
-func sliceBackward(grad ops.Value, sizes []graph.Int, dim int, start, end ops.Option[graph.Int], step graph.Int) ops.Value {
+func sliceBackward(
+	grad ops.Value, sizes []graph.Int, dim int, start, end ops.Option[graph.Int], step graph.Int,
+) ops.Value {
 	if !step.Is(1) {
 		return grad.NewZeros(sizes).SliceScatter(grad, dim, start, end, step)
 	}

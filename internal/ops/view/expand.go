@@ -12,7 +12,8 @@ func expand(self ops.Value, target []graph.Int, _ bool) ops.Value {
 	added := len(target) - self.Rank()
 	if added < 0 {
 		diag.Raise(diag.Runtime, "expand(%s, size=%s): the number of sizes provided (%d) must be greater or equal to "+
-			"the number of dimensions in the tensor (%d)", self.Shape(), ops.FormatSizes(target), len(target), self.Rank())
+			"the number of dimensions in the tensor (%d)",
+			self.Shape(), ops.FormatSizes(target), len(target), self.Rank())
 	}
 
 	sizes := slices.Concat(slices.Repeat(graph.Ns(1), added), self.Sizes())
@@ -87,7 +88,8 @@ func checkGrid(axes []ops.Value, mode string) {
 			diag.Raise(diag.Runtime, "meshgrid expects all tensors to have the same dtype")
 		}
 		if axis.Rank() > 1 {
-			diag.Raise(diag.Runtime, "torch.meshgrid: Expected 0D or 1D tensor in the tensor list but got: %s", axis.Shape())
+			diag.Raise(diag.Runtime, "torch.meshgrid: Expected 0D or 1D tensor in the tensor list but got: %s",
+				axis.Shape())
 		}
 	}
 }

@@ -111,7 +111,8 @@ func diagonal(self ops.Value, offset, rowDim, columnDim int) ops.Value {
 	others := func(list []graph.Int) []graph.Int {
 		return without(without(list, max(rows, columns)), min(rows, columns))
 	}
-	l.Sizes, l.Strides = append(others(l.Sizes), length), append(others(l.Strides), l.Strides[rows].Add(l.Strides[columns]))
+	l.Sizes = append(others(l.Sizes), length)
+	l.Strides = append(others(l.Strides), l.Strides[rows].Add(l.Strides[columns]))
 	return self.WithLayout(l)
 }
 
@@ -122,7 +123,8 @@ func unfold(self ops.Value, dim, size, step int) ops.Value {
 	case size < 0:
 		diag.Raise(diag.Runtime, "size is %d but must be >= 0", size)
 	case window.Gt(length):
-		diag.Raise(diag.Runtime, "maximum size for tensor at dimension %d is %d but size is %d", dim, length.Hint(), size)
+		diag.Raise(diag.Runtime, "maximum size for tensor at dimension %d is %d but size is %d",
+			dim, length.Hint(), size)
 	case step <= 0:
 		diag.Raise(diag.Runtime, "step is %d but must be > 0", step)
 	case self.Rank() == 0:

@@ -45,7 +45,8 @@ func split(self ops.Value, length graph.Int, dim int) []ops.Value {
 	case size.Is(0):
 		return self.SplitWithSizes(size, dim)
 	case length.Is(0):
-		diag.Raise(diag.Runtime, "split_size can only be 0 if dimension size is 0, but got dimension size of %d", size.Hint())
+		diag.Raise(diag.Runtime, "split_size can only be 0 if dimension size is 0, but got dimension size of %d",
+			size.Hint())
 	}
 	whole := size.Sub(graph.N(1)).Div(length).Value()
 	lengths := slices.Repeat([]graph.Int{length}, whole)

@@ -50,6 +50,7 @@ same(odd.half().nan_to_num(), [0, 65504, -65504, 0])
 same(odd.isclose(odd, equal_nan=True), [True] * 4)
 same(t([0.5, 1.5, -2.5]).round(), [0, 2, -2])
 same(t([1000.0, 1e15], dtype=torch.float64).log10(), [3, 15])
+same((2.0 ** torch.arange(-100, 100)).log2(), torch.arange(-100.0, 100))
 
 for name in "exp expm1 log log1p log2 sqrt sin cos tan asin acos atan sinh cosh tanh asinh atanh erf erfc".split():
     points = [0.001, 0.4, 0.999]
