@@ -6,6 +6,7 @@ import (
 	"path"
 	"strconv"
 	"strings"
+	"unsafe"
 
 	"golang.org/x/sys/unix"
 )
@@ -40,6 +41,13 @@ func controlGroupFiles() []string {
 	return files
 }
 
+const hugePage = 2 << 20
+
+// adviseHugePages asks for the huge pages that a block lies in, which are far quicker to fault in and to reach.
+// They may hold other parts of Go's heap too, which does no harm, and a refusal only costs speed.
 func adviseHugePages(block []byte) {
-	_ = unix.Madvise(block, unix.MADV_HUGEPAGE) // a refusal only costs speed
+	start := uintptr(unsafe.Pointer(&block[0]))
+	end := (start + uintptr(len(block)) + hugePage - 1) &^ (hugePage - 1)
+	start &^= hugePage - 1
+	_, _, _ = unix.Syscall(unix.SYS_MADVISE, start, end-start, unix.MADV_HUGEPAGE)
 }

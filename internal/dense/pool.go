@@ -26,14 +26,12 @@ type pool struct {
 const (
 	// leastBudget is the fewest bytes handed out between collections.
 	leastBudget = 32 << 20
-	// budgetPerNanosecond of a collection keeps collecting to about a twentieth of the time spent filling blocks.
-	budgetPerNanosecond = 100
+	// budgetPerNanosecond of a collection keeps collecting to about a fifth of the least time that filling blocks takes.
+	budgetPerNanosecond = 50
 	// leastReserve is how many free bytes may always wait for reuse.
 	leastReserve = 512 << 20
 	// memoryShare bounds both, as a fraction of the machine's memory.
 	memoryShare = 8
-	// hugeBytes is the size from which a block asks for huge pages.
-	hugeBytes = 1 << 20
 )
 
 var memoryLimit = sync.OnceValue(readMemoryLimit)
@@ -92,9 +90,7 @@ func (p *pool) grow(size, needed int) []byte {
 		p.collect()
 	}
 	block := make([]byte, size)
-	if size >= hugeBytes {
-		adviseHugePages(block)
-	}
+	adviseHugePages(block)
 	return block
 }
 
@@ -133,5 +129,6 @@ func (p *pool) collect() {
 	}
 
 	p.mutex.Lock()
-	p.pause = pause
+	// One collection that the system held up must not set the budget.
+	p.pause = min(pause, max(2*p.pause, time.Millisecond))
 }

@@ -109,12 +109,17 @@ func unrollFor(nest *loop.Nest, general bool) int {
 	}
 }
 
+func points(nest *loop.Nest) float64 {
+	points := 1.0
+	for _, axis := range nest.Axes {
+		points *= float64(axis.Size.Hint())
+	}
+	return points
+}
+
 // taskDepth counts the outer axes that it takes to cut a nest into enough tasks that are short enough.
 func taskDepth(nest *loop.Nest, most, lanes int) int {
-	work := float64(nest.Cost()) / float64(lanes)
-	for _, axis := range nest.Axes {
-		work *= float64(axis.Size.Hint())
-	}
+	work := points(nest) * float64(nest.Cost()) / float64(lanes)
 	depth, tasks := 0, 1.0
 	for ; depth < most && (work > LargestTask || tasks < enoughTasks && work >= 2*SmallestTask); depth++ {
 		size := float64(nest.Axes[depth].Size.Hint())

@@ -22,14 +22,24 @@ func (a Argument) Word(symbols []int) uint64 { return a.Value.Eval(symbols).Bits
 // signature divides a nest into what its code depends on, the key, and what is left to arguments.
 // Addresses are always arguments, so steps that differ only in their memory share a kernel.
 type signature struct {
-	// general leaves even constants to arguments.
+	// general leaves even constants to arguments, but for the numbers from 0 to small.
 	general   bool
+	small     int
 	arguments []Argument
 	key       []byte
 }
 
+// A short loop of unknown length costs several times as much, which in a large nest outweighs making a kernel.
+const (
+	manyPoints = 1 << 15
+	shortAxis  = 8
+)
+
 func newSignature(nest *loop.Nest, general bool) *signature {
 	s := &signature{general: general, key: make([]byte, 0, 128), arguments: make([]Argument, 0, 8)}
+	if s.small = 1; points(nest) >= manyPoints {
+		s.small = shortAxis
+	}
 	s.note(len(nest.Axes), int(nest.ReducedAxes()), flag(nest.Sequential), flag(nest.Ragged != nil))
 	for _, axis := range nest.Axes {
 		s.noteInt(axis.Size)
@@ -90,7 +100,7 @@ func (s *signature) noteInt(n graph.Int) {
 }
 
 func (s *signature) isFixedInt(n graph.Int) bool {
-	return n.IsConst() && (!s.general || n == graph.N(0) || n == graph.N(1))
+	return n.IsConst() && (!s.general || 0 <= n.Hint() && n.Hint() <= s.small)
 }
 
 func (s *signature) isFixed(value graph.Scalar) bool {
