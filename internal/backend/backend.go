@@ -23,6 +23,8 @@ type Machine struct {
 	pool      atomic.Pointer[parallel.Pool]
 	// frames holds the *frame of each run that has ended, for the next.
 	frames sync.Pool
+	// largeArenas are kept apart from frames, so that small runs do not hold on to them.
+	largeArenas sync.Pool
 }
 
 // NewMachine makes a machine with the given number of threads, or one per core for 0.

@@ -22,10 +22,12 @@ type frame struct {
 	pool      *parallel.Pool
 	symbols   []int
 	// memory and bases are indexed alike. Holding the storage keeps its address valid.
-	memory    []Input
-	bases     []uint64
-	arena     *dense.Storage
-	unplanned []byte
+	memory []Input
+	bases  []uint64
+
+	// arena is smallArena, unless this run needs a large one.
+	arena, smallArena *dense.Storage
+	unplanned         []byte
 	// block is room for argument blocks.
 	block []uint64
 	// done counts the actions that have ended.
@@ -38,7 +40,8 @@ type frame struct {
 }
 
 func newFrame() *frame {
-	f := &frame{arena: dense.Wrap(nil)}
+	f := &frame{smallArena: dense.Wrap(nil)}
+	f.arena = f.smallArena
 	f.runTask = func(task, worker int) { f.shared.runTask(f, task, worker) }
 	return f
 }
@@ -58,6 +61,10 @@ func (p *Program) Run(inputs []Input, symbols []int, outputs []*dense.Storage) e
 
 	clear(f.memory)
 	f.shared = nil
+	if f.arena.Len() > largeArena {
+		p.machine.largeArenas.Put(f.arena)
+		f.arena = f.smallArena
+	}
 	p.machine.frames.Put(f)
 	return err
 }
@@ -83,7 +90,7 @@ func (p *Program) attempt(f *frame, inputs []Input, outputs []*dense.Storage) (b
 func (p *Program) prepare(f *frame, b *binding, inputs []Input, outputs []*dense.Storage) {
 	f.allocator, f.pool = p.machine.allocator, b.pool
 	if f.arena.Len() < b.arenaBytes {
-		f.arena = f.allocate(b.arenaBytes)
+		f.growArena(p.machine, b.arenaBytes)
 	}
 	f.memory = append(append(f.memory[:0], Input{}, Input{Storage: f.arena}), inputs...)
 	if p.prologue != nil {
@@ -100,6 +107,20 @@ func (p *Program) prepare(f *frame, b *binding, inputs []Input, outputs []*dense
 	f.bases = append(f.bases[:0], 0)
 	for _, memory := range f.memory[arenaBase:] {
 		f.bases = append(f.bases, kernel.WordOf(memory.Storage.Bytes())+uint64(memory.Origin))
+	}
+}
+
+// largeArena is the size past which an arena is given up after each run.
+const largeArena = 8 << 20
+
+func (f *frame) growArena(m *Machine, bytes int) {
+	if bytes <= largeArena {
+		f.smallArena = f.allocate(bytes)
+		f.arena = f.smallArena
+	} else if arena, ok := m.largeArenas.Get().(*dense.Storage); ok && arena.Len() >= bytes {
+		f.arena = arena
+	} else {
+		f.arena = f.allocate(bytes)
 	}
 }
 

@@ -34,10 +34,11 @@ func (e *emitter) base(x *loop.Expr) kernel.Value {
 			k.base = b.Add(k.base, b.Mul(e.counters[axis], e.step(x, axis)))
 		}
 	}
+	k.terms = append(make([]bool, 0, len(x.Index.Terms)), k.terms...)[:len(x.Index.Terms)]
 	for i, term := range x.Index.Terms {
-		if k.terms>>i&1 == 0 && e.isUniform(term.Value) && e.isReady(term.Value) {
+		if !k.terms[i] && e.isUniform(term.Value) && e.isReady(term.Value) {
 			k.base = b.Add(k.base, b.Mul(e.scalar(term.Value), b.MulInt(e.integer(term.Scale), unit(x))))
-			k.terms |= 1 << i
+			k.terms[i] = true
 		}
 	}
 

@@ -47,10 +47,10 @@ type knowledge struct {
 	// vectors has an entry per slice, or one if the expression is uniform.
 	vectors []kernel.Value
 	scalar  kernel.Value
-	// base is the start of the index, moved by the axes in applied and by the terms with a bit in terms.
+	// base is the start of the index, moved by the axes in applied and by the terms that are marked.
 	base    kernel.Value
 	applied loop.AxisSet
-	terms   uint64
+	terms   []bool
 }
 
 type forgotten struct {
