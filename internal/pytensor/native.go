@@ -13,13 +13,11 @@ type Body func(t *object.Thread, args object.Args) object.Value
 
 // Run calls a body and returns what it throws.
 //
-// This is the one place where a need for data becomes a graph break. The body then starts again, as its numbers
-// and sizes have turned plain, so it must ask for data before it changes anything.
+// This is the one place where a need for data becomes a graph break. The body is later called again, unrecorded.
 func Run(t *object.Thread, name string, body Body, args object.Args) (object.Value, error) {
 	result, err := attempt(t, body, args)
 	if err != nil && t.Recorder != nil && errors.Is(err, ops.ErrNeedsData) {
-		t.Break(name + " needs the data in a tensor")
-		return attempt(t, body, args)
+		return nil, diag.Try(func() { t.Break(name + " needs the data in a tensor") })
 	}
 	return result, err
 }

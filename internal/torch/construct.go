@@ -70,6 +70,9 @@ func legacyNew(t *object.Thread, dtype dense.DType, args object.Args) ops.Value 
 	}
 
 	if x, ok := data.(*pytensor.Tensor); ok {
+		if x.Read(t).DType != dtype {
+			diag.Raise(diag.Type, "new(): expected a tensor of %v, but got one of %v", dtype, x.Read(t).DType)
+		}
 		return x.Value(t).Alias()
 	}
 	if _, ok := sequenceItems(t, data); !ok {
@@ -81,7 +84,11 @@ func legacyNew(t *object.Thread, dtype dense.DType, args object.Args) ops.Value 
 func construct(t *object.Thread, args object.Args) object.Value {
 	var class *object.Type
 	unpack(t, object.Args{Values: args.Values[:min(len(args.Positional()), 1)]}, "__new__(cls)", &class)
-	return instanceOf(t, class, legacyNew(t, pytensor.Context(t).DefaultDType, args.Rest()))
+	dtype := pytensor.Context(t).DefaultDType
+	if x, ok := args.Values[len(args.Values)-1].(*pytensor.Tensor); ok {
+		dtype = x.Read(t).DType
+	}
+	return instanceOf(t, class, legacyNew(t, dtype, args.Rest()))
 }
 
 func instanceOf(t *object.Thread, class *object.Type, value ops.Value) *pytensor.Tensor {

@@ -24,7 +24,10 @@ type indexer struct {
 	skipped int
 	// tensors has None for each dimension that is taken whole, and one entry for all those under a mask.
 	tensors []ops.Value
+	// covered is how many dimensions those entries span.
 	covered int
+	// onlyMask is set while the one index among them is a mask or a bool.
+	onlyMask bool
 }
 
 func applySubscript(t *object.Thread, x *pytensor.Tensor, subscript object.Value) *indexer {
@@ -155,11 +158,11 @@ func (ix *indexer) applyTensor(position int, x *pytensor.Tensor) {
 	case mask && index.Rank() == 0:
 		ix.applyFlag(truth(ix.t, x) == object.True)
 	case mask:
-		ix.collect(index, index.Rank())
+		ix.collect(index, index.Rank(), true)
 	case index.Rank() == 0 && index.DType().IsInteger():
 		ix.selectAt(position, meta.Int(ix.t, meta.Item(ix.t, x)))
 	default:
-		ix.collect(index, 1)
+		ix.collect(index, 1, false)
 	}
 }
 
@@ -170,10 +173,11 @@ func (ix *indexer) applyFlag(flag bool) {
 		count = 1
 	}
 	ix.view = ix.view.Unsqueeze(ix.dim)
-	ix.collect(ops.Zeros(ix.view.Builder(), []int{count}, dense.Int64), 1)
+	ix.collect(ops.Zeros(ix.view.Builder(), []int{count}, dense.Int64), 1, true)
 }
 
-func (ix *indexer) collect(index ops.Value, dimensions int) {
+func (ix *indexer) collect(index ops.Value, dimensions int, mask bool) {
+	ix.onlyMask = mask && ix.tensors == nil
 	ix.tensors = append(ix.tensors, make([]ops.Value, ix.dim-ix.covered)...)
 	ix.tensors = append(ix.tensors, index)
 	ix.dim += dimensions
@@ -211,7 +215,11 @@ func setItem(t *object.Thread, x *pytensor.Tensor, args object.Args) object.Valu
 	case ix.tensors == nil:
 		ix.view.FillInPlace(meta.Scalar(t, source))
 	case isTensor:
-		ix.view.IndexPutInPlace(ix.tensors, withoutLeadingOnes(operand(t, source), 0))
+		values := withoutLeadingOnes(operand(t, source), 0)
+		if ix.onlyMask && values.Rank() == 0 {
+			values = values.Cast(dtype) // this is masked_fill_, which takes any dtype
+		}
+		ix.view.IndexPutInPlace(ix.tensors, values)
 	default:
 		ix.view.IndexPutInPlace(ix.tensors, ops.Full(ix.view.Builder(), []int{}, meta.Scalar(t, source), dtype))
 	}

@@ -2,6 +2,7 @@ package torch
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"github.com/magneto/magneto/internal/dense"
@@ -181,7 +182,8 @@ func toElement(t *object.Thread, leaf object.Value, dtype dense.DType) int64 {
 	var n int64
 	var fits bool
 	if f, ok := object.As[object.Float](leaf); ok {
-		n, fits = int64(f), float64(f) >= float64(least) && float64(f) <= float64(greatest)
+		whole := math.Trunc(float64(f))
+		n, fits = int64(whole), whole >= float64(least) && whole < float64(greatest)+1
 	} else if huge, ok := object.As[*object.BigInt](leaf); ok && dtype == dense.Uint64 {
 		n, fits = int64(huge.Big().Uint64()), huge.Big().IsUint64()
 	} else {

@@ -3,6 +3,7 @@
 package bind
 
 import (
+	"slices"
 	"sync"
 
 	"github.com/magneto/magneto/internal/autograd"
@@ -32,6 +33,9 @@ func NewFunction(name string, overloads ...*ops.Op) *Function {
 func (f *Function) prepare() {
 	for _, op := range f.overloads {
 		f.signatures = append(f.signatures, newSignature(op, f.method))
+	}
+	if len(f.signatures) > 0 && slices.Contains(scaleFirst, f.name) {
+		f.signatures = append(f.signatures, f.signatures[0].withScaleFirst())
 	}
 }
 

@@ -3,6 +3,7 @@ package bind
 import (
 	"slices"
 
+	"github.com/magneto/magneto/internal/autograd"
 	"github.com/magneto/magneto/internal/dense"
 	"github.com/magneto/magneto/internal/diag"
 	"github.com/magneto/magneto/internal/graph"
@@ -146,10 +147,12 @@ func Operand(t *object.Thread, v object.Value) *ops.Tensor {
 	return ops.FromNumber(meta.Scalar(t, v))
 }
 
-// standsForNumber accepts a tensor without dimensions whose category is at most the given one.
+// standsForNumber accepts a tensor without dimensions whose category is at most the given one,
+// unless its gradient would be lost.
 func standsForNumber(t *object.Thread, v object.Value, highest dense.Category) fit {
 	if x, ok := v.(*pytensor.Tensor); ok {
-		if tensor := x.Read(t); tensor.Rank() == 0 && tensor.DType.Category() <= highest {
+		if tensor := x.Read(t); tensor.Rank() == 0 && tensor.DType.Category() <= highest &&
+			!autograd.RequiresGrad(tensor) {
 			return throughData
 		}
 	}

@@ -56,6 +56,17 @@ func newSignature(op *ops.Op, method bool) *signature {
 	return s
 }
 
+// scaleFirst are the operators that older programs call with their keyword's number after self: add(self, alpha, other).
+var scaleFirst = strings.Fields("add add_ sub sub_ addcmul addcmul_ addcdiv addcdiv_")
+
+// withScaleFirst gives that older signature.
+func (s signature) withScaleFirst() *signature {
+	last := len(s.parameters) - 1
+	s.parameters = slices.Concat(s.parameters[:1], s.parameters[last:], s.parameters[1:last])
+	s.positional = len(s.parameters)
+	return &s
+}
+
 func isIntList(typ schema.Type) bool {
 	return typ.List && (typ.Base == schema.Int || typ.Base == schema.SymInt)
 }

@@ -5,6 +5,7 @@ x = torch.arange(6.0).reshape(2, 3)
 
 # Keywords, their synonyms, and sizes as separate arguments.
 same(torch.add(input=x, other=1, alpha=2)[0], [2, 3, 4])
+same(x[0].add(2, x[1]).addcmul_(-1, x[0], x[0]), [6, 8, 8])
 same(x.sum(axis=1, keepdims=True), [[3], [12]])
 assert x.view(3, 2).shape == x.view((3, 2)).shape == x.view(size=[3, -1]).shape == torch.zeros(3, 2).shape
 assert x.view(torch.tensor(6)).shape == (6,) and x.permute(1, 0).shape == (3, 2) and torch.zeros(()).shape == ()
@@ -66,6 +67,7 @@ for call, text in [
     (lambda: x.view("text"), "view() received an invalid combination of arguments - got (str), but expected one of"),
     (lambda: torch.stack([x, 1]), ""),
     (lambda: torch.zeros(2, 1.5), ""),
+    (lambda: torch.full((1,), torch.ones((), requires_grad=True)), ""),
 ]:
     with raises(TypeError, text):
         call()

@@ -40,6 +40,9 @@ same(x.new_tensor([1, 2]), [1.0, 2.0], torch.float32)
 assert torch.Tensor().shape == (0,) and torch.Tensor(2, 3).shape == (2, 3) and x.new(torch.Size([4])).shape == (4,)
 same(torch.Tensor([2, 3]), [2.0, 3.0], torch.float32)
 same(torch.LongTensor([2, 3]), [2, 3], torch.int64)
+assert torch.Tensor(x.int()).dtype == torch.int32
+with raises(TypeError):
+    torch.LongTensor(x)
 assert isinstance(x, torch.FloatTensor) and not isinstance(x, torch.LongTensor) and torch.is_tensor(x)
 
 assert x.to(torch.float32) is x and x.to("cpu") is x and x.float() is x and x.cpu() is x and x.type_as(x) is x

@@ -30,6 +30,7 @@ for subscript, value, expected in [
     ((slice(None), 1), torch.tensor([[[3.0, 4.0]]]), [[0, 3], [0, 4]]),
     (torch.eye(2, dtype=torch.bool), 5, [[5, 0], [0, 5]]),
     (torch.eye(2, dtype=torch.bool), torch.tensor([5.0, 6.0]), [[5, 0], [0, 6]]),
+    (torch.tensor([True, False]), torch.tensor(5), [[5, 5], [0, 0]]),
     (([0, 1], [1, 0]), torch.tensor([1.0, 2.0]), [[0, 1], [2, 0]]),
     ((1, [0]), True, [[0, 0], [1, 0]]),
     (True, 1, [[1, 1], [1, 1]]),
