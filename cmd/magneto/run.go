@@ -20,7 +20,7 @@ import (
 type runCommand struct {
 	Code       *string  `short:"c" placeholder:"CODE" xor:"program" help:"Run this source text."`
 	Module     string   `short:"m" placeholder:"MODULE" xor:"program" help:"Run this module."`
-	Unbuffered bool     `short:"u" env:"PYTHONUNBUFFERED" help:"Write output at once, also to a pipe or a file."`
+	Unbuffered bool     `short:"u" help:"Write output at once, also to a pipe or a file."`
 	CPUProfile string   `name:"cpuprofile" env:"MAGNETO_CPUPROFILE" hidden:"" help:"Write a Go CPU profile here."`
 	File       string   `arg:"" optional:"" help:"The program, or - to read it from standard input."`
 	Args       []string `arg:"" optional:"" help:"The program's own arguments."`
@@ -100,7 +100,7 @@ func (c *runCommand) Run() error {
 	defer stopProfile()
 	defer runtime.KeepAlive(heapFloor())
 
-	out := newOutput(os.Stdout, c.Unbuffered)
+	out := newOutput(os.Stdout, c.Unbuffered || os.Getenv("PYTHONUNBUFFERED") != "")
 	interpreter := python.New(python.Config{
 		Modules: torch.Modules(),
 		Sources: []fs.FS{torch.Sources()},

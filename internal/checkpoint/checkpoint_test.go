@@ -37,7 +37,7 @@ func TestSafetensorsDamage(t *testing.T) {
 		"\ufeffversion https://git-lfs.github.com/spec/v1\r\n": "Git LFS pointer",
 		"\n<!DOCTYPE html>":                                                              "web page",
 		"PK\x03\x04\x00\x00\x08\x08":                                                     "try torch.load",
-		"\xff\xff\xff\xff\xff\xff\xff\xff":                                               "not in the safetensors format",
+		"\xff\xff\xff\xff\xff\xff\xff\xff":                                               "would have",
 		"\x00\x00\x00\x01\x00\x00\x00\x00{":                                              "cut short",
 		file(`"dtype":`, 0):                                                              "header is not valid",
 		file(`"dtype":"F32"`, 0):                                                         "lacks",
@@ -47,7 +47,7 @@ func TestSafetensorsDamage(t *testing.T) {
 		file(`"dtype":"F32","shape":[-1,-2],"data_offsets":[0,8]`, 8):                    "do not fit",
 		file(`"dtype":"U8","shape":[4294967296,4294967296],"data_offsets":[0,0]`, 0):     "do not fit",
 		file(`"dtype":"U8","shape":[1099511627776],"data_offsets":[0,1099511627776]`, 0): "cut short",
-		file(`"dtype":"F8_E4M3","shape":[1],"data_offsets":[0,1]`, 1):                    "F8_E4M3, which is not implemented",
+		file(`"dtype":"F8_E4M3","shape":[1],"data_offsets":[0,1]`, 1):                    "not implemented",
 	} {
 		opened, err := OpenSafetensors(sourceOf([]byte(data)))
 		if err == nil {

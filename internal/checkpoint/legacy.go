@@ -131,7 +131,8 @@ func WriteLegacy(w io.Writer, pickled []byte, blobs []Blob) error {
 		}),
 	}
 	for _, blob := range blobs {
-		parts = append(parts, binary.LittleEndian.AppendUint64(nil, uint64(len(blob.Data)/blob.DType.Size())), blob.Data)
+		count := len(blob.Data) / blob.DType.Size()
+		parts = append(parts, binary.LittleEndian.AppendUint64(nil, uint64(count)), blob.Data)
 	}
 	for _, part := range parts {
 		if _, err := w.Write(part); err != nil {

@@ -28,7 +28,8 @@ type formatArg struct{ ops.MemoryFormat }
 func (f *formatArg) Unpack(_ *object.Thread, v object.Value) error {
 	format, ok := meta.AsFormat(v)
 	if !ok && v != object.None {
-		return object.TypeError.Errorf("argument 'memory_format' must be torch.memory_format, not %s", object.TypeName(v))
+		return object.TypeError.Errorf("argument 'memory_format' must be torch.memory_format, not %s",
+			object.TypeName(v))
 	}
 	f.MemoryFormat = format
 	return nil

@@ -66,7 +66,8 @@ func parseTo(t *object.Thread, args object.Args) object.Value {
 	if !object.IsNone(c.device) {
 		device = meta.CPU
 	}
-	return object.NewTuple(device, meta.DType(c.dtype.DType), object.Bool(c.nonBlocking), meta.Format(c.format.MemoryFormat))
+	dtype, format := meta.DType(c.dtype.DType), meta.Format(c.format.MemoryFormat)
+	return object.NewTuple(device, dtype, object.Bool(c.nonBlocking), format)
 }
 
 // casts are the methods that are named after a dtype. NoDType keeps the tensor's.
@@ -119,7 +120,7 @@ func legacyDType(t *object.Thread, v object.Value) dense.DType {
 	if name.String() == "torch.Tensor" {
 		return pytensor.Context(t).DefaultDType
 	}
-	at := slices.IndexFunc(dense.DTypes(), func(dtype dense.DType) bool { return legacyTypeName(dtype) == name.String() })
+	at := slices.IndexFunc(dense.DTypes(), func(d dense.DType) bool { return legacyTypeName(d) == name.String() })
 	if at < 0 {
 		diag.Raise(diag.Value, "invalid type: '%s'", name)
 	}

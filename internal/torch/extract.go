@@ -13,7 +13,8 @@ func toList(t *object.Thread, x *pytensor.Tensor) object.Value {
 	count := 1
 	for _, size := range view.Sizes {
 		if size > object.MaxItems || count*size > object.MaxItems {
-			diag.Throw(object.MemoryError.Errorf("a tensor of shape %s is too large for a list", dense.FormatSizes(view.Sizes)))
+			diag.Throw(object.MemoryError.Errorf("a tensor of shape %s is too large for a list",
+				dense.FormatSizes(view.Sizes)))
 		}
 		count *= size
 	}

@@ -121,7 +121,8 @@ func (ix *indexer) apply(position int, item object.Value) {
 func (ix *indexer) selectAt(position int, index graph.Int) {
 	size := ix.view.Size(ix.dim)
 	if index.Ge(size) || index.Lt(graph.N(0).Sub(size)) {
-		diag.Raise(diag.Index, "index %d is out of bounds for dimension %d with size %d", index.Hint(), position, size.Hint())
+		diag.Raise(diag.Index, "index %d is out of bounds for dimension %d with size %d",
+			index.Hint(), position, size.Hint())
 	}
 	ix.view = ix.view.Select(ix.dim, index)
 }

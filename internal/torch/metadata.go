@@ -49,7 +49,9 @@ var queries = []struct {
 	{"numel", true, numel},
 	{"nelement", false, numel},
 	{"element_size", false, itemSize},
-	{"storage_offset", false, func(t *object.Thread, x *ops.Tensor) object.Value { return pytensor.FromInt(t, x.Offset) }},
+	{"storage_offset", false, func(t *object.Thread, x *ops.Tensor) object.Value {
+		return pytensor.FromInt(t, x.Offset)
+	}},
 	{"is_floating_point", true, ofDType(dense.DType.IsFloat)},
 	{"is_complex", true, ofDType(dense.DType.IsComplex)},
 	{"is_signed", true, ofDType(dense.DType.IsSigned)},

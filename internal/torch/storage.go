@@ -116,7 +116,8 @@ func sourceView(t *object.Thread, dtype dense.DType, source object.Value) dense.
 	case nil:
 		return sourceView(t, dtype, pytensor.Must(filled(t, 0, nil)))
 	case *storage:
-		return dense.View{Storage: source.Storage, DType: dtype, Sizes: []int{source.Len() / dtype.Size()}, Strides: []int{1}}
+		count := source.Len() / dtype.Size()
+		return dense.View{Storage: source.Storage, DType: dtype, Sizes: []int{count}, Strides: []int{1}}
 	case *pytensor.Tensor:
 		if other := source.Read(t).DType; other != dtype {
 			diag.Raise(diag.Runtime, "Could not set tensor of type %v to a tensor of type %v", other, dtype)
@@ -125,7 +126,8 @@ func sourceView(t *object.Thread, dtype dense.DType, source object.Value) dense.
 	}
 	untyped, ok := pytensor.Must(object.LookupAttr(t, source, "_untyped_storage")).(*storage)
 	if !ok {
-		diag.Raise(diag.Type, "set_(): argument 'source' must be a Tensor or a Storage, not %s", object.TypeName(source))
+		diag.Raise(diag.Type, "set_(): argument 'source' must be a Tensor or a Storage, not %s",
+			object.TypeName(source))
 	}
 	return sourceView(t, dtype, untyped)
 }
@@ -143,7 +145,8 @@ func resize(t *object.Thread, args object.Args) object.Value {
 	if format.MemoryFormat == ops.NoFormat && slices.Equal(sizes, graph.Values(tensor.Sizes)) {
 		return x
 	}
-	if needed := extent(tensor.DType, tensor.Offset.Value(), sizes, dense.ContiguousStrides(sizes)); needed > tensor.Storage.Len() {
+	needed := extent(tensor.DType, tensor.Offset.Value(), sizes, dense.ContiguousStrides(sizes))
+	if needed > tensor.Storage.Len() {
 		tensor.Storage.Adopt(pytensor.Must(filled(t, needed, tensor.Storage.Bytes())).Storage)
 	}
 	layout := format.Layout(tensor.DType, graph.Ns(sizes...))
@@ -182,12 +185,13 @@ func fromBuffer(t *object.Thread, args object.Args) object.Value {
 	count, offset := -1, 0
 	options, args := takeOptions(t, args)
 	unpack(t, args, "frombuffer(buffer, *, dtype, count?, offset?)", &data, &dtype, &count, &offset)
-	size := max(dtype.Size(), 1)
-	if count < 0 && (len(data)-offset)%size == 0 {
-		count = (len(data) - offset) / size
+	size, available := max(dtype.Size(), 1), len(data)-offset
+	if count < 0 && available%size == 0 {
+		count = available / size
 	}
-	if dtype.DType == dense.NoDType || offset < 0 || offset > len(data) || count <= 0 || count > (len(data)-offset)/size {
-		diag.Raise(diag.Value, "a buffer of %d bytes does not hold those elements of %v from offset %d", len(data), dtype, offset)
+	if dtype.DType == dense.NoDType || offset < 0 || count <= 0 || count > available/size {
+		diag.Raise(diag.Value, "a buffer of %d bytes does not hold those elements of %v from offset %d",
+			len(data), dtype, offset)
 	}
 	view := sourceView(t, dtype.DType, pytensor.Must(filled(t, count*size, data[offset:])))
 	made := pytensor.New(t, pytensor.Class(t), ops.FromView(view))

@@ -55,7 +55,8 @@ func (d decoder) Literal(value any) (object.Value, error) {
 		if utf8.ValidString(value) {
 			return object.NewStr(value), nil
 		}
-		return object.CallMethod(d.t, object.Bytes(value), "decode", object.NewStr("utf-8"), object.NewStr("surrogatepass"))
+		return object.CallMethod(d.t, object.Bytes(value), "decode",
+			object.NewStr("utf-8"), object.NewStr("surrogatepass"))
 	case pickle.OldString:
 		return object.CallMethod(d.t, d.unpickler, "_old_string", object.Bytes(value))
 	case []byte:

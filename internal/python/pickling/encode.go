@@ -23,7 +23,8 @@ type encoder struct {
 func encode(t *object.Thread, args object.Args) (object.Value, error) {
 	e := &encoder{t: t, memo: map[object.Value]int{}}
 	var root object.Value
-	err := args.Unpack(t, "encode(pickler, obj, protocol, persistent_id??)", &e.pickler, &root, &e.protocol, &e.persistentID)
+	err := args.Unpack(t, "encode(pickler, obj, protocol, persistent_id??)",
+		&e.pickler, &root, &e.protocol, &e.persistentID)
 	if err != nil {
 		return nil, err
 	}
@@ -105,7 +106,8 @@ func (e *encoder) saveAtom(v object.Value) bool {
 }
 
 var singletons = map[object.Value]pickle.Opcode{
-	object.None: pickle.None, object.True: pickle.True, object.False: pickle.False, object.EmptyTuple: pickle.EmptyTuple,
+	object.None: pickle.None, object.True: pickle.True, object.False: pickle.False,
+	object.EmptyTuple: pickle.EmptyTuple,
 }
 
 func (e *encoder) recall(v object.Value) bool {

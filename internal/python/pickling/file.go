@@ -23,7 +23,8 @@ func (f File) Read(data []byte) (int, error) {
 	}
 	buffer, ok := object.As[object.Buffer](chunk)
 	if !ok {
-		return 0, object.TypeError.Errorf("read() gave %s, not bytes: open the file in binary mode", object.TypeName(chunk))
+		return 0, object.TypeError.Errorf("read() gave %s, not bytes: open the file in binary mode",
+			object.TypeName(chunk))
 	}
 	n := copy(data, buffer.Buffer(f.Thread))
 	if n == 0 && len(data) > 0 {

@@ -49,7 +49,8 @@ func (s *signature) explain(t *object.Thread, args object.Args) string {
 		if why.at < len(args.Positional()) {
 			position = fmt.Sprintf(" (position %d)", why.at-s.first()+1)
 		}
-		return fmt.Sprintf(": argument '%s'%s must be %s, %s", p.keyword, position, p.name, p.culprit(t, b.values[why.at]))
+		return fmt.Sprintf(": argument '%s'%s must be %s, %s",
+			p.keyword, position, p.name, p.culprit(t, b.values[why.at]))
 	}
 }
 

@@ -105,12 +105,15 @@ func newResults(t *object.Thread, class *object.Type, count int, args object.Arg
 	}
 	items, err := object.Collect(t, sequence)
 	if err == nil && len(items) != count {
-		err = object.TypeError.Errorf("%s() takes a %d-sequence (%d-sequence given)", class.FullName(t), count, len(items))
+		err = object.TypeError.Errorf("%s() takes a %d-sequence (%d-sequence given)",
+			class.FullName(t), count, len(items))
 	}
 	return object.NewTuple(items...), err
 }
 
-func describeResults(t *object.Thread, class *object.Type, fields []schema.Field, items []object.Value) (string, error) {
+func describeResults(
+	t *object.Thread, class *object.Type, fields []schema.Field, items []object.Value,
+) (string, error) {
 	var parts []string
 	for i, item := range items {
 		text, err := object.Repr(t, item)

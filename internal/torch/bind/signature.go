@@ -56,7 +56,7 @@ func newSignature(op *ops.Op, method bool) *signature {
 	return s
 }
 
-// scaleFirst are the operators that older programs call with their keyword's number after self: add(self, alpha, other).
+// scaleFirst are the operators that older programs call in the order add(self, alpha, other).
 var scaleFirst = strings.Fields("add add_ sub sub_ addcmul addcmul_ addcdiv addcdiv_")
 
 // withScaleFirst gives that older signature.
@@ -72,7 +72,8 @@ func isIntList(typ schema.Type) bool {
 }
 
 // variadic are the functions that take any number of tensors.
-var variadic = strings.Fields("atleast_1d atleast_2d atleast_3d block_diag broadcast_tensors cartesian_prod einsum meshgrid")
+var variadic = strings.Fields(
+	"atleast_1d atleast_2d atleast_3d block_diag broadcast_tensors cartesian_prod einsum meshgrid")
 
 func takesTensors(op *ops.Op) bool {
 	return slices.Contains(variadic, op.Name) && slices.ContainsFunc(op.Params, func(field schema.Field) bool {

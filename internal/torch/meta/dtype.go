@@ -62,6 +62,8 @@ func init() {
 		"is_signed":         object.Computed(func(d self) object.Bool { return object.Bool(d.value.IsSigned()) }),
 		"itemsize":          object.Computed(func(d self) object.Int { return object.Int(d.value.Size()) }),
 		"to_real":           object.Query(func(d self) object.Value { return DType(RealPart(d.value)) }),
-		"to_complex":        object.Query(func(d self) object.Value { return DType(dense.Promote(d.value, dense.Complex64)) }),
+		"to_complex": object.Query(func(d self) object.Value {
+			return DType(dense.Promote(d.value, dense.Complex64))
+		}),
 	}))
 }

@@ -53,7 +53,8 @@ func newFinfo(t *object.Thread, _ *object.Type, args object.Args) (object.Value,
 		return &limits{RealPart(dtype)}, nil
 	}
 	return nil, object.TypeError.Errorf(
-		"torch.finfo() requires a floating point input type. Use torch.iinfo to handle '%s'", object.Describe(t, wanted))
+		"torch.finfo() requires a floating point input type. Use torch.iinfo to handle '%s'",
+		object.Describe(t, wanted))
 }
 
 func newIinfo(t *object.Thread, _ *object.Type, args object.Args) (object.Value, error) {

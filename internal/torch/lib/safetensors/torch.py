@@ -5,8 +5,9 @@ from __future__ import annotations
 from io import BytesIO
 
 import torch
-from safetensors import safe_open
 from torch import Tensor
+
+from safetensors import safe_open
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -70,7 +71,9 @@ def _tied(tensors: dict[str, Tensor], preferred: Any = ()) -> dict[str, str]:
     return tied
 
 
-def save_model(model: Any, filename: Any, metadata: dict[str, str] | None = None, force_contiguous: bool = True) -> None:
+def save_model(
+    model: Any, filename: Any, metadata: dict[str, str] | None = None, force_contiguous: bool = True
+) -> None:
     """Saves a module's state, with tied weights under one of their names."""
     state = model.state_dict()
     tied = _tied(state)

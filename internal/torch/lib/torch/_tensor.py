@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import torch
 from torch._C import TensorBase, _set_tensor_class
 
 TYPE_CHECKING = False
@@ -21,25 +20,37 @@ class Tensor(TensorBase):
         cls, func: Callable[..., Any], types: tuple[type, ...], args: Any = (), kwargs: dict[str, Any] | None = None
     ) -> Any:
         """Makes the results of operators on a subclass instances of that subclass."""
-        return torch.overrides._keep_subclass(cls, func, types, args, kwargs or {})
+        from torch.overrides import _keep_subclass
+
+        return _keep_subclass(cls, func, types, args, kwargs or {})
 
     def __deepcopy__(self, memo: dict[Any, Any]) -> Tensor:
-        return torch._utils._deepcopy_tensor(self, memo)
+        from torch._utils import _deepcopy_tensor
+
+        return _deepcopy_tensor(self, memo)
 
     def __reduce_ex__(self, protocol: object) -> tuple[Any, ...]:
-        return torch._utils._reduce_tensor(self)
+        from torch._utils import _reduce_tensor
+
+        return _reduce_tensor(self)
 
     def __reversed__(self) -> Tensor:
         return self.flip(0) if self.ndim else self
 
     def unique(self, *args: Any, **kwargs: Any) -> Any:
-        return torch.unique(self, *args, **kwargs)
+        from torch._distinct import unique
+
+        return unique(self, *args, **kwargs)
 
     def unique_consecutive(self, *args: Any, **kwargs: Any) -> Any:
-        return torch.unique_consecutive(self, *args, **kwargs)
+        from torch._distinct import unique_consecutive
+
+        return unique_consecutive(self, *args, **kwargs)
 
     def storage(self) -> Any:
-        return torch.TypedStorage(wrap_storage=self.untyped_storage(), dtype=self.dtype)
+        from torch.storage import TypedStorage
+
+        return TypedStorage(wrap_storage=self.untyped_storage(), dtype=self.dtype)
 
     def share_memory_(self) -> Tensor:
         """Workers are threads, which share all memory already."""
@@ -48,8 +59,10 @@ class Tensor(TensorBase):
 
 def _rebuild_from_type_v2(func: Callable[..., Tensor], new_type: type, args: tuple[Any, ...], state: Any) -> Tensor:
     """Checkpoints name this function, here, for a tensor that has a subclass or attributes."""
+    from torch._utils import _with_state
+
     plain = func(*args)
-    return torch._utils._with_state(Tensor._make_subclass(new_type, plain, plain.requires_grad), state)
+    return _with_state(Tensor._make_subclass(new_type, plain, plain.requires_grad), state)
 
 
 def is_tensor(obj: object, /) -> bool:

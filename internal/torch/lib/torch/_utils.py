@@ -58,14 +58,15 @@ def _with_state(tensor: Tensor, state: Any) -> Tensor:
         tensor.__setstate__(state)
         return tensor
     attributes, slots = state if isinstance(state, tuple) else (state, None)
-    vars(tensor).update(attributes or {})
+    tensor.__dict__.update(attributes or {})
     for name, value in (slots or {}).items():
         setattr(tensor, name, value)
     return tensor
 
 
 def _reduce_tensor(tensor: Tensor) -> tuple[Any, ...]:
-    layout = tensor.storage_offset(), tuple(tensor.shape), tensor.stride(), tensor.requires_grad, OrderedDict[int, object]()
+    hooks: dict[int, object] = OrderedDict()
+    layout = tensor.storage_offset(), tuple(tensor.shape), tensor.stride(), tensor.requires_grad, hooks
     reduced: tuple[Any, ...]
     if tensor.dtype in _CLASSES:
         reduced = _rebuild_tensor_v2, (tensor.storage(), *layout)

@@ -92,7 +92,9 @@ def _ask_mode(func: Callable[..., Any], types: tuple[type, ...], args: Any, kwar
         _set_function_modes(stack)
 
 
-def handle_torch_function(public_api: Callable[..., Any], relevant_args: Iterable[Any], *args: Any, **kwargs: Any) -> Any:
+def handle_torch_function(
+    public_api: Callable[..., Any], relevant_args: Iterable[Any], *args: Any, **kwargs: Any
+) -> Any:
     """Offers a call to the innermost mode, and then to the arguments that override it."""
     overriders = _overriders(relevant_args)
     types = tuple(map(type, overriders))

@@ -138,7 +138,7 @@ class _WeightsLoader(_Loader):
         # Anything else could be a class or a function, which the whole program shares.
         if type(obj) is not OrderedDict and type(obj) not in _trusted_by_name().values():
             raise pickle.UnpicklingError(f"Weights only load failed. The file sets attributes of a {type(obj)}.")
-        super()._set_state(obj, state)
+        super()._set_state(obj, state)  # type: ignore[misc]  # only Magneto's pickle has this hook
 
 
 def load(

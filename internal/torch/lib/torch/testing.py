@@ -60,7 +60,8 @@ def _pairs(actual: Any, expected: Any, path: str, subclasses: bool) -> Iterator[
             yield from _pairs(actual[key], expected[key], f"{path}[{key!r}]", subclasses)
     elif both(Sequence) and not isinstance(actual, str):
         if len(actual) != len(expected):
-            raise AssertionError(f"The length of the sequences mismatch: {len(actual)} != {len(expected)}{_where(path)}")
+            lengths = f"{len(actual)} != {len(expected)}"
+            raise AssertionError(f"The length of the sequences mismatch: {lengths}{_where(path)}")
         for index, (left, right) in enumerate(zip(actual, expected)):
             yield from _pairs(left, right, f"{path}[{index}]", subclasses)
     elif both(_NUMBERS):
