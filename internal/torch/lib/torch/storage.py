@@ -14,7 +14,6 @@ if TYPE_CHECKING:
 
 class TypedStorage:
     dtype: Any
-    device = torch.device("cpu")
 
     def __init__(self, *args: Any, wrap_storage: Any = None, dtype: Any = None) -> None:
         self.dtype = dtype or getattr(self, "dtype", torch.get_default_dtype())
@@ -25,6 +24,10 @@ class TypedStorage:
     @classmethod
     def from_buffer(cls, buffer: Any) -> TypedStorage:
         return cls(wrap_storage=UntypedStorage(buffer))
+
+    @property
+    def device(self) -> Any:
+        return self._untyped_storage.device
 
     def _elements(self) -> torch.Tensor:
         return torch.empty(0, dtype=self.dtype).set_(self._untyped_storage)
