@@ -11,6 +11,7 @@ import (
 	_ "github.com/magneto/magneto/internal/ops/matrix"
 	_ "github.com/magneto/magneto/internal/ops/neural"
 	_ "github.com/magneto/magneto/internal/ops/norm"
+	_ "github.com/magneto/magneto/internal/ops/optimize"
 	_ "github.com/magneto/magneto/internal/ops/order"
 	_ "github.com/magneto/magneto/internal/ops/pointwise"
 	_ "github.com/magneto/magneto/internal/ops/random"
