@@ -18,7 +18,6 @@ type notes struct {
 	known  *object.Dict // the keys that are guarded or written
 	before value        // a copy from before the first write, against which later reads are guarded
 	effect *journal
-	layout *layoutGuard
 	past   past
 }
 

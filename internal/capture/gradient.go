@@ -2,7 +2,6 @@ package capture
 
 import (
 	"github.com/magneto/magneto/internal/autograd"
-	"github.com/magneto/magneto/internal/backend"
 	"github.com/magneto/magneto/internal/dense"
 	"github.com/magneto/magneto/internal/dispatch"
 	"github.com/magneto/magneto/internal/ops"
@@ -89,12 +88,12 @@ func (b *backward) gather(r *replay, guards []*layoutGuard) {
 	}
 }
 
-func (b *backward) finish(r *replay, memory []backend.Input) {
+func (b *backward) finish(r *replay) {
 	for i, storage := range r.edited {
 		storage.Edits += b.edits[i].count
 	}
 	if run := r.run; run != nil {
-		run.Outputs, run.Memory, run.Symbols = r.tensors, memory, r.numbers
+		run.Outputs, run.Memory, run.Symbols = r.tensors, r.inputs, r.numbers
 		run.Saved = r.outputs[len(r.outputs)-b.saved:]
 		b.joint.Attach(*run)
 	}

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/magneto/magneto/internal/graph"
+	"github.com/magneto/magneto/internal/pytensor"
 	"github.com/magneto/magneto/internal/python/object"
 	"github.com/magneto/magneto/internal/python/vm"
 )
@@ -45,6 +46,7 @@ type source struct {
 	length   int // if it is checked, the length plus one
 	whole    *wholeGuard
 	keys     []keyGuard
+	layout   *layoutGuard
 	parts    [2]*source // the dicts of its attributes and slots
 	volatile bool       // it changes without a new version
 
@@ -130,6 +132,9 @@ func (g *guards) verify(t *thread, s *source) bool {
 		return false
 	case !g.wholeHolds(t, s) || !g.keysHold(t, s) || !g.partsHold(s):
 		return false
+	}
+	if s.layout != nil {
+		s.layout.tensor = v.(*pytensor.Tensor).Peek()
 	}
 	if mutable, ok := v.(object.Mutable); ok {
 		s.header = mutable.Stamp()
@@ -244,10 +249,10 @@ func (g *guards) release() {
 	for _, root := range g.roots[subjectRoot+1:] {
 		if s := root.source; s != nil && s.pinned == nil {
 			s.value, s.header, s.dirty = nil, &unchanging, true
+			if s.layout != nil {
+				s.layout.tensor = nil
+			}
 		}
-	}
-	for _, guard := range g.tensors {
-		guard.tensor = nil
 	}
 }
 

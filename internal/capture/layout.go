@@ -50,8 +50,7 @@ func (g *guards) layoutsHold() bool {
 }
 
 func (l *layoutGuard) holds(numbers []int) bool {
-	x := l.source.value.(*pytensor.Tensor).Peek()
-	l.tensor = x
+	x := l.tensor
 	if gradientStateOf(x, l.gradients.written) != l.gradients || l.sharer != nil && l.sharer.tensor.Storage != x.Storage {
 		return false
 	}
@@ -78,7 +77,7 @@ func shared(a, b []graph.Int) bool { return len(a) == len(b) && (len(a) == 0 || 
 
 // readLayout guards an old tensor, and for the length of the recording makes its changing sizes symbolic.
 func (r *recorder) readLayout(s *source, tensor *pytensor.Tensor) {
-	if s.notes.layout != nil {
+	if s.layout != nil {
 		return
 	}
 	x := tensor.Peek()
@@ -86,7 +85,7 @@ func (r *recorder) readLayout(s *source, tensor *pytensor.Tensor) {
 	if guard.sharer == nil {
 		r.storages[x.Storage] = guard
 	}
-	s.notes.layout, s.notes.past = guard, r.notePast(x)
+	s.layout, s.notes.past = guard, r.notePast(x)
 	r.guards.tensors = append(r.guards.tensors, guard)
 
 	concrete := x.Layout

@@ -2,6 +2,7 @@ package capture
 
 import (
 	"github.com/magneto/magneto/internal/autograd"
+	"github.com/magneto/magneto/internal/backend"
 	"github.com/magneto/magneto/internal/dense"
 	"github.com/magneto/magneto/internal/graph"
 	"github.com/magneto/magneto/internal/ops"
@@ -65,6 +66,8 @@ type replay struct {
 	t         *thread
 	numbers   []int
 	registers []value
+	values    []value // of the write in hand
+	inputs    []backend.Input
 	borrowed  []*ops.Tensor
 	outputs   []*dense.Storage
 	tensors   []*ops.Tensor
@@ -113,13 +116,12 @@ func (p *recipe) apply(r *replay) (value, error) {
 	for _, b := range p.blanks {
 		registers[b.into] = b.make(t)
 	}
-	var values []value
 	for _, w := range p.writes {
-		values = values[:0]
+		r.values = r.values[:0]
 		for _, from := range w.values {
-			values = append(values, registers[from])
+			r.values = append(r.values, registers[from])
 		}
-		if err := w.apply(t, registers[w.target], contents{w.facts, values}); err != nil {
+		if err := w.apply(t, registers[w.target], contents{w.facts, r.values}); err != nil {
 			return nil, err
 		}
 	}

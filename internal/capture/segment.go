@@ -27,6 +27,7 @@ type segment struct {
 	inputs   []input
 	outputs  int
 	backward backward
+	spare    *replay
 	draws    bool // from a generator, which only the runtime's lock protects
 }
 
@@ -149,25 +150,14 @@ func (s *segment) run(c *call) (o outcome, replayed bool) {
 		s.guards.release()
 		return o, false
 	}
-	// Another thread may use the guards while the program runs, so all that is needed is copied first.
-	r := replay{t: c.t, numbers: slices.Clone(s.guards.numbers)}
-	r.outputs = make([]*dense.Storage, s.outputs)
-	s.recipe.gather(&r)
-	s.backward.gather(&r, s.guards.tensors)
-	inputs := make([]backend.Input, len(s.inputs))
-	for i, in := range s.inputs {
-		if inputs[i] = in.constant; in.tensor != nil {
-			inputs[i] = backend.Input{Storage: in.tensor.tensor.Storage, Origin: in.origin.Eval(r.numbers)}
-		}
-	}
-	s.guards.release()
-	if s.program != nil && s.runProgram(c.t, inputs, r.numbers, r.outputs) != nil {
+	r := s.gather(c.t)
+	defer s.recycle(r)
+	if s.program != nil && s.runProgram(r) != nil {
 		return o, false
 	}
-
-	s.recipe.makeTensors(&r)
-	s.backward.finish(&r, inputs)
-	result, err := s.recipe.apply(&r)
+	s.recipe.makeTensors(r)
+	s.backward.finish(r)
+	result, err := s.recipe.apply(r)
 	switch {
 	case err != nil:
 		return c.fail(err), true
@@ -180,10 +170,44 @@ func (s *segment) run(c *call) (o outcome, replayed bool) {
 	return outcome{result: result, done: true}, true
 }
 
-func (s *segment) runProgram(t *thread, inputs []backend.Input, numbers []int, outputs []*dense.Storage) (err error) {
-	if s.draws {
-		return s.program.Run(inputs, numbers, outputs)
+// gather copies all that a run needs from the guards, which another thread may use while the program runs.
+func (s *segment) gather(t *thread) *replay {
+	r := s.spare
+	if s.spare = nil; r == nil {
+		r = &replay{inputs: make([]backend.Input, len(s.inputs)), outputs: make([]*dense.Storage, s.outputs)}
 	}
-	t.Unlocked(func() { err = s.program.Run(inputs, numbers, outputs) })
+	r.t, r.numbers = t, append(r.numbers[:0], s.guards.numbers...)
+	for i := range s.inputs {
+		if in := &s.inputs[i]; in.tensor == nil {
+			r.inputs[i] = in.constant
+		} else {
+			r.inputs[i] = backend.Input{Storage: in.tensor.tensor.Storage, Origin: in.origin.Eval(r.numbers)}
+		}
+	}
+	s.recipe.gather(r)
+	s.backward.gather(r, s.guards.tensors)
+	s.guards.release()
+	return r
+}
+
+// recycle keeps a replay's slices for the next run, but none of the values in them.
+func (s *segment) recycle(r *replay) {
+	clear(r.inputs)
+	clear(r.outputs)
+	r.registers, r.values, r.borrowed = emptied(r.registers), emptied(r.values), emptied(r.borrowed)
+	r.tensors, r.edited = emptied(r.tensors), emptied(r.edited)
+	r.t, r.run, s.spare = nil, nil, r
+}
+
+func emptied[T any](items []T) []T {
+	clear(items[:cap(items)])
+	return items[:0]
+}
+
+func (s *segment) runProgram(r *replay) (err error) {
+	if s.draws {
+		return s.program.Run(r.inputs, r.numbers, r.outputs)
+	}
+	r.t.Unlocked(func() { err = s.program.Run(r.inputs, r.numbers, r.outputs) })
 	return err
 }
