@@ -159,7 +159,7 @@ func floatArithmetic(t *thread, op object.BinaryOp, a, b value) (value, error) {
 	if err != nil {
 		return nil, err
 	}
-	if result := object.FastBinary(op, object.Float(x), object.Float(y)); result != nil {
+	if result := object.FastBinary(t, op, object.Float(x), object.Float(y)); result != nil {
 		return result, nil
 	}
 	if op == object.Pow {

@@ -18,7 +18,7 @@ func intArithmetic(t *thread, op object.BinaryOp, a, b value) (value, error) {
 	x, smallX := object.AsInt(a)
 	y, smallY := object.AsInt(b)
 	if smallX && smallY {
-		if result := smallArithmetic(op, x, y); result != nil {
+		if result := smallArithmetic(t, op, x, y); result != nil {
 			return result, nil
 		}
 	}
@@ -43,7 +43,7 @@ var totalOperations = map[object.BinaryOp]func(result, x, y *big.Int) *big.Int{
 }
 
 // smallArithmetic returns nil where 64 bits do not suffice, and where the operation fails.
-func smallArithmetic(op object.BinaryOp, x, y int64) value {
+func smallArithmetic(t *thread, op object.BinaryOp, x, y int64) value {
 	const exactInFloat = 1 << 53
 	var result int64
 	var ok bool
@@ -61,7 +61,7 @@ func smallArithmetic(op object.BinaryOp, x, y int64) value {
 		quotient, remainder := number.DivMod(x, y)
 		return divisionResult(op, object.Int(quotient), object.Int(remainder))
 	default:
-		return object.FastBinary(op, object.Int(x), object.Int(y))
+		return object.FastBinary(t, op, object.Int(x), object.Int(y))
 	}
 	if !ok {
 		return nil

@@ -150,7 +150,7 @@ func (it *rangeIterator) Next(t *thread) (value, error) {
 	}
 	item := it.next
 	it.next, it.left = item+it.step, it.left-1
-	return object.Int(item), nil
+	return t.Int(object.Int(item)), nil
 }
 
 func newSlice(_ *thread, class *object.Type, args object.Args) (value, error) {

@@ -68,11 +68,19 @@ func (d *Dict) StoreNear(t *Thread, name *Str, value Value, hint *int32) {
 	d.put(d.findNear(name, hint), entry{name.Hash(), name, value})
 }
 
-func (d *Dict) findNear(name *Str, hint *int32) int {
-	if at := int(*hint); at < len(d.entries) {
-		if key, _ := d.entries[at].key.(*Str); key == name {
-			return at
+// Hinted returns the value of a name if it is at the hint, or else nil. It reports to no recorder.
+func (d *Dict) Hinted(name *Str, hint int32) Value {
+	if int(hint) < len(d.entries) {
+		if key, _ := d.entries[hint].key.(*Str); key == name {
+			return d.entries[hint].value
 		}
+	}
+	return nil
+}
+
+func (d *Dict) findNear(name *Str, hint *int32) int {
+	if d.Hinted(name, *hint) != nil {
+		return int(*hint)
 	}
 	at := d.findText(name.text, name.Hash())
 	if at >= 0 {

@@ -59,7 +59,18 @@ func newPlainObject(t *Thread, class *Type, args Args) (Value, error) {
 	case IsDefault(class.Slot(t, SlotInit)):
 		return nil, TypeError.Errorf("%s() takes no arguments", class.Name)
 	}
-	return NewInstance(t, class, nil), nil
+	if !class.hasDict {
+		return NewInstance(t, class, nil), nil
+	}
+	// Nearly every instance gets attributes at once, and one allocation is much cheaper than three.
+	whole := &struct {
+		instance Instance
+		dict     Dict
+		entries  [smallDict / 2]entry
+	}{}
+	whole.instance.Header, whole.instance.class, whole.instance.dict = t.Born(), class, &whole.dict
+	whole.dict.Header, whole.dict.entries = t.Born(), whole.entries[:0]
+	return &whole.instance, nil
 }
 
 func abstractError(t *Thread, class *Type) error {

@@ -159,73 +159,73 @@ func AsFloat(t *Thread, v Value) (float64, error) {
 }
 
 // FastBinary returns a op b for the common cases of small ints and floats, and nil for all others.
-func FastBinary(op BinaryOp, a, b Value) Value {
+func FastBinary(t *Thread, op BinaryOp, a, b Value) Value {
 	switch x := a.(type) {
 	case Int:
 		switch y := b.(type) {
 		case Int:
-			return intBinary(op, x, y)
+			return intBinary(t, op, x, y)
 		case Float:
-			return floatBinary(op, Float(x), y)
+			return floatBinary(t, op, Float(x), y)
 		}
 	case Float:
 		switch y := b.(type) {
 		case Float:
-			return floatBinary(op, x, y)
+			return floatBinary(t, op, x, y)
 		case Int:
-			return floatBinary(op, x, Float(y))
+			return floatBinary(t, op, x, Float(y))
 		}
 	}
 	return nil
 }
 
-func intBinary(op BinaryOp, x, y Int) Value {
+func intBinary(t *Thread, op BinaryOp, x, y Int) Value {
 	switch op {
 	case Add:
 		if sum := x + y; (sum > x) == (y > 0) {
-			return sum
+			return t.Int(sum)
 		}
 	case Sub:
 		if difference := x - y; (difference < x) == (y > 0) {
-			return difference
+			return t.Int(difference)
 		}
 	case Mul:
 		if x == Int(int32(x)) && y == Int(int32(y)) {
-			return x * y
+			return t.Int(x * y)
 		}
 	case FloorDiv:
 		if x >= 0 && y > 0 {
-			return x / y
+			return t.Int(x / y)
 		}
 	case Mod:
 		if x >= 0 && y > 0 {
-			return x % y
+			return t.Int(x % y)
 		}
 	case And:
-		return x & y
+		return t.Int(x & y)
 	case Or:
-		return x | y
+		return t.Int(x | y)
 	case Xor:
-		return x ^ y
+		return t.Int(x ^ y)
 	case RShift:
 		if y >= 0 {
-			return x >> y
+			return t.Int(x >> y)
 		}
 	}
 	return nil
 }
 
-func floatBinary(op BinaryOp, x, y Float) Value {
+func floatBinary(t *Thread, op BinaryOp, x, y Float) Value {
 	switch op {
 	case Add:
-		return x + y
+		return t.Float(x + y)
 	case Sub:
-		return x - y
+		return t.Float(x - y)
 	case Mul:
-		return x * y
+		return t.Float(x * y)
 	case TrueDiv:
 		if y != 0 {
-			return x / y
+			return t.Float(x / y)
 		}
 	}
 	return nil

@@ -149,7 +149,7 @@ func unsupportedOperands(symbol string, a, b Value) error {
 }
 
 func tryBinary(t *Thread, op BinaryOp, a, b Value) (Value, error) {
-	if result := FastBinary(op, a, b); result != nil {
+	if result := FastBinary(t, op, a, b); result != nil {
 		return result, nil
 	}
 	if tracer := tracerOf(a, b); tracer != nil {

@@ -86,6 +86,7 @@ type Thread struct {
 	suspended int // recordings that wait for an import
 	depth     int
 	showing   []Value
+	slab      slab
 }
 
 // NewThread returns a thread that does not hold the lock yet.

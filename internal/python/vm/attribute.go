@@ -14,8 +14,8 @@ type site struct {
 	resolved *object.Resolved // the version of the type for which route holds
 	member   value            // what that type has under the name
 
-	missingFrom *object.Dict // the globals that lacked the name, at this version
-	version     uint64
+	globals *object.Dict // for a global name, member is its value in these, at this namesVersion
+	version uint64
 }
 
 // route is how instances of one type get or set one attribute.

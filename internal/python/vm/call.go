@@ -90,7 +90,7 @@ func (m *machine) callFunction(fn *object.Function, self value, args object.Args
 	if err != nil {
 		return err
 	}
-	if f.code.has(compile.FlagGenerator | compile.FlagCoroutine | compile.FlagAsyncGenerator) {
+	if f.code.has(suspends) {
 		return m.deliver(then, newGenerator(m.t, fn, f))
 	}
 	return m.enter(f, then)
@@ -140,6 +140,9 @@ func callEx(m *machine, f *Frame, hasKeywords int) error {
 
 func mergeKeywords(m *machine, f *Frame, _ int) error {
 	mapping := f.pop()
+	if dict, ok := mapping.(*object.Dict); ok && dict.Len(m.t) == 0 {
+		return nil
+	}
 	keywords, fn := f.top().(*object.Dict), f.peek(3)
 	isMapping, err := object.EachItem(m.t, mapping, func(key, arg value) error {
 		if earlier, _ := keywords.Get(m.t, key); earlier != nil {

@@ -23,6 +23,7 @@ type Code struct {
 	names  []*object.Str
 	sites  []site
 	plain  bool // it has only positional parameters
+	simple bool // and no cells, and it runs when it is called
 
 	name, qualName *object.Str
 	doc            value
@@ -65,10 +66,13 @@ func (c *Code) Invoke(t *thread, fn *object.Function, args object.Args) (value, 
 	return m.complete(m.callFunction(fn, nil, args, thenHost))
 }
 
+const suspends = compile.FlagGenerator | compile.FlagCoroutine | compile.FlagAsyncGenerator
+
 func (c *Code) has(flags compile.Flags) bool { return c.Flags&flags != 0 }
 
 func (c *Code) prepare(runtime *object.Runtime) {
 	c.plain = c.KwOnlyCount == 0 && !c.has(compile.FlagVarArgs|compile.FlagVarKeywords)
+	c.simple = c.plain && len(c.Cells)+len(c.Captures) == 0 && !c.has(suspends)
 	for _, constant := range c.Consts {
 		c.consts = append(c.consts, constantValue(runtime, constant))
 	}

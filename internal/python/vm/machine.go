@@ -161,8 +161,8 @@ func (m *machine) finish(f *Frame) {
 	f.finished = true
 	if !f.escaped && m.t.Recorder == nil {
 		clear(f.slots)
-		*f = Frame{slots: f.slots, back: m.spare}
-		m.spare = f
+		f.namespace, f.generator, f.handling, f.pc, f.finished = nil, nil, nil, 0, false
+		f.back, m.spare = m.spare, f
 	}
 }
 

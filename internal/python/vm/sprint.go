@@ -43,7 +43,7 @@ func (m *machine) sprint() error {
 			sp++
 			continue
 		case compile.Binary, compile.InPlace:
-			if v := object.FastBinary(object.BinaryOp(arg), slots[sp-2], slots[sp-1]); v != nil {
+			if v := object.FastBinary(m.t, object.BinaryOp(arg), slots[sp-2], slots[sp-1]); v != nil {
 				sp--
 				slots[sp-1] = v
 				continue
@@ -60,9 +60,52 @@ func (m *machine) sprint() error {
 				slots[sp-1] = v
 				continue
 			}
+		case compile.LoadGlobal:
+			if s := &f.code.sites[arg]; s.globals == f.globals && s.version == m.namesVersion(f) {
+				slots[sp] = s.member
+				sp++
+				continue
+			}
+		case compile.LoadAttr:
+			if v := f.code.sites[arg].own(slots[sp-1]); v != nil {
+				slots[sp-1] = v
+				continue
+			}
+		case compile.LoadMethod:
+			if method := f.code.sites[arg].method(slots[sp-1]); method != nil {
+				slots[sp-1], slots[sp] = method, slots[sp-1]
+				sp++
+				continue
+			}
+		case compile.LoadCell:
+			if v := slots[arg].(*object.Cell).Get(nil); v != nil {
+				slots[sp] = v
+				sp++
+				continue
+			}
+		case compile.Call:
+			if callee := m.enterPlainly(f, slots[sp-arg-2:sp]); callee != nil {
+				f.pc, f.sp, f = pc, sp-arg-2, callee
+				instrs, slots, pc, sp = f.code.instrs, f.slots, 0, f.sp
+				continue
+			}
+		case compile.Return:
+			if result := slots[sp-1]; f.then == thenPush {
+				m.finish(f)
+				f = m.frame
+				instrs, slots, pc, sp = f.code.instrs, f.slots, f.pc, f.sp+1
+				slots[sp-1] = result
+				continue
+			}
+		case compile.JumpIfNone, compile.JumpIfNotNone:
+			if arg >= pc {
+				if sp--; (slots[sp] == object.None) == (op == compile.JumpIfNone) {
+					pc = arg
+				}
+				continue
+			}
 		case compile.Jump:
-			if m.ticks%pollEvery != pollEvery-1 {
-				m.ticks++
+			if !m.pollIsDue() {
 				pc = arg
 				continue
 			}
@@ -82,4 +125,63 @@ func (m *machine) sprint() error {
 		f = m.frame
 		instrs, slots, pc, sp = f.code.instrs, f.slots, f.pc, f.sp
 	}
+}
+
+// enterPlainly enters a Python function that is given just its parameters, in order, and returns its
+// frame. For any other call it returns nil.
+func (m *machine) enterPlainly(caller *Frame, operands []value) *Frame {
+	fn, ok := operands[0].(*object.Function)
+	if !ok {
+		return nil
+	}
+	code, args := fn.Code.(*Code), operands[1:]
+	if args[0] == nil {
+		args = args[1:]
+	}
+	if !code.simple || len(args) != code.ArgCount || m.depth >= m.t.Runtime.RecursionLimit || m.pollIsDue() {
+		return nil
+	}
+	f := m.newFrame(code, fn.Globals)
+	for i, arg := range args {
+		f.slots[i], args[i] = arg, nil
+	}
+	f.back, f.then, f.outer, m.frame = caller, thenPush, m.t.Handling, f
+	m.depth++
+	return f
+}
+
+// pollIsDue counts a jump or call, unless that would reach a poll, which is left to the handler.
+func (m *machine) pollIsDue() bool {
+	if m.ticks%pollEvery == pollEvery-1 {
+		return true
+	}
+	m.ticks++
+	return false
+}
+
+// instanceDict returns the dict of an instance for which the site's route is viaDict, or nil.
+func (s *site) instanceDict(self value) *object.Dict {
+	if instance, ok := self.(*object.Instance); ok && s.route == viaDict && instance.Type().Resolved() == s.resolved {
+		return instance.Dict()
+	}
+	return nil
+}
+
+// own returns an instance's attribute if it is where it was last time, or else nil.
+func (s *site) own(self value) value {
+	if dict := s.instanceDict(self); dict != nil {
+		return dict.Hinted(s.name, s.hint)
+	}
+	return nil
+}
+
+// method returns the function that self's class gave last time, if it still serves, or else nil.
+func (s *site) method(self value) value {
+	if _, ok := s.member.(*object.Function); !ok {
+		return nil
+	}
+	if dict := s.instanceDict(self); dict == nil || dict.Lookup(nil, s.name) != nil {
+		return nil
+	}
+	return s.member
 }

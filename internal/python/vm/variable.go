@@ -102,18 +102,33 @@ func (f *Frame) unbound(slot int) error {
 		"cannot access local variable '%s' where it is not associated with a value", name)
 }
 
+// namesVersion changes whenever a frame's globals or the builtins do, since versions only grow.
+func (m *machine) namesVersion(f *Frame) uint64 {
+	return f.globals.Version() + m.t.Runtime.Builtins.Version()
+}
+
 func loadGlobal(m *machine, f *Frame, arg int) error {
-	t, s := m.t, &f.code.sites[arg]
-	if s.missingFrom != f.globals || s.version != f.globals.Version() || t.Recorder != nil {
-		if v := f.globals.LookupNear(t, s.name, &s.hint); v != nil {
-			return f.give(v, nil)
+	s := &f.code.sites[arg]
+	v := f.globals.LookupNear(m.t, s.name, &s.hint)
+	if v == nil {
+		if v = m.t.Runtime.Builtins.Lookup(m.t, s.name); v == nil {
+			return undefined(s.name)
 		}
-		s.missingFrom, s.version = f.globals, f.globals.Version()
 	}
-	if v := t.Runtime.Builtins.LookupNear(t, s.name, &s.hint); v != nil {
-		return f.give(v, nil)
+	s.globals = nil
+	if isDefinition(v) {
+		s.globals, s.version, s.member = f.globals, m.namesVersion(f), v
 	}
-	return undefined(s.name)
+	return f.give(v, nil)
+}
+
+// isDefinition tells what a cache may hold on to from data, which must be freed once its name is rebound.
+func isDefinition(v value) bool {
+	switch v.(type) {
+	case *object.Function, *object.Builtin, *object.Type, *object.Module:
+		return true
+	}
+	return false
 }
 
 func loadName(t *thread, f *Frame, namespace value, index int) error {
