@@ -57,12 +57,12 @@ var OpStandardizeBackward = &Op{
 			{Name: "grad_variance", Type: schema.Type{Base: "Tensor"}},
 			{Name: "self", Type: schema.Type{Base: "Tensor"}},
 			{Name: "weight", Type: schema.Type{Base: "Tensor", Optional: true}},
+			{Name: "bias", Type: schema.Type{Base: "Tensor", Optional: true}},
 			{Name: "mean", Type: schema.Type{Base: "Tensor"}},
 			{Name: "variance", Type: schema.Type{Base: "Tensor"}},
 			{Name: "dims", Type: schema.Type{Base: "int", List: true}},
 			{Name: "eps", Type: schema.Type{Base: "float"}},
 			{Name: "center", Type: schema.Type{Base: "bool"}},
-			{Name: "bias_size", Type: schema.Type{Base: "SymInt", List: true, Optional: true}},
 		},
 		Results: []schema.Field{
 			{Type: schema.Type{Base: "Tensor"}},
@@ -74,9 +74,9 @@ var OpStandardizeBackward = &Op{
 	Kind:     Decomposition, Variants: 0,
 }
 
-// StandardizeBackward calls _standardize_backward(Tensor grad_output, Tensor grad_mean, Tensor grad_variance, Tensor self, Tensor? weight, Tensor mean, Tensor variance, int[] dims, float eps, bool center, SymInt[]? bias_size) -> (Tensor, Tensor, Tensor).
-func (v Value) StandardizeBackward(gradMean any, gradVariance any, self any, weight any, mean any, variance any, dims any, eps float64, center bool, biasSize any) (Value, Value, Value) {
-	results := invoke(v.builder, OpStandardizeBackward, []any{v, gradMean, gradVariance, self, weight, mean, variance, dims, eps, center, biasSize}, nil)
+// StandardizeBackward calls _standardize_backward(Tensor grad_output, Tensor grad_mean, Tensor grad_variance, Tensor self, Tensor? weight, Tensor? bias, Tensor mean, Tensor variance, int[] dims, float eps, bool center) -> (Tensor, Tensor, Tensor).
+func (v Value) StandardizeBackward(gradMean any, gradVariance any, self any, weight any, bias any, mean any, variance any, dims any, eps float64, center bool) (Value, Value, Value) {
+	results := invoke(v.builder, OpStandardizeBackward, []any{v, gradMean, gradVariance, self, weight, bias, mean, variance, dims, eps, center}, nil)
 	return ValueArg(v.builder, results[0]), ValueArg(v.builder, results[1]), ValueArg(v.builder, results[2])
 }
 

@@ -3,7 +3,6 @@
 package norm
 
 import (
-	"github.com/magneto/magneto/internal/graph"
 	"github.com/magneto/magneto/internal/ops"
 )
 
@@ -11,7 +10,7 @@ func init() {
 	ops.OpStandardize.Derivative = &ops.Derivative{
 		Node: "StandardizeBackward0", Outputs: []int{0, 1, 2},
 		Backward: []ops.Formula{
-			{Targets: []int{0, 1, 2}, SavedArgs: 0b11, SavedResults: 0b110,
+			{Targets: []int{0, 1, 2}, SavedArgs: 0b111, SavedResults: 0b110,
 				Eval: func(f *ops.Frame) []any {
 					bias := ops.ValueArg(f.Builder, f.Args[2])
 					center := ops.Arg[bool](f.Args[5])
@@ -22,7 +21,7 @@ func init() {
 					self := ops.ValueArg(f.Builder, f.Args[0])
 					variance := ops.ValueArg(f.Builder, f.Results[2])
 					weight := ops.ValueArg(f.Builder, f.Args[1])
-					r0, r1, r2 := grads[0].StandardizeBackward(grads[1], grads[2], self, weight, mean, variance, dims, eps, center, sizesIf(bias.Defined(), func() []graph.Int { return bias.Sizes() }))
+					r0, r1, r2 := grads[0].StandardizeBackward(grads[1], grads[2], self, weight, bias, mean, variance, dims, eps, center)
 					return []any{r0.Result(), r1.Result(), r2.Result()}
 				}},
 		},

@@ -8,8 +8,7 @@
 
 - func: >-
     _standardize_backward(Tensor grad_output, Tensor grad_mean, Tensor grad_variance, Tensor self, Tensor? weight,
-    Tensor mean, Tensor variance, int[] dims, float eps, bool center, SymInt[]? bias_size)
-    -> (Tensor, Tensor, Tensor)
+    Tensor? bias, Tensor mean, Tensor variance, int[] dims, float eps, bool center) -> (Tensor, Tensor, Tensor)
   decomposition: standardizeBackward
   variants: none
 

@@ -13,7 +13,7 @@ func init() {
 		return []any{r0.Result(), r1.Result(), r2.Result()}
 	})
 	ops.OpStandardizeBackward.Implement(func(b ops.Builder, args []any) []any {
-		r0, r1, r2 := standardizeBackward(ops.ValueArg(b, args[0]), ops.ValueArg(b, args[1]), ops.ValueArg(b, args[2]), ops.ValueArg(b, args[3]), ops.ValueArg(b, args[4]), ops.ValueArg(b, args[5]), ops.ValueArg(b, args[6]), ops.Arg[[]int](args[7]), ops.Arg[float64](args[8]), ops.Arg[bool](args[9]), ops.Arg[[]graph.Int](args[10]))
+		r0, r1, r2 := standardizeBackward(ops.ValueArg(b, args[0]), ops.ValueArg(b, args[1]), ops.ValueArg(b, args[2]), ops.ValueArg(b, args[3]), ops.ValueArg(b, args[4]), ops.ValueArg(b, args[5]), ops.ValueArg(b, args[6]), ops.ValueArg(b, args[7]), ops.Arg[[]int](args[8]), ops.Arg[float64](args[9]), ops.Arg[bool](args[10]))
 		return []any{r0.Result(), r1.Result(), r2.Result()}
 	})
 	ops.OpLayerNorm.Implement(func(b ops.Builder, args []any) []any {

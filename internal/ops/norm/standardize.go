@@ -33,8 +33,7 @@ func deviation(self, mean ops.Value, center bool) ops.Value {
 func countAlong(v ops.Value, dims []int) graph.Int { return graph.ProductOf(ops.Map(dims, v.Size)) }
 
 func standardizeBackward(
-	grad, gradMean, gradVariance, self, weight, mean, variance ops.Value,
-	dims []int, eps float64, center bool, biasSizes []graph.Int,
+	grad, gradMean, gradVariance, self, weight, bias, mean, variance ops.Value, dims []int, eps float64, center bool,
 ) (gradSelf, gradWeight, gradBias ops.Value) {
 	g, x, rstd := grad.Widen(), deviation(self, mean, center), variance.Add(eps).Rsqrt()
 	gain, terms, shifts := rstd, g.Mul(x), g
@@ -59,8 +58,8 @@ func standardizeBackward(
 	if weight.Defined() {
 		gradWeight = terms.Mul(rstd).SumToSize(weight.Sizes())
 	}
-	if biasSizes != nil {
-		gradBias = shifts.SumToSize(biasSizes)
+	if bias.Defined() {
+		gradBias = shifts.SumToSize(bias.Sizes())
 	}
 	return gradSelf.Cast(self.DType()), gradWeight, gradBias
 }
@@ -69,13 +68,6 @@ func isConstantAlong(weight ops.Value, rank int, dims []int) bool {
 	return !weight.Defined() || !slices.ContainsFunc(dims, func(dim int) bool {
 		return dim-rank >= -weight.Rank() && !weight.Size(dim-rank).Is(1)
 	})
-}
-
-func sizesIf(defined bool, sizes func() []graph.Int) []graph.Int {
-	if !defined {
-		return nil
-	}
-	return sizes()
 }
 
 func standardizeTangents(

@@ -1,16 +1,11 @@
 """Layers as functions. Most are operators themselves; the rest only adapt their arguments."""
 
-from __future__ import annotations
-
 import torch
 from torch._C import _nn
+from torch.nn._lazy import on_demand
 from torch.nn.functional._activations import *  # noqa: F403
 from torch.nn.functional._layers import *  # noqa: F403
 from torch.nn.functional._losses import *  # noqa: F403
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
 
 adaptive_avg_pool1d = torch.adaptive_avg_pool1d
 avg_pool1d, avg_pool2d, avg_pool3d = torch.avg_pool1d, _nn.avg_pool2d, _nn.avg_pool3d
@@ -31,17 +26,5 @@ pixel_shuffle, pixel_unshuffle = torch.pixel_shuffle, torch.pixel_unshuffle
 scaled_dot_product_attention = _nn.scaled_dot_product_attention
 sigmoid, tanh = torch.sigmoid, torch.tanh
 
-_LAZY = {
-    "interpolate": "_resize",
-    "upsample": "_resize",
-    "upsample_bilinear": "_resize",
-    "upsample_nearest": "_resize",
-    "multi_head_attention_forward": "_attention",
-}
-
-
-def __getattr__(name: str) -> Any:
-    if name not in _LAZY:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    globals()[name] = getattr(__import__(f"{__name__}.{_LAZY[name]}", fromlist=[name]), name)
-    return globals()[name]
+_RESIZERS = ("interpolate", "upsample", "upsample_bilinear", "upsample_nearest")
+__getattr__ = on_demand(__name__, dict.fromkeys(_RESIZERS, "_resize") | {"multi_head_attention_forward": "_attention"})

@@ -1,10 +1,6 @@
 """Finds each layer's class in its file, on first use."""
 
-from __future__ import annotations
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
+from torch.nn._lazy import on_demand
 
 _FILES = {
     "activation": """CELU ELU GELU GLU Hardshrink Hardsigmoid Hardswish Hardtanh LeakyReLU LogSigmoid LogSoftmax Mish
@@ -36,15 +32,7 @@ _FILES = {
     "transformer": "Transformer TransformerDecoder TransformerDecoderLayer TransformerEncoder TransformerEncoderLayer",
     "upsampling": "Upsample UpsamplingBilinear2d UpsamplingNearest2d",
 }
-HOMES = {name: file for file, names in _FILES.items() for name in names.split()}
-__all__ = list(HOMES)
+_HOMES = {name: file for file, names in _FILES.items() for name in names.split()}
 
-
-def __getattr__(name: str) -> Any:
-    if name in _FILES or name == "utils":
-        __import__(f"{__name__}.{name}")
-    elif name in HOMES:
-        globals()[name] = getattr(__getattr__(HOMES[name]), name)
-    else:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return globals()[name]
+__all__ = list(_HOMES)
+__getattr__ = on_demand(__name__, _HOMES, (*_FILES, "utils"))

@@ -464,7 +464,7 @@ def _require_member(value: Any, expected: type, kind: str, name: str) -> None:
         raise TypeError(f"cannot assign {found!r} as {kind} {name!r} ({expected.__name__} or None expected)")
 
 
-def _find_member[T](module: Module, name: str, expected: type[T]) -> T:
+def _find_member(module: Module, name: str, expected: type) -> Any:
     if not hasattr(module, name):
         raise AttributeError(f"{module._get_name()} has no attribute `{name}`")
     member = getattr(module, name)
