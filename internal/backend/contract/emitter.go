@@ -186,8 +186,11 @@ func (e *emitter) setFlat(t target, dims []int, flat position) {
 	}
 }
 
-// joined reports whether result dimensions d and d+1 can be indexed as one.
-func (p *planner) joined(d int) bool { return d < len(p.Epilogue.Joined) && p.Epilogue.Joined[d] }
+// joined reports whether result dimensions d and d+1 can be indexed as one. A dimension of size 1 joins
+// nothing, since its stride says nothing of its neighbours'.
+func (p *planner) joined(d int) bool {
+	return d < len(p.Epilogue.Joined) && p.Epilogue.Joined[d] && min(p.Result.Sizes[d], p.Result.Sizes[d+1]) > 1
+}
 
 // deliver hands count results to the epilogue.
 func (e *emitter) deliver(t target, along int, x value, count int) {
