@@ -249,12 +249,9 @@ func (t *tileTask) runTile(s *slabView, rows leftRows, index, offset value, coun
 	}
 
 	cursors := []cursor{{at: rows.start}, {at: t.advance(s.right, offset, s.panelBytes/t.width)}}
-	share := 0
-	if t.streams {
-		// Each tile prefetches its share of the next block.
-		share = ceilDiv(t.tileWidth*size, t.bandTasks)
-		number := t.Add(t.MulInt(t.Sub(index, t.bandStart), t.block/t.tileWidth), t.Div(offset, t.Int(t.tileWidth)))
-		cursors = append(cursors, cursor{at: t.advance(t.rightAt.Plus(t.blockBytes()), number, share*t.length())})
+	ahead, share := t.upcoming(rows, index, t.Div(offset, t.Int(t.tileWidth)))
+	if share > 0 {
+		cursors = append(cursors, cursor{at: ahead})
 	}
 
 	t.sweepDepth(s.depth, cursors, share, func(left, right address) {
@@ -271,6 +268,23 @@ func (t *tileTask) runTile(s *slabView, rows leftRows, index, offset value, coun
 			t.finish(t.emitter, t.batchIndex, position{rows.first, row}, column, x, min(count-shift, t.lanes))
 		}
 	})
+}
+
+// upcoming says where a tile should prefetch, and how many bytes at each step, for its share of what is needed next:
+// the next block of right, or else the next rows of a large left.
+func (t *tileTask) upcoming(rows leftRows, rowTile, columnTile value) (at address, share int) {
+	across, size := t.block/t.tileWidth, t.left.dtype.Size()
+	switch {
+	case t.streams:
+		share = ceilDiv(t.tileWidth*t.right.dtype.Size(), t.bandTasks)
+		number := t.Add(t.MulInt(t.Sub(rowTile, t.bandStart), across), columnTile)
+		return t.advance(t.rightAt.Plus(t.blockBytes()), number, share*t.length()), share
+	case rows.pointers == nil && rows.stride == t.length()*size && t.height()*rows.stride > secondLevelBytes():
+		share = ceilDiv(rows.height*size, across)
+		return t.advance(rows.start.Plus(rows.height*rows.stride), columnTile, share*t.length()), share
+	default:
+		return at, 0
+	}
 }
 
 // sweepDepth runs step along depth. The cursors are left, right, and perhaps one that prefetches share bytes a step.
