@@ -48,8 +48,13 @@ func TestLargeMatMul(t *testing.T) {
 		c := matMulTrial(newDice(seed), dense.Float32, nil, sizes[0], sizes[1], sizes[2])
 		c.check(t, c.matMulAt)
 	}
-	c := matMulTrial(newDice(0), dense.Float32, nil, 200, 4700, 5)
-	c.check(t, c.matMulAt)
+
+	tall := matMulTrial(newDice(0), dense.Float32, nil, 200, 4700, 5)
+	tall.check(t, tall.matMulAt)
+
+	crosswise := matMulTrial(newDice(0), dense.Float32, nil, 37, 1100, manyColumns)
+	crosswise.operands[0] = newDice(1).fill(newView(dense.Float32, []int{37, 1100}, []int{1, 0}, 100))
+	crosswise.check(t, crosswise.matMulAt)
 }
 
 func convTrial(d dice, dtype dense.DType, attr graph.ConvAttr, input, weight []int) *trial {
@@ -220,6 +225,21 @@ func TestPortableGivesTheSameBits(t *testing.T) {
 		for _, c := range []*trial{product, randomConv(d), randomAttention(d)} {
 			if !slices.Equal(c.run(testCache, 1), c.run(portable, 1)) {
 				t.Fatalf("seed %d: the targets disagree on %v", seed, c.op)
+			}
+		}
+	}
+}
+
+func TestEagerBitsDoNotDependOnPacking(t *testing.T) {
+	attr := graph.ConvAttr{Stride: []int{1, 1}, Padding: []int{1, 1}, Dilation: []int{1, 1}, Groups: 1}
+	for seed := range 30 {
+		d := newDice(seed)
+		product := matMulTrial(d, dense.Float32, nil, oneOf(d, 2, 3, 4, 20), 40, oneOf(d, 4, 30))
+		for _, c := range []*trial{product, convTrial(d, dense.Float32, attr, []int{1, 520, 2, 3}, []int{5, 520, 3, 3})} {
+			c.eager, c.stable = true, false
+			first := c.run(testCache, 1)
+			if c.stable = true; !slices.Equal(first, c.run(testCache, 1)) {
+				t.Fatalf("seed %d: packing changes the result of %v", seed, c.op)
 			}
 		}
 	}

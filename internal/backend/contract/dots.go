@@ -13,7 +13,10 @@ func (p *planner) suitsDots(m *product) bool {
 	if len(depth) > 1 || depth[0].size < p.lanes || depth[0].right != m.right.dtype.Size() {
 		return false
 	}
-	return m.height() == 1 || m.height() <= fewRows && !p.isStable(m.right)
+	if p.isStable(m.right) && p.favoursPacking() {
+		return m.height() == 1
+	}
+	return m.height() <= fewRows
 }
 
 // dots gives each task a part of the columns, and each lane a stretch of that part. Memory is then read as several long

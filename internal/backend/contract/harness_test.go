@@ -64,6 +64,7 @@ type trial struct {
 	operands []dense.View
 	result   dense.View
 	stable   bool
+	eager    bool
 }
 
 // accumulating adds each result to what is there, which shows one that comes twice.
@@ -85,7 +86,7 @@ func accumulating(result dense.View) Epilogue {
 
 func (c *trial) problem(threads int) *Problem {
 	describe := func(v dense.View) Operand { return Operand{DType: v.DType, Sizes: v.Sizes, Strides: v.Strides} }
-	p := &Problem{Op: c.op, Attr: c.attr, Result: describe(c.result), Threads: threads}
+	p := &Problem{Op: c.op, Attr: c.attr, Result: describe(c.result), Threads: threads, Eager: c.eager}
 	p.Epilogue = accumulating(c.result)
 	for _, v := range c.operands {
 		p.Operands = append(p.Operands, describe(v))

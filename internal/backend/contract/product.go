@@ -36,6 +36,10 @@ func (p *planner) isStable(s source) bool {
 	return s.arg == argOperands+weights && p.Operands[weights].Stable
 }
 
+// favoursPacking reports whether to pick a method for the sake of stable weights. An eager node's weights are found to
+// be stable only on its second call, which must give the same bits as its first.
+func (p *planner) favoursPacking() bool { return p.Operands[weights].Stable && !p.Eager }
+
 // multiply adds the phases of a product.
 func (p *planner) multiply(m product) {
 	m.rows = merged(m.rows)
@@ -60,6 +64,9 @@ func (p *planner) matMul() {
 	leftDepth, rightDepth := columnDim, rowDim
 	if p.prefersTransposed(left.sizes[rowDim], right.sizes[columnDim]) {
 		left, right, rowDim, columnDim, leftDepth, rightDepth = right, left, columnDim, rowDim, rightDepth, leftDepth
+	}
+	if isCrosswise(left, leftDepth) && right.sizes[columnDim] >= manyColumns {
+		left = p.stage("transpose", left, append(sequence(0, rank-2), rowDim, leftDepth), nil)
 	}
 	left = p.widened("widen", left)
 
@@ -93,11 +100,24 @@ func (p *planner) matMul() {
 	p.multiply(m)
 }
 
+const (
+	// manyColumns read a left operand often enough to repay a copy.
+	manyColumns = 96
+	// crosswiseBytes is the span of a depth whose lines no longer stay in cache.
+	crosswiseBytes = 128 << 10
+)
+
+// isCrosswise reports whether each step along a long depth lands in a distant cache line, as it does in the transposed
+// activations of a weight's gradient. Such lines compete for a few sets of the cache.
+func isCrosswise(left tensor, depth int) bool {
+	return left.strides[depth] > 2*cacheLine && left.sizes[depth]*left.strides[depth] > crosswiseBytes
+}
+
 // prefersTransposed reports whether vectors should run down the result's rows: because there are too few columns to
 // fill them, or because that is how the result lies.
 func (p *planner) prefersTransposed(rows, columns int) bool {
 	if columns < p.lanes/2 {
 		return rows > columns
 	}
-	return rows >= p.lanes && p.Result.Strides[len(p.Result.Strides)-2] == 1 && !p.Operands[weights].Stable
+	return rows >= p.lanes && p.Result.Strides[len(p.Result.Strides)-2] == 1 && !p.favoursPacking()
 }

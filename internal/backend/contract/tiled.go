@@ -40,6 +40,7 @@ type tiling struct {
 }
 
 func (p *planner) tiles(m product) {
+	m.depth = merged(m.depth)
 	t := &tiling{product: m, width: m.panel}
 	if m.panel == 0 {
 		t.width = p.panelWidth(m.columns.size)
@@ -47,7 +48,9 @@ func (p *planner) tiles(m product) {
 	if m.panel == 0 && p.isStable(m.right) {
 		t.product = p.prepack(m, t.width)
 	}
-	t.depth = merged(t.depth)
+	if t.length() <= longestDepth { // slabs end at the same places, packed or not
+		t.depth = merged(t.depth)
+	}
 	p.chooseTile(t)
 	p.chooseBlocks(t)
 
