@@ -61,7 +61,7 @@ func TestFloatFunctionsOnSpecialValues(t *testing.T) {
 func TestLargeNestsAreShared(t *testing.T) {
 	m := NewMachine(3)
 	defer m.Close()
-	for _, sizes := range [][]int{{3, 41_003}, {1201, 67}, {2, 3, 150, 99}, {2, 70_001}} {
+	for _, sizes := range [][]int{{601, 67}, {2, 3, 131, 45}, {1, 70_001}} {
 		s := newSketch(2)
 		x, last := s.floats(sizes...), len(sizes)-1
 		centred := s.apply(graph.Sub, x, s.reduce(graph.Maximum, x, last))

@@ -89,6 +89,7 @@ func (b *binder) finish() *binding {
 	}
 
 	b.actions = make([]action, len(p.steps))
+	b.planContractions()
 	for i := range p.steps {
 		b.place(i)
 	}
@@ -108,7 +109,7 @@ func (b *binder) place(i int) {
 	case s.kernel != nil:
 		b.actions[i] = b.loops(s.kernel)
 	case s.epilogue != nil:
-		b.actions[i] = b.contraction(s)
+		b.placeContraction(b.actions[i].(*contraction), s)
 	default:
 		b.actions[i] = b.routine(s.Call)
 	}

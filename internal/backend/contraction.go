@@ -23,34 +23,57 @@ type contraction struct {
 	ifLasting func() *contract.Step
 }
 
-func (b *binder) contraction(s *step) *contraction {
-	node, kernels := s.Call.Node, b.program.machine.kernels
-	c := &contraction{epilogue: b.words(s.epilogue.Arguments())}
-	problem := contract.Problem{
+// planContractions starts the action of each contraction. Writing their kernels is most of a first call's work,
+// so the threads share it.
+func (b *binder) planContractions() {
+	var steps []int
+	var problems []*contract.Problem
+	for i := range b.program.steps {
+		if s := &b.program.steps[i]; s.epilogue != nil {
+			steps, problems = append(steps, i), append(problems, b.problemOf(s))
+		}
+	}
+	b.pool.For(len(steps), func(task, _ int) {
+		b.actions[steps[task]] = b.program.planContraction(b.program.steps[steps[task]].Call, problems[task])
+	})
+}
+
+func (b *binder) problemOf(s *step) *contract.Problem {
+	node, epilogue := s.Call.Node, s.epilogue
+	problem := &contract.Problem{
 		Op: node.Op, Attr: node.Attr, Result: b.resultOf(s), Threads: b.pool.Threads(), Eager: b.program.options.Eager,
 		Epilogue: contract.Epilogue{
-			Key: s.epilogue.Key(), Args: len(c.epilogue.fixed), Joined: s.epilogue.Joined(), Emit: s.epilogue.Emit,
+			Key: epilogue.Key(), Args: len(epilogue.Arguments()), Joined: epilogue.Joined(), Emit: epilogue.Emit,
 		},
 	}
 	for _, operand := range s.Call.Operands {
-		view, address := b.view(operand.Layout), b.addressOf(operand.Buffer)
-		address.value += uint64(view.Offset * view.DType.Size())
-		c.operands.fixed = append(c.operands.fixed, address)
 		problem.Operands = append(problem.Operands, contract.Operand{
-			DType: view.DType, Sizes: view.Sizes, Strides: view.Strides,
+			DType: operand.DType, Sizes: b.ints(operand.Sizes), Strides: b.ints(operand.Strides),
 			Stable: operand.Buffer.Stable && b.program.onlyReads(operand.Buffer),
 		})
 	}
+	return problem
+}
 
-	c.plan = contract.Plan(kernels, &problem)
-	c.scratch = b.takeScratch(c.plan.Scratch())
-	if problem.Eager && len(problem.Operands) == 2 && b.program.onlyReads(s.Call.Operands[weights].Buffer) {
+func (p *Program) planContraction(call *loop.Call, problem *contract.Problem) *contraction {
+	c := &contraction{plan: contract.Plan(p.machine.kernels, problem)}
+	if problem.Eager && len(call.Operands) == 2 && p.onlyReads(call.Operands[weights].Buffer) {
 		c.ifLasting = sync.OnceValue(func() *contract.Step {
 			problem.Operands[weights].Stable = true
-			return contract.Plan(kernels, &problem)
+			return contract.Plan(p.machine.kernels, problem)
 		})
 	}
 	return c
+}
+
+// placeContraction gives a planned contraction its memory.
+func (b *binder) placeContraction(c *contraction, s *step) {
+	for _, operand := range s.Call.Operands {
+		address := b.addressOf(operand.Buffer)
+		address.value += uint64(b.int(operand.Offset) * operand.DType.Size())
+		c.operands.fixed = append(c.operands.fixed, address)
+	}
+	c.epilogue, c.scratch = b.words(s.epilogue.Arguments()), b.takeScratch(c.plan.Scratch())
 }
 
 func (p *Program) onlyReads(buffer *loop.Buffer) bool {

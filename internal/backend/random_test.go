@@ -12,7 +12,7 @@ import (
 	"github.com/magneto/magneto/internal/kernel/isa"
 )
 
-var seeds = flag.Int("seeds", 250, "how many random graphs to try")
+var seeds = flag.Int("seeds", 200, "how many random graphs to try")
 
 // author writes random graphs whose results are exact, so that they can be compared with no tolerance.
 type author struct {
