@@ -37,15 +37,24 @@ func (a *author) write(result value) *recipe {
 	for _, s := range a.written {
 		a.addEffect(s)
 	}
-	for i, x := range a.tensors {
-		if base := baseOf(x); base != x {
-			a.recipe.tensors[i].base = slices.Index(a.tensors, base)
-		}
-	}
+	a.linkViews()
 	if a.hasIterator && a.hasGaps {
 		a.obstacle = "an iterator outlives the graph together with a set or dict that the graph changed"
 	}
 	return &a.recipe
+}
+
+// linkViews tells each new view which of the new tensors is its base.
+func (a *author) linkViews() {
+	places := map[*ops.Tensor]int{}
+	for i, x := range a.tensors {
+		places[x] = i
+	}
+	for i, x := range a.tensors {
+		if base, found := places[baseOf(x)]; found && base != i {
+			a.recipe.tensors[i].base = base
+		}
+	}
 }
 
 func (a *author) refuse(v value) {

@@ -16,6 +16,7 @@ type notes struct {
 	used    bool // something relies on it
 
 	known  *object.Dict // the keys that are guarded or written
+	set    *object.Dict // those that the journal sets, and has not deleted since
 	before value        // a copy from before the first write, against which later reads are guarded
 	effect *journal
 	past   past
@@ -26,7 +27,8 @@ type route struct {
 	parent *source
 	step   string
 	// traceable is set if a traced number may take the place of a plain one there.
-	traceable bool
+	traceable        bool
+	fromData, stable bool
 }
 
 func (r *recorder) historyOf(at route) *history {
@@ -43,27 +45,24 @@ func (r *recorder) bind(v value, at route) (expectation, value) {
 	case object.Int, object.Float:
 		if at.traceable && r.varies(v, at) {
 			s := r.newSource(v, at)
-			return expectation{source: s}, r.traceSource(s)
+			return expectation{source: s, step: at.step}, r.traceSource(s, at.fromData)
 		}
 	}
-	if isConstant(v) {
-		return expectation{constant: v}, v
-	}
-	if class, ok := v.(*object.Type); ok {
-		return expectation{constant: class}, v
+	if _, isClass := v.(*object.Type); isClass || isConstant(v) {
+		return expectation{constant: v, step: at.step}, v
 	}
 	if _, mutable := v.(object.Mutable); mutable && r.sources[v] != nil {
-		return expectation{source: r.alias(r.sources[v], at)}, v
+		return expectation{source: r.alias(r.sources[v], at), step: at.step}, v
 	}
 	s := r.newSource(v, at)
-	return expectation{source: s}, r.follow(s, at.traceable)
+	return expectation{source: s, step: at.step}, r.follow(s, at.traceable)
 }
 
 func (r *recorder) newSource(v value, at route) *source {
 	s := &source{
 		header: &unchanging, dirty: true, value: v, class: v.Type(), goType: reflect.TypeOf(v),
 		parent: at.parent, step: at.step,
-		notes: &notes{history: r.historyOf(at), stable: at.parent != nil && at.parent.notes.stable},
+		notes: &notes{history: r.historyOf(at), stable: at.stable || at.parent != nil && at.parent.notes.stable},
 	}
 	r.guards.sources = append(r.guards.sources, s)
 	return s
@@ -122,6 +121,8 @@ func (r *recorder) holdsState(v value) bool {
 	switch v := v.(type) {
 	case *object.Function, *object.Module:
 		return true
+	case *object.Dict:
+		return v.GetStr(r.quiet, "__name__") != nil // a frame's globals
 	case *object.Instance:
 		return v.Dict() != nil && v.Dict().GetStr(r.quiet, "_parameters") != nil
 	}
@@ -184,6 +185,7 @@ func (r *recorder) guardWhole(s *source, v value, traceable bool) (state content
 	s.whole = &wholeGuard{facts: state.facts}
 	for i, item := range state.values {
 		at := route{parent: s, step: r.stepTo(v, state, i), traceable: traceable && mayTrace(v, i, item)}
+		at.fromData = r.call.afterData && v == value(r.call.execution.Top()) && r.steps == 0 && i == len(state.values)-1
 		guard, used := r.bind(item, at)
 		s.whole.values = append(s.whole.values, guard)
 		if _, isFloat := used.(object.Float); used != item && !isFloat {
@@ -208,8 +210,19 @@ func mayTrace(container value, i int, item value) bool {
 }
 
 func (r *recorder) stepTo(container value, state contents, i int) string {
-	if _, isDict := container.(*object.Dict); isDict && i%2 == 1 && isPlainKey(state.values[i-1]) {
-		return r.keyStep(container, state.values[i-1])
+	switch container := container.(type) {
+	case *object.Dict:
+		if i%2 == 1 && isPlainKey(state.values[i-1]) {
+			return r.keyStep(container, state.values[i-1])
+		}
+	case *object.Cell:
+		return ".cell_contents"
+	case *object.Function:
+		if cell := i - 2; cell >= 0 && cell < len(container.Closure) {
+			return fmt.Sprintf(".__closure__[%d]", cell)
+		} else if i < 2 {
+			return [...]string{".__code__", ".__globals__"}[i]
+		}
 	}
 	return fmt.Sprintf("[%d]", i)
 }
@@ -227,20 +240,20 @@ func (r *recorder) keyStep(container, key value) string {
 	return "[" + object.Describe(r.quiet, key) + "]"
 }
 
-// learn reports whether a key is new to the source's guards and effects, which it no longer is afterwards.
-func (r *recorder) learn(s *source, key value) bool {
-	if s.notes.known == nil {
-		s.notes.known = object.NewDict(r.quiet)
+// learn adds a plain key to a set of keys, which it makes if need be, and reports whether the key is new.
+func (r *recorder) learn(keys **object.Dict, key value) bool {
+	if *keys == nil {
+		*keys = object.NewDict(r.quiet)
 	}
-	size := s.notes.known.Len(r.quiet)
-	_ = s.notes.known.Set(r.quiet, key, object.None) // a plain key hashes
-	return s.notes.known.Len(r.quiet) > size
+	size := (*keys).Len(r.quiet)
+	setItem(r.quiet, *keys, key, object.None)
+	return (*keys).Len(r.quiet) > size
 }
 
 // readKey guards one entry of a dict, list or frame, or its absence.
 func (r *recorder) readKey(s *source, key value) {
 	_, isFrame := s.value.(*vm.Frame)
-	if s.whole != nil && !isFrame || !r.learn(s, key) {
+	if s.whole != nil && !isFrame || !r.learn(&s.notes.known, key) {
 		return
 	}
 	item := itemOf(r.quiet, s.value, key)

@@ -103,6 +103,7 @@ func (p *point) find(t *thread, roots []value, names []string) *segment {
 			p.segments[0] = s
 			return s
 		}
+		s.guards.release()
 	}
 	return nil
 }

@@ -94,6 +94,8 @@ type call struct {
 	cache     *cache
 	args      object.Args
 	execution vm.Execution
+	// afterData is set while the top of the stack has just come from a tensor's data, and sawData from then on.
+	afterData, sawData bool
 }
 
 // outcome is where a stretch of a call left it.
@@ -134,6 +136,8 @@ func (c *call) advance(at *point) outcome {
 	if s == nil {
 		return c.interpretToCut()
 	}
+	c.afterData = s.ending != nil && s.ending.data
+	c.sawData = c.sawData || c.afterData
 	o, replayed := s.run(c)
 	if !replayed {
 		o = c.interpret(s.steps)
@@ -186,6 +190,7 @@ func (c *call) interpret(steps int) (o outcome) {
 
 // interpretToCut runs for real up to the next place where a segment has begun before.
 func (c *call) interpretToCut() outcome {
+	c.afterData = false
 	if len(c.cache.cuts) == 0 {
 		return c.interpret(toTheEnd)
 	}

@@ -1,7 +1,6 @@
 package capture
 
 import (
-	"fmt"
 	"math"
 	"reflect"
 	"slices"
@@ -23,10 +22,12 @@ type guards struct {
 	symbols *graph.Symbols
 	numbers []int // the symbols' values in this call
 
-	distinct []*source // no two of these may be one object
-	rebound  []*source // those of them that have changed since that was last checked
-	scratch  contents
-	failed   *source
+	distinct   []*source // no two of these may be one object
+	rebound    []*source // those of them that have changed since that was last checked
+	scratch    contents
+	transient  []*source // arguments and a frame's values, which the cache must not keep alive
+	failed     *source   // with failedStep, what failed last
+	failedStep string
 }
 
 // source is a place that a segment reaches from its roots, and what it relies on there.
@@ -69,6 +70,7 @@ type keyGuard struct {
 type expectation struct {
 	source   *source
 	constant value
+	step     string
 }
 
 var unchanging object.Header
@@ -81,7 +83,7 @@ func (s *source) path() string {
 }
 
 func (g *guards) hold(t *thread, roots []value) bool {
-	g.failed = nil
+	g.failed, g.failedStep = nil, ""
 	if len(roots) != len(g.roots) {
 		return false
 	}
@@ -107,8 +109,12 @@ func (g *guards) hold(t *thread, roots []value) bool {
 
 func (g *guards) meets(e expectation, found value) bool {
 	s := e.source
-	if s == nil {
-		return sameConstant(e.constant, found)
+	if s == nil && sameConstant(e.constant, found) {
+		return true
+	}
+	if s == nil || found == nil {
+		g.failedStep = e.step
+		return false
 	}
 	if s.value != found || s.symbol != 0 {
 		s.value, s.dirty = found, true
@@ -116,7 +122,7 @@ func (g *guards) meets(e expectation, found value) bool {
 			g.rebound = append(g.rebound, s)
 		}
 	}
-	return found != nil
+	return true
 }
 
 func (g *guards) verify(t *thread, s *source) bool {
@@ -244,22 +250,23 @@ func (g *guards) stillDistinct() bool {
 	return true
 }
 
-// release forgets the call's arguments, so that the cache does not keep them alive.
+// release forgets the values that belong to one call.
 func (g *guards) release() {
-	for _, root := range g.roots[subjectRoot+1:] {
-		if s := root.source; s != nil && s.pinned == nil {
-			s.value, s.header, s.dirty = nil, &unchanging, true
-			if s.layout != nil {
-				s.layout.tensor = nil
-			}
+	for _, s := range g.transient {
+		s.value, s.header, s.dirty = nil, &unchanging, true
+		if s.layout != nil {
+			s.layout.tensor = nil
 		}
 	}
 }
 
 // complaint says which guard failed last.
 func (g *guards) complaint() string {
-	if g.failed == nil {
-		return "an argument or a size changed"
+	switch {
+	case g.failed != nil:
+		return g.failed.path() + g.failedStep + " changed"
+	case g.failedStep != "":
+		return g.failedStep + " changed"
 	}
-	return fmt.Sprintf("%s changed", g.failed.path())
+	return "the arguments, or a condition on sizes and numbers, changed"
 }

@@ -112,31 +112,19 @@ func (r *recorder) writeKey(s *source, key value, deleted bool) {
 		r.journalOf(s).whole = true
 		return
 	}
-	if deleted {
+	switch r.learn(&s.notes.known, key); {
+	case deleted:
 		r.preserve(s) // putting the key back would change the order
-	} else {
+		if s.notes.set != nil {
+			setItem(r.quiet, s.notes.set, key, nil)
+		}
+	case r.learn(&s.notes.set, key):
 		r.preserveKey(s, key)
+	default:
+		return // only the last value counts
 	}
-	r.learn(s, key)
-	effect, write := r.journalOf(s), keyWrite{key, deleted}
-	if effect.keys = append(effect.keys, write); !deleted && r.repeats(effect.keys) {
-		effect.keys = effect.keys[:len(effect.keys)-1]
-	}
-}
-
-// repeats reports whether the last write sets a key that a recent one set, as a loop does many times.
-func (r *recorder) repeats(writes []keyWrite) bool {
-	const recent = 64
-	last := writes[len(writes)-1]
-	for _, earlier := range slices.Backward(writes[max(len(writes)-recent, 0) : len(writes)-1]) {
-		if earlier.deleted {
-			return false
-		}
-		if sameConstant(earlier.key, last.key) {
-			return true
-		}
-	}
-	return false
+	effect := r.journalOf(s)
+	effect.keys = append(effect.keys, keyWrite{key, deleted})
 }
 
 // remember keeps a copy of a container as the segment found it, for the guards of later reads.

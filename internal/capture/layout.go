@@ -22,14 +22,15 @@ type layoutGuard struct {
 	sharer    *layoutGuard // an earlier tensor with the same storage
 
 	tensor *ops.Tensor // in this call
-	passed graph.Layout
+	// The first size and stride of the last layout that passed. Layouts' slices never change.
+	passed [2]*graph.Int
 }
 
 // symbolSite is the number in a layout, counted as by measure, from which a symbol is read.
 type symbolSite struct{ symbol, place int }
 
 // measure returns a layout's numbers in one sequence: sizes, strides, and last the offset.
-func measure(layout graph.Layout, place int) graph.Int {
+func measure(layout *graph.Layout, place int) graph.Int {
 	switch rank := layout.Rank(); {
 	case place < rank:
 		return layout.Sizes[place]
@@ -54,26 +55,27 @@ func (l *layoutGuard) holds(numbers []int) bool {
 	if gradientStateOf(x, l.gradients.written) != l.gradients || l.sharer != nil && l.sharer.tensor.Storage != x.Storage {
 		return false
 	}
-	if x.DType != l.layout.DType || x.Rank() != l.layout.Rank() {
+	if x.DType != l.layout.DType || len(x.Sizes) != len(l.layout.Sizes) {
 		return false
 	}
-	// Slices of layouts never change, so the same ones need no second look.
-	if !l.dynamic && x.Offset == l.layout.Offset && shared(x.Sizes, l.passed.Sizes) && shared(x.Strides, l.passed.Strides) {
+	var seen [2]*graph.Int
+	if len(x.Sizes) > 0 {
+		seen = [2]*graph.Int{&x.Sizes[0], &x.Strides[0]}
+	}
+	if seen == l.passed && !l.dynamic && x.Offset == l.layout.Offset {
 		return true
 	}
 	for _, site := range l.symbols {
-		numbers[site.symbol] = measure(x.Layout, site.place).Hint()
+		numbers[site.symbol] = measure(&x.Layout, site.place).Hint()
 	}
 	for place := range 2*x.Rank() + 1 {
-		if measure(l.layout, place).Eval(numbers) != measure(x.Layout, place).Hint() {
+		if measure(&l.layout, place).Eval(numbers) != measure(&x.Layout, place).Hint() {
 			return false
 		}
 	}
-	l.passed = x.Layout
+	l.passed = seen
 	return true
 }
-
-func shared(a, b []graph.Int) bool { return len(a) == len(b) && (len(a) == 0 || &a[0] == &b[0]) }
 
 // readLayout guards an old tensor, and for the length of the recording makes its changing sizes symbolic.
 func (r *recorder) readLayout(s *source, tensor *pytensor.Tensor) {
@@ -130,7 +132,7 @@ func (g generalizer) layout() graph.Layout {
 }
 
 func (g generalizer) changes(place int) bool {
-	return g.history.child(fmt.Sprint(place)).changes(measure(g.concrete, place).Hint()) && g.shapes != Static
+	return g.history.child(fmt.Sprint(place)).changes(measure(&g.concrete, place).Hint()) && g.shapes != Static
 }
 
 func (g generalizer) size(dim int) graph.Int {
@@ -148,7 +150,7 @@ func (g generalizer) size(dim int) graph.Int {
 }
 
 func (g generalizer) number(place int, symbolic bool) graph.Int {
-	n := measure(g.concrete, place)
+	n := measure(&g.concrete, place)
 	if !symbolic {
 		return n
 	}

@@ -28,17 +28,21 @@ func (r *recorder) varies(number value, at route) bool {
 			return true
 		}
 	}
-	return r.historyOf(at).changes(observed) && r.shapes != Static
+	return at.fromData || r.historyOf(at).changes(observed) && r.shapes != Static
 }
 
 // traceSource makes the symbol that a source's guard will give its value.
-func (r *recorder) traceSource(s *source) value {
+func (r *recorder) traceSource(s *source, fromData bool) value {
 	symbols := r.guards.symbols
 	s.symbol = len(symbols.Hints) + 1
+	var symbol graph.Scalar
 	if n, ok := s.value.(object.Int); ok {
-		return r.traced(graph.IntScalar(symbols.NewInt(int(n))))
+		symbol = graph.IntScalar(symbols.NewInt(int(n)))
+	} else {
+		symbol = symbols.NewFloat(float64(s.value.(object.Float)))
 	}
-	return r.traced(symbols.NewFloat(float64(s.value.(object.Float))))
+	r.fromData[symbol] = fromData
+	return r.traced(symbol)
 }
 
 func (r *recorder) traced(number graph.Scalar) value {
@@ -97,7 +101,7 @@ func (r *recorder) Binary(op object.BinaryOp, a, b value) value {
 	if !result.Lt(graph.N(smallLimit)) || !result.Gt(graph.N(-smallLimit)) {
 		return nil
 	}
-	return r.traced(graph.IntScalar(result))
+	return r.taint(r.traced(graph.IntScalar(result)), x, y)
 }
 
 // Compare implements object.Tracer.
@@ -113,7 +117,7 @@ func (r *recorder) Compare(op object.CompareOp, a, b value) value {
 		object.Lt: graph.Int.Lt, object.Le: graph.Int.Le, object.Gt: graph.Int.Gt, object.Ge: graph.Int.Ge,
 		object.Eq: graph.Int.Eq, object.Ne: func(a, b graph.Int) bool { return !a.Eq(b) },
 	}[op]
-	return object.Bool(compare(x.Int(), y.Int()))
+	return r.taint(object.Bool(compare(x.Int(), y.Int())), x, y)
 }
 
 // derivation is arithmetic that graph expressions cannot hold. The guards do it, as Python would: a
@@ -143,7 +147,7 @@ func (r *recorder) derive(x, y graph.Scalar, compute func(t *thread, a, b value)
 		return nil
 	}
 	r.guards.derived = append(r.guards.derived, d)
-	return result
+	return r.taint(result, x, y)
 }
 
 func (g *guards) numbersHold(t *thread) bool {

@@ -16,8 +16,11 @@ import (
 	"github.com/magneto/magneto/internal/python/vm"
 )
 
-// maxNodes is the size at which a graph is cut, so that an endless loop does not fill memory.
-const maxNodes = 1 << 18
+// A segment is cut at these sizes, so that an endless loop neither fills memory nor keeps the lock.
+const (
+	maxNodes = 1 << 20
+	maxSteps = 1 << 24
+)
 
 // recorder makes one dry run of a segment.
 type recorder struct {
@@ -42,6 +45,9 @@ type recorder struct {
 	identified map[value]bool
 	undoSteps  []func()
 
+	fromData  map[graph.Scalar]bool
+	decidedAt int // the step that follows the last comparison of such a number
+
 	steps   int
 	stopped *stop
 }
@@ -50,19 +56,21 @@ type recorder struct {
 type stop struct {
 	reason string
 	stack  []vm.Location
-	silent bool // it is for speed, and no graph break to the user
+	silent bool // it is no graph break to the user
+	data   bool // the next instruction gives a number or size from a tensor's data
 }
 
 func newRecorder(c *call, at *point, shapes Shapes) *recorder {
 	context := pytensor.ModesOf(c.t).Context
 	r := &recorder{
-		t: c.t, quiet: c.t.Runtime.NewThread(c.t.Context), call: c, context: context,
+		t: c.t, quiet: c.t.Aside(), call: c, context: context,
 		tracer: ops.NewTracer(context.Defaults()), tapeStart: autograd.Now(), history: &at.history, shapes: shapes,
 		endsAtIterators: c.execution.Top() != nil,
 
 		guards:  &guards{symbols: graph.NewSymbols()},
 		sources: map[value]*source{}, storages: map[*dense.Storage]*layoutGuard{}, sizes: map[int]graph.Int{},
 		preserved: map[*source]bool{}, identified: map[value]bool{},
+		fromData: map[graph.Scalar]bool{}, decidedAt: -1,
 	}
 	r.tracer.Graph.Symbols = r.guards.symbols
 	return r
@@ -127,8 +135,9 @@ func (r *recorder) record(roots []value, limit int) (s *segment, err error) {
 func (r *recorder) begin(roots []value, top *vm.Frame) {
 	used := make([]value, len(roots))
 	for i, root := range roots {
+		isState := i < subjectRoot || i == subjectRoot && top == nil
 		var guard expectation
-		guard, used[i] = r.bind(root, route{step: r.rootName(i, top), traceable: i > subjectRoot})
+		guard, used[i] = r.bind(root, route{step: r.rootName(i, top), traceable: i > subjectRoot, stable: isState})
 		r.guards.roots = append(r.guards.roots, guard)
 	}
 	if top != nil {
@@ -156,11 +165,12 @@ func (r *recorder) rootName(i int, top *vm.Frame) string {
 
 func (r *recorder) run(limit int) (o outcome) {
 	for ; r.steps != limit; r.steps++ {
+		r.beforeBranch()
 		o.result, o.done, o.err = r.call.execution.Step()
 		if o.done || r.stopped != nil {
 			break
 		}
-		if len(r.tracer.Graph.Nodes) > maxNodes && !r.call.function.FullGraph {
+		if (len(r.tracer.Graph.Nodes) > maxNodes || r.steps > maxSteps) && !r.call.function.FullGraph {
 			limit = r.steps + 1
 		}
 	}
@@ -179,6 +189,9 @@ func (c *call) compile(at *point, roots []value) (*segment, error) {
 	}
 	if shapes == DynamicOnChange && !settings.AutomaticDynamic {
 		shapes = Static
+	}
+	if shapes == Static && c.sawData {
+		shapes = DynamicOnChange
 	}
 	if admitted, err := c.admit(at, settings.RecompileLimit); !admitted {
 		return nil, err

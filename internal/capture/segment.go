@@ -85,15 +85,16 @@ func (r *recorder) finishGraph(s *segment, a *author) bool {
 		if guard != nil {
 			s.inputs[i].constant = backend.Input{}
 		}
-		g.Inputs[i].Attr.(*graph.InputAttr).Stable = guard == nil || guard.source.notes.stable && !guard.dynamic
+		g.Inputs[i].Attr.(*graph.InputAttr).Stable = guard == nil || guard.isWeight()
 	}
 	for _, update := range g.Updates {
 		attr := update.Input.Attr.(*graph.InputAttr)
 		if attr.Stable = false; s.inputs[attr.Index].tensor == nil {
 			return false // each run would write to the same constant
 		}
-		r.guardWrite(s.inputs[attr.Index].tensor)
+		r.guards.updated = append(r.guards.updated, s.inputs[attr.Index].tensor)
 	}
+	r.guardWrites()
 	if len(g.Symbols.Hints) == 0 {
 		g.Symbols = nil
 	}
@@ -106,11 +107,20 @@ func (r *recorder) finishGraph(s *segment, a *author) bool {
 	return true
 }
 
-// guardWrite adds the guards that matter only for storage that is written.
-func (r *recorder) guardWrite(first *layoutGuard) {
-	r.guards.updated = append(r.guards.updated, first)
+// isWeight reports whether the tensor is likely to be the same, and unchanged, on the next call.
+func (l *layoutGuard) isWeight() bool {
+	s := l.source
+	return s.notes.stable && !l.dynamic && (s.parent == nil || s.parent.notes.effect == nil)
+}
+
+// guardWrites adds the guards that matter only for storage that is written.
+func (r *recorder) guardWrites() {
+	written := map[*layoutGuard]bool{}
+	for _, guard := range r.guards.updated {
+		written[guard] = true
+	}
 	for _, guard := range r.guards.tensors {
-		if guard == first || guard.sharer == first {
+		if written[guard] || written[guard.sharer] {
 			guard.gradients = guard.source.notes.past.whenWritten
 		}
 	}
@@ -129,9 +139,13 @@ func (r *recorder) seal() {
 	}
 	g.sources = slices.DeleteFunc(g.sources, func(s *source) bool { return unused[s] })
 	for _, s := range g.sources {
-		if s.notes = nil; s.unique {
+		if s.unique {
 			g.distinct = append(g.distinct, s)
 		}
+		if !s.notes.stable && s.pinned == nil {
+			g.transient = append(g.transient, s)
+		}
+		s.notes = nil
 	}
 	g.numbers = slices.Clone(g.symbols.Hints)
 }

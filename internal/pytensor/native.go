@@ -17,9 +17,22 @@ type Body func(t *object.Thread, args object.Args) object.Value
 func Run(t *object.Thread, name string, body Body, args object.Args) (object.Value, error) {
 	result, err := attempt(t, body, args)
 	if err != nil && t.Recorder != nil && errors.Is(err, ops.ErrNeedsData) {
-		return nil, diag.Try(func() { t.Break(name + " needs the data in a tensor") })
+		return nil, diag.Try(func() { needData(t, name) })
 	}
 	return result, err
+}
+
+// DataRecorder is a recorder that tells a need for a tensor's data from other graph breaks.
+type DataRecorder interface {
+	// NeedData is like Break, for the native of this name.
+	NeedData(name string)
+}
+
+func needData(t *object.Thread, name string) {
+	if recorder, ok := t.Recorder.(DataRecorder); ok {
+		recorder.NeedData(name)
+	}
+	t.Break(name + " needs the data in a tensor")
 }
 
 func attempt(t *object.Thread, body Body, args object.Args) (result object.Value, err error) {

@@ -88,3 +88,5 @@ def check(n, f):
 		t.Fatal(interpreter.Traceback(err))
 	}
 }
+
+func (*watcher) Suspend() func() { return func() {} }

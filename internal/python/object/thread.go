@@ -94,6 +94,11 @@ func (r *Runtime) NewThread(ctx context.Context) *Thread {
 	return &Thread{Runtime: r, Context: ctx}
 }
 
+// Aside returns a thread on which a recorder's own work goes unobserved. It borrows the lock and keeps it.
+func (t *Thread) Aside() *Thread {
+	return &Thread{Runtime: t.Runtime, Context: t.Context, suspended: 1}
+}
+
 // Lock takes the runtime's lock, which a thread needs to touch any Python value.
 func (t *Thread) Lock() {
 	if t.Runtime.lock.TryLock() {

@@ -126,6 +126,28 @@ func (f *Frame) SetState(position Position, values []value) {
 // BlankFrame returns a frame of this code, for SetState and SetLocal to fill.
 func BlankFrame(t *thread, code *Code) *Frame { return machineOf(t).newFrame(code, nil) }
 
+// Condition returns the value that the next instruction branches on, or nil, and whether it is all that
+// an assert statement tests.
+func (e Execution) Condition() (condition value, asserted bool) {
+	f := e.m.frame
+	instr := f.code.instrs[f.pc]
+	switch instr.Op() { //nolint:exhaustive // the branches on truth
+	case compile.JumpIfFalse, compile.JumpIfFalseOrPop, compile.JumpIfTrueOrPop:
+		return f.top(), false
+	case compile.JumpIfTrue:
+		end := instr.Arg()
+		if end <= f.pc || f.code.instrs[end-1].Op() != compile.FailAssert {
+			return f.top(), false
+		}
+		isAlternative := func(later compile.Instr) bool { return later.Arg() == end && later.Op() != compile.FailAssert }
+		return f.top(), !slices.ContainsFunc(f.code.instrs[f.pc+1:end], isAlternative)
+	}
+	return nil, false
+}
+
+// AssumeTrue makes the next instruction, a branch, find its condition true.
+func (e Execution) AssumeTrue() { e.m.frame.setTop(object.True) }
+
 // Location is a line of a running function.
 type Location struct {
 	File, Function string

@@ -26,8 +26,3 @@ def typename(obj: object, /) -> str:
     module = getattr(obj, "__module__", None)
     name = getattr(obj, "__qualname__", type(obj).__name__)
     return name if module in (None, "builtins") else f"{module}.{name}"
-
-
-def _assert(condition: object, message: str) -> None:
-    if not condition:
-        raise AssertionError(message)

@@ -3,10 +3,11 @@
 import sys
 
 _HOMES = {
+    "torch._checks": "_assert _assert_async _check _check_index _check_is_size _check_type _check_value _check_with",
     "torch._constants": "__version__ e inf nan newaxis pi",
     "torch._contractions": "einsum tensordot",
     "torch._distinct": "unique unique_consecutive",
-    "torch._functional": "_assert broadcast_shapes typename",
+    "torch._functional": "broadcast_shapes typename",
     "torch._legacy": (
         "BFloat16Tensor BoolTensor ByteTensor CharTensor DoubleTensor FloatTensor HalfTensor IntTensor LongTensor "
         "ShortTensor set_default_tensor_type"

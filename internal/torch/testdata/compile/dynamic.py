@@ -54,7 +54,18 @@ marked = ramp(2, 6)
 torch._dynamo.mark_dynamic(marked, 0)
 agree(flatten, lambda: [(marked,), *batches()], graphs=1)
 
+
+def from_data(v):
+    count = (v > 1).sum().item()
+    torch._check(count >= 2)
+    return torch.ones(count + 1) * v[v > 1].mean(), v[:count] * v[0].item()
+
+
+agree(from_data, lambda: [(ramp(16) + n / 8,) for n in range(8)], fullgraph=True)
+
 only_magneto()
+with raises(exc.Unsupported, "a branch on a number"):
+    compiled(lambda v: v if v.sum().item() * 2 > 0 else -v, fullgraph=True)(ramp(2))
 with config.patch(cache_size_limit=2):
     agree(lambda v, s: v * len(s), lambda: [(ramp(2), "a" * n) for n in range(2, 9)], graphs=2)
     with raises(exc.FailOnRecompileLimitHit, "recompile_limit (2)"):

@@ -88,6 +88,19 @@ for _ in range(2):
         assert error.__traceback__.tb_next.tb_frame.f_code.co_name == "fails"
 assert [t.tolist() for t in log] == [[2, 4], [2, 4]]
 
+
+def checked(v, log):
+    log.append(1)
+    v.add_(1)
+    try:
+        assert (v < 4).all(), f"too large: {v}"
+    except AssertionError as error:
+        return str(error)
+    return v * 2
+
+
+agree(checked, lambda: [(x * n, []) for n in (0, 1, 2, 1)], graphs=1, fullgraph=True)
+
 torch.manual_seed(0)
 net = nn.Sequential(nn.Linear(2, 4), nn.Tanh(), nn.Linear(4, 1))
 fast = compiled(net, fullgraph=True)

@@ -27,6 +27,7 @@ STATEMENTS = (
     "|table[{N}] = 0|seen.add({N})|seen.discard({N})|log.append({N})|log.append({T})|box.extra = [{T}, items]"
     "|del box.extra|box.items.append({t})|a, b = b, a|torch._dynamo.graph_break()|raise KeyError({N})"
     "|return {T}, {N}|log.append(list(table))|log.append(f'{{{n}}}')|rate = rate / 2 + {n}"
+    "|assert {t}.sum() > -4|log.append({t}[{t} > 0] * 2)|rate = {t}[0].item() % 2|log.append(torch.ones({N} % 4 + {n} % 2))"
 )
 BLOCKS = [
     ["if {C}:"],
@@ -35,7 +36,7 @@ BLOCKS = [
     ["for c in items[:3]:"],
     ["for n, b in enumerate(pairs({T})):"],
     ["for key in list(table)[:2]:"],
-    ["try:", "except (KeyError, IndexError, AttributeError):"],
+    ["try:", "except (KeyError, IndexError, AttributeError, AssertionError):"],
     ["try:", "finally:"],
     ["with torch.no_grad():"],
     ["with noted(log):"],

@@ -49,7 +49,7 @@ def mark_dynamic(t: Tensor, index: int | Iterable[int], *, min: int | None = Non
     _mark(t, "_dynamo_dynamic_indices", index)
 
 
-maybe_mark_dynamic = mark_dynamic
+maybe_mark_dynamic = mark_unbacked = mark_dynamic
 
 
 def mark_static(t: Tensor, index: int | Iterable[int] | None = None) -> None:

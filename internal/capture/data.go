@@ -1,0 +1,73 @@
+package capture
+
+import (
+	"slices"
+
+	"github.com/magneto/magneto/internal/dense"
+	"github.com/magneto/magneto/internal/diag"
+	"github.com/magneto/magneto/internal/graph"
+	"github.com/magneto/magneto/internal/ops"
+	"github.com/magneto/magneto/internal/pytensor"
+	"github.com/magneto/magneto/internal/python/object"
+)
+
+// A number or size that comes from a tensor's data, as from item() or a mask, is only known once the
+// graph so far has run. So the segment ends there, and the next one takes it as a symbol. Under
+// fullgraph that is allowed, but a branch on such a number is still a graph break.
+
+// truthTests are the natives whose need for data is nothing but a decision.
+var truthTests = []string{"__bool__", "__contains__", "allclose", "equal", "is_nonzero"}
+
+// NeedData implements pytensor.DataRecorder.
+func (r *recorder) NeedData(name string) {
+	why := stop{reason: name + " needs the data in a tensor", stack: r.call.execution.Stack()}
+	why.data = !slices.Contains(truthTests, name)
+	why.silent = why.data && r.call.function.FullGraph
+	r.stop(why)
+}
+
+// taint marks a result as coming from data if one of its operands does.
+func (r *recorder) taint(result value, x, y graph.Scalar) value {
+	if !r.fromData[x] && !r.fromData[y] {
+		return result
+	}
+	if traced, ok := result.(*object.Traced); ok {
+		r.fromData[traced.Expr.(graph.Scalar)] = true
+	} else {
+		r.decidedAt = r.steps + 1
+	}
+	return result
+}
+
+// beforeBranch deals with a next instruction that would decide something from data.
+func (r *recorder) beforeBranch() {
+	condition, asserted := r.call.execution.Condition()
+	switch condition := condition.(type) {
+	case *pytensor.Tensor:
+		if asserted && r.assume(condition) {
+			r.call.execution.AssumeTrue()
+		}
+	case *object.Traced:
+		r.refuseBranch(r.fromData[condition.Expr.(graph.Scalar)] && !asserted)
+	case object.Bool:
+		r.refuseBranch(r.decidedAt == r.steps && !asserted)
+	}
+}
+
+// refuseBranch reports a break that only fullgraph cares about: otherwise a guard serves.
+func (r *recorder) refuseBranch(onData bool) {
+	if onData && r.call.function.FullGraph {
+		r.Break("a branch on a number that comes from a tensor's data")
+	}
+}
+
+// assume adds a check that a tensor is true. If that fails, the interpreter reruns the segment and raises.
+func (r *recorder) assume(condition *pytensor.Tensor) bool {
+	x := condition.Read(r.t)
+	if condition.Type() != pytensor.Class(r.t) || !x.Numel().Is(1) {
+		return false
+	}
+	truth := r.tracer.Cast(ops.Bind(r.tracer, x), dense.Bool)
+	r.tracer.Check(truth, truth, diag.Assertion, "an assertion failed")
+	return true
+}
