@@ -43,6 +43,10 @@ type Context struct {
 	Recording *ops.Tracer
 	// Owner is the Python thread that uses the context, if one does.
 	Owner any
+	// Lister hears of the outermost calls that are recorded, and Profile of those that run. Either may be nil.
+	Lister  *Lister
+	Profile *Profile
+	nested  bool
 
 	key []byte
 }
@@ -58,6 +62,9 @@ func (c *Context) Run(op *ops.Op, args []any) (results []any, err error) {
 
 // Call implements ops.Builder.
 func (c *Context) Call(op *ops.Op, args []any) []any {
+	if (c.Lister != nil || c.Profile != nil) && !c.nested {
+		return c.watch(op, args)
+	}
 	if c.Autocast != dense.NoDType {
 		return c.autocast(op, args)
 	}
