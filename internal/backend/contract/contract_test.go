@@ -123,6 +123,33 @@ func TestConv(t *testing.T) {
 	}
 }
 
+// In a weight's gradient, images and channels trade places.
+func TestConvOfWholeImages(t *testing.T) {
+	for seed := range 12 {
+		d := newDice(seed)
+		attr := graph.ConvAttr{Stride: []int{1, 1}, Padding: []int{d.IntN(2), d.IntN(2)}, Dilation: []int{1, 1}, Groups: 1}
+		images, side := oneOf(d, 3, 3, 40), 11
+		c := convTrial(d, d.floatType(), attr, []int{3, images, side, side}, []int{19, images, side, side})
+		for i, v := range c.operands {
+			c.operands[i] = d.fill(newView(v.DType, v.Sizes, oneOf(d, []int{1, 2, 3, 0}, []int{1, 0, 2, 3}), 0))
+		}
+		c.check(t, c.convAt)
+	}
+}
+
+func TestWinogradAdjoint(t *testing.T) {
+	for seed, side := range []int{2, 6, 7, 8} {
+		d := newDice(seed)
+		attr := graph.ConvAttr{Stride: []int{1, 1}, Padding: []int{seed % 2, 1}, Dilation: []int{1, 1}, Groups: 1}
+		images := 200 / side / side
+		c := convTrial(d, dense.Float32, attr, []int{70, images, side + 2 - seed%2*2, side}, []int{75, images, side, side})
+		c.check(t, c.convAt)
+		if len(Plan(testCache, c.problem(1)).phases) < 4 {
+			t.Errorf("a side of %d did not use Winograd's method", side)
+		}
+	}
+}
+
 func TestWinograd(t *testing.T) {
 	forms := map[string]bool{}
 	for seed := range 12 {

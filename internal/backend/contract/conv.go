@@ -26,6 +26,9 @@ func (c *convolution) taps() int { return volume(c.weight.sizes[spatialDim:]) }
 
 func (c *convolution) isPadded() bool { return slices.Max(c.Padding) > 0 }
 
+// margins is the padding of every dimension.
+func (c *convolution) margins() []int { return append([]int{0, 0}, c.Padding...) }
+
 // channelsLast lists the dimensions in that order.
 func (c *convolution) channelsLast() []int {
 	return slices.Concat([]int{imageDim}, sequence(spatialDim, c.rank()), []int{channelDim})
@@ -33,9 +36,11 @@ func (c *convolution) channelsLast() []int {
 
 func (p *planner) convolution(attr graph.ConvAttr) {
 	c := &convolution{attr, p.operand(0), p.operand(weights), p.Result.Sizes}
-	switch scheme := p.bestScheme(c); {
+	switch scheme, adjoint := p.bestScheme(c), p.bestScheme(c.forward()); {
 	case scheme != nil:
 		p.winograd(c, scheme)
+	case adjoint != nil:
+		p.winogradAdjoint(c, adjoint)
 	case c.Groups > 1 && c.Groups == c.sizes[channelDim] && c.weight.sizes[channelDim] == 1:
 		p.depthwise(c)
 	case p.suitsPlanes(c):
@@ -52,11 +57,31 @@ func (p *planner) denseChannels(c *convolution) {
 	}
 }
 
+// suitsPlaneWindows reports whether to sum one channel's window after another. That is how the operands lie for a
+// weight's gradient, whose "channels" are the images of a batch and whose window is a whole image.
+func (c *convolution) suitsPlaneWindows() bool {
+	return c.taps() > volume(c.sizes[spatialDim:]) && !c.input.isDense(channelDim) &&
+		c.weight.strides[channelDim] > c.weight.strides[spatialDim]
+}
+
+// densePlanes pads the input, and makes each channel's pixels adjacent.
+func (p *planner) densePlanes(c *convolution) {
+	in, rank := c.input, c.rank()
+	if c.isPadded() || !in.isDense(rank-1) || in.dtype.Wide() != in.dtype {
+		in.sizes, in.strides = append(slices.Clip(in.sizes), 1), append(slices.Clip(in.strides), 0)
+		c.input = p.stage("planes", in, sequence(0, rank+1), append(c.margins(), 0))
+	}
+}
+
 // direct is a product whose rows are pixels and whose depth is a pixel's window, read where it lies.
 func (p *planner) direct(c *convolution) {
-	if c.isPadded() {
-		c.input = p.stage("pad", c.input, c.channelsLast(), append([]int{0, 0}, c.Padding...))
-	} else {
+	byPlane := c.suitsPlaneWindows()
+	switch {
+	case byPlane:
+		p.densePlanes(c)
+	case c.isPadded():
+		c.input = p.stage("pad", c.input, c.channelsLast(), c.margins())
+	default:
 		p.denseChannels(c)
 	}
 
@@ -72,7 +97,11 @@ func (p *planner) direct(c *convolution) {
 		m.rows = append(m.rows, axis{size: c.sizes[d], left: c.Stride[d-spatialDim] * in.strides[d]})
 		m.depth = append(m.depth, axis{w.sizes[d], c.Dilation[d-spatialDim] * in.strides[d], w.strides[d]})
 	}
-	m.depth = append(m.depth, axis{inputs, in.strides[channelDim], w.strides[channelDim]})
+	if channels := (axis{inputs, in.strides[channelDim], w.strides[channelDim]}); byPlane {
+		m.depth = slices.Insert(m.depth, 0, channels)
+	} else {
+		m.depth = append(m.depth, channels)
+	}
 
 	pixelDims := c.channelsLast()[:c.rank()-1]
 	m.finish = func(e *emitter, group []value, pixel, channel position, x value, count int) {

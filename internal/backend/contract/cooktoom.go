@@ -68,14 +68,19 @@ func (c cookToom) input(e *emitter, run []value) []value {
 	return append(shares, e.combine(all, run[1:], 2))
 }
 
+// divisor is the product of the i-th point's distances from all the others.
+func (c cookToom) divisor(i int) (product float64) {
+	for k, coefficient := range c.vanishing(i) {
+		product += 2 * coefficient * math.Pow(c[i], float64(2*k+2))
+	}
+	return product
+}
+
 // filter gives the taps' share, which carries all the divisions.
 func (c cookToom) filter(e *emitter, taps []value) []value {
 	shares := []value{e.combine([]float64{1 / c.vanishing(-1)[0]}, taps, 1)}
 	for i, point := range c {
-		divisor := 0.0
-		for k, coefficient := range c.vanishing(i) {
-			divisor += 2 * coefficient * math.Pow(point, float64(2*k+2))
-		}
+		divisor := c.divisor(i)
 		even := e.combine([]float64{1 / divisor, point * point / divisor}, taps, 2)
 		shares = append(shares, e.addScaled(even, point/divisor, taps[1]), e.addScaled(even, -point/divisor, taps[1]))
 	}
@@ -84,25 +89,47 @@ func (c cookToom) filter(e *emitter, taps []value) []value {
 
 // output turns the products at the points into results.
 func (c cookToom) output(e *emitter, products []value) []value {
-	results := collect(c.outputs(), func(k int) value {
-		pair := [...]func(x, y value) value{e.Add, e.Sub}[k%2]
-		terms := collect(len(c), func(i int) value { return pair(products[1+2*i], products[2+2*i]) })
-		return e.combine(collect(len(c), func(i int) float64 { return math.Pow(c[i], float64(k)) }), terms, 1)
-	})
-	last := len(results) - 1
-	results[0], results[last] = e.Add(results[0], products[0]), e.Add(results[last], products[len(products)-1])
-	return results
+	return c.moments(e, products, c.outputs(), 1, func(int) float64 { return 1 })
 }
 
+// outputAdjoint is the transpose of output: it takes the results' gradient to the points.
+func (c cookToom) outputAdjoint(e *emitter, run []value) []value {
+	shares := []value{run[0]}
+	for _, point := range c {
+		powers := collect(len(c), func(k int) float64 { return math.Pow(point, float64(2*k)) })
+		even, odd := e.combine(powers, run, 2), e.combine(powers, run[1:], 2)
+		shares = append(shares, e.addScaled(even, point, odd), e.addScaled(even, -point, odd))
+	}
+	return append(shares, run[len(run)-1])
+}
+
+// filterAdjoint is the transpose of filter: it turns products at the points into the taps' gradient.
+func (c cookToom) filterAdjoint(e *emitter, products []value) []value {
+	return c.moments(e, products, winogradTaps, 1/c.vanishing(-1)[0], func(i int) float64 { return 1 / c.divisor(i) })
+}
+
+// moments gives, for each k below count, the sum over the points of weight * point^k * product.
+func (c cookToom) moments(e *emitter, products []value, count int, atZero float64, weight func(int) float64) []value {
+	sums := collect(count, func(k int) value {
+		pair := [...]func(x, y value) value{e.Add, e.Sub}[k%2]
+		terms := collect(len(c), func(i int) value { return pair(products[1+2*i], products[2+2*i]) })
+		return e.combine(collect(len(c), func(i int) float64 { return weight(i) * math.Pow(c[i], float64(k)) }), terms, 1)
+	})
+	sums[0] = e.addScaled(sums[0], atZero, products[0])
+	sums[count-1] = e.Add(sums[count-1], products[len(products)-1])
+	return sums
+}
+
+// transform is one of a scheme's linear maps.
+type transform func(*emitter, []value) []value
+
 // transformSquare applies a transform down the columns of a square and then along its rows.
-func (e *emitter) transformSquare(
-	side int, transform func(*emitter, []value) []value, get func(y, x int) value, put func(y, x int, v value),
-) {
+func (e *emitter) transformSquare(side int, apply transform, get func(y, x int) value, put func(y, x int, v value)) {
 	columns := collect(side, func(x int) []value {
-		return transform(e, collect(side, func(y int) value { return get(y, x) }))
+		return apply(e, collect(side, func(y int) value { return get(y, x) }))
 	})
 	for y := range columns[0] {
-		for x, v := range transform(e, collect(side, func(x int) value { return columns[x][y] })) {
+		for x, v := range apply(e, collect(side, func(x int) value { return columns[x][y] })) {
 			put(y, x, v)
 		}
 	}

@@ -24,9 +24,11 @@ func (e *emitter) transfer(t transfer, to, from address) {
 	}
 
 	t.outer = merged(t.outer)
-	last := t.outer[len(t.outer)-1]
-	if last.left == t.count*t.to.Size() && last.right == t.count*t.stride && !t.padded {
-		t.outer, t.count = t.outer[:len(t.outer)-1], t.count*last.size
+	if !t.padded {
+		t.outer = merged(append(t.outer, axis{t.count, t.to.Size(), t.stride}))
+		if last := t.outer[len(t.outer)-1]; last.left == t.to.Size() {
+			t.outer, t.count, t.stride = t.outer[:len(t.outer)-1], last.size, last.right
+		}
 	}
 	across := slices.IndexFunc(t.outer, func(a axis) bool { return a.right == t.from.Size() && a.size >= e.lanes })
 	if across < 0 || t.stride == t.from.Size() {

@@ -22,7 +22,7 @@ type depthwise struct {
 func (p *planner) depthwise(c *convolution) {
 	d := &depthwise{convolution: c, last: c.rank() - 1}
 	if c.weight.sizes[d.last] > unrolledTaps && c.isPadded() {
-		c.input = p.stage("pad", c.input, c.channelsLast(), append([]int{0, 0}, c.Padding...))
+		c.input = p.stage("pad", c.input, c.channelsLast(), c.margins())
 		c.Padding = make([]int, len(c.Padding))
 	} else if !c.input.isDense(channelDim) {
 		p.denseChannels(c)

@@ -2,8 +2,12 @@ package contract
 
 import "github.com/magneto/magneto/internal/kernel"
 
-// longestPart bounds the columns of one task, and so its scratch memory.
-const longestPart = 2048
+const (
+	// longestPart bounds the columns of one task, and so its scratch memory.
+	longestPart = 2048
+	// longestStreams is the work of one task, which is more than usual because streams take time to start.
+	longestStreams = 2 * longestCall
+)
 
 // suitsDots reports whether each result should be one dot product, with vectors along the depth. That reads right
 // once and in place, which is best when there are too few rows to repay packing it.
@@ -24,7 +28,8 @@ func (p *planner) suitsDots(m *product) bool {
 func (p *planner) dots(m *product) {
 	size, cycles := p.wide().Size(), p.productCycles(m)
 	vectors := ceilDiv(m.columns.size, p.lanes)
-	parts := ceilDiv(p.callsFor(cycles), m.batches())
+	parts := min(p.callsFor(cycles), roundUp(ceilDiv(cycles, longestStreams), p.step.threads))
+	parts = ceilDiv(parts, m.batches())
 	part := min(ceilDiv(vectors, parts), longestPart/p.lanes) * p.lanes
 	results := p.private(m.height() * part * size)
 

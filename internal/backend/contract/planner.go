@@ -12,8 +12,10 @@ import (
 const (
 	// parallelCycles is the least work that repays a second thread.
 	parallelCycles = 8_000
-	// callCycles is the work of one native call: long beside its overhead, short beside a phase.
-	callCycles = 40_000
+	// The work of one native call is long beside its overhead, and short beside a phase, at whose end threads wait.
+	shortestCall   = 4_000
+	longestCall    = 40_000
+	callsPerThread = 16
 	// cacheBytesPerCycle is the speed of streaming from the outer caches.
 	cacheBytesPerCycle = 16
 )
@@ -121,7 +123,8 @@ func (p *planner) callsFor(cycles int) int {
 	if cycles <= parallelCycles {
 		return 1
 	}
-	return roundUp(ceilDiv(cycles, callCycles), p.step.threads)
+	call := min(max(cycles/(callsPerThread*p.step.threads), shortestCall), longestCall)
+	return roundUp(ceilDiv(cycles, call), p.step.threads)
 }
 
 func describe(parts ...any) string { return fmt.Sprintln(parts...) }

@@ -11,7 +11,8 @@ func (p *planner) stage(name string, t tensor, order, padding []int) tensor {
 	if padding == nil {
 		padding = make([]int, len(t.sizes))
 	}
-	outer, middle, inner := order[:len(order)-2], order[len(order)-2], order[len(order)-1]
+	outer, middle, inner := slices.Clone(order[:len(order)-2]), order[len(order)-2], order[len(order)-1]
+	slices.SortStableFunc(outer, func(x, y int) int { return t.strides[y] - t.strides[x] }) // to read in order
 	staged, bytes := p.reserveDense(t, order, padding)
 	line, margin, lines := staged.strides[middle], padding[middle], t.sizes[middle]
 	piece := lines

@@ -87,6 +87,9 @@ func (p *planner) chooseBlocks(t *tiling) {
 	if tiles*tileBytes > cache/2 || t.split.tiles < slabTiles && tiles*tileBytes > cache/16 {
 		tiles = evenPart(tiles, min(cache/4, t.split.tiles*cache/16)/tileBytes)
 	}
+	if t.slab < t.depth[0].size && t.split.tiles < 4*slabTiles {
+		tiles = 1 // there are few tasks along the rows, and each is long
+	}
 	t.block = tiles * t.tileWidth
 
 	taskBytes := t.taskTiles * t.split.height * t.length() * t.left.dtype.Size()

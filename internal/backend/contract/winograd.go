@@ -77,29 +77,42 @@ func (c *convolution) patchesFor(scheme cookToom) []int {
 	return []int{c.sizes[imageDim], ceilDiv(c.sizes[heightDim], side), ceilDiv(c.sizes[widthDim], side)}
 }
 
-func (p *planner) winograd(c *convolution, scheme cookToom) {
-	p.denseChannels(c)
+// beginWinograd transforms the input.
+func (p *planner) beginWinograd(c *convolution, scheme cookToom) *winograd {
 	w := &winograd{convolution: c, scheme: scheme, patches: c.patchesFor(scheme)}
-	inputs, outputs, size := c.weight.sizes[channelDim], c.sizes[channelDim], p.wide().Size()
-	points, patches := scheme.points()*scheme.points(), volume(w.patches)
+	w.inputs = p.transformPatches("inputs", w, c.input, c.Padding, scheme.points(), scheme.input)
+	return w
+}
 
-	w.inputs = stackOf(patches, roundUp(inputs, p.lanes)*size)
-	w.products = stackOf(patches, roundUp(outputs, p.lanes)*size)
-	w.inputs.place, w.products.place = p.shared(points*w.inputs.planeBytes), p.shared(points*w.products.planeBytes)
-	width := p.panelWidth(outputs)
+func (w *winograd) planes() int { return w.scheme.points() * w.scheme.points() }
+
+func (p *planner) reserveStack(w *winograd, rows, columns int) planeStack {
+	s := stackOf(rows, roundUp(columns, p.lanes)*p.wide().Size())
+	s.place = p.shared(w.planes() * s.planeBytes)
+	return s
+}
+
+// multiplyPlanes runs a product that has a batch for each point, and leaves the results in w.products.
+func (p *planner) multiplyPlanes(w *winograd, m product) {
+	s := p.reserveStack(w, m.height(), m.columns.size)
+	w.products = s
+	m.finish = func(e *emitter, point []value, row, column position, x value, _ int) {
+		to := e.advance(e.inStack(s, row.base, column.base), point[0], s.planeBytes)
+		e.Store(p.wide(), to.Plus(row.shift*s.rowBytes+column.shift*p.wide().Size()), x, kernel.All)
+	}
+	p.tiles(m)
+}
+
+func (p *planner) winograd(c *convolution, scheme cookToom) {
+	outputs, size := c.sizes[channelDim], p.wide().Size()
+	w, width := p.beginWinograd(c, scheme), p.panelWidth(outputs)
 	filters := p.transformFilters(w, width)
-
-	p.transformInputs(w)
-	p.tiles(product{
+	p.multiplyPlanes(w, product{
 		left: source{w.inputs.place, p.wide()}, right: source{filters.place, p.wide()}, panel: width,
-		batch:   []axis{{points, w.inputs.planeBytes, filters.planeBytes}},
-		rows:    []axis{{size: patches, left: w.inputs.rowBytes}},
-		depth:   []axis{{inputs, size, width * size}},
+		batch:   []axis{{w.planes(), w.inputs.planeBytes, filters.planeBytes}},
+		rows:    []axis{{size: volume(w.patches), left: w.inputs.rowBytes}},
+		depth:   []axis{{c.input.sizes[channelDim], size, width * size}},
 		columns: axis{size: outputs, right: filters.rowBytes},
-		finish: func(e *emitter, point []value, patch, channel position, x value, _ int) {
-			to := e.advance(e.inStack(w.products, patch.base, channel.base), point[0], w.products.planeBytes)
-			e.Store(p.wide(), to.Plus(patch.shift*w.products.rowBytes+channel.shift*size), x, kernel.All)
-		},
 	})
 	p.transformProducts(w)
 }
@@ -115,7 +128,7 @@ func (w *winograd) atPoint(s planeStack, first address, y, x int) address {
 
 // transformFilters packs each point's matrix in panels. A row of the stack that it returns is one panel.
 func (p *planner) transformFilters(w *winograd, width int) planeStack {
-	weight, points := w.weight, w.scheme.points()*w.scheme.points()
+	weight, points := w.weight, w.planes()
 	panels, inputs := ceilDiv(weight.sizes[0], width), weight.sizes[channelDim]
 	s := stackOf(panels, inputs*width*p.wide().Size())
 
@@ -143,7 +156,7 @@ func (p *planner) transformFilters(w *winograd, width int) planeStack {
 // eachPatch adds a phase with a task for each patch. It gives body the patch's number, and its image, top row and
 // left column.
 func (p *planner) eachPatch(name string, w *winograd, s planeStack, body func(*emitter, value, []value)) {
-	vectors := w.scheme.points() * w.scheme.points() * s.planeBytes / p.wide().Size() / p.lanes
+	vectors := w.planes() * s.planeBytes / p.wide().Size() / p.lanes
 	p.phase(name, []int{volume(w.patches)}, vectors*transformCycles, func(e *emitter, index []value) {
 		corner := e.unravel(index[0], w.patches)
 		corner[1], corner[2] = e.MulInt(corner[1], w.scheme.outputs()), e.MulInt(corner[2], w.scheme.outputs())
@@ -151,14 +164,18 @@ func (p *planner) eachPatch(name string, w *winograd, s planeStack, body func(*e
 	})
 }
 
-// transformInputs reads the pixels that lie outside the image from a row of zeros.
-func (p *planner) transformInputs(w *winograd) {
-	in, side, size := w.input, w.scheme.points(), p.wide().Size()
-	zeros := p.private(w.inputs.rowBytes)
+// transformPatches takes a square of that side from each patch of in to the points. It reads the pixels that lie
+// outside the image from a row of zeros.
+func (p *planner) transformPatches(name string, w *winograd, in tensor, pad []int, side int, apply transform) planeStack {
+	if !in.isDense(channelDim) {
+		in = p.stage("dense "+name, in, w.channelsLast(), nil)
+	}
+	s, size := p.reserveStack(w, volume(w.patches), in.sizes[channelDim]), p.wide().Size()
+	zeros := p.private(s.rowBytes)
 
-	p.eachPatch("inputs", w, w.inputs, func(e *emitter, patch value, corner []value) {
+	p.eachPatch(name, w, s, func(e *emitter, patch value, corner []value) {
 		e.clear(p.wide(), e.at(zeros), in.sizes[channelDim])
-		top, left := e.AddInt(corner[1], -w.Padding[0]), e.AddInt(corner[2], -w.Padding[1])
+		top, left := e.AddInt(corner[1], -pad[0]), e.AddInt(corner[2], -pad[1])
 		origin := e.locate(in, corner[0], e.Int(0), top, left)
 		pixels := collect(side*side, func(i int) value {
 			y, x := i/side, i%side
@@ -169,14 +186,15 @@ func (p *planner) transformInputs(w *winograd) {
 		})
 
 		e.eachVector(in.sizes[channelDim], func(channel, lanes value) {
-			to := e.inStack(w.inputs, patch, channel)
-			e.transformSquare(side, w.scheme.input, func(y, x int) value {
+			to := e.inStack(s, patch, channel)
+			e.transformSquare(side, apply, func(y, x int) value {
 				return e.Load(p.wide(), kernel.Indexed(pixels[y*side+x], channel, size), lanes)
 			}, func(y, x int, v value) {
-				e.Store(p.wide(), w.atPoint(w.inputs, to, y, x), v, kernel.All)
+				e.Store(p.wide(), w.atPoint(s, to, y, x), v, kernel.All)
 			})
 		})
 	})
+	return s
 }
 
 func (p *planner) transformProducts(w *winograd) {
