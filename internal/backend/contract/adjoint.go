@@ -30,15 +30,19 @@ func traded(dims []int) []int {
 // winogradAdjoint is Winograd's method run backwards: inputs and gradients go to the points, their products are summed
 // over the patches, and the sums come back as taps.
 func (p *planner) winogradAdjoint(c *convolution, scheme cookToom) {
-	w, size := p.beginWinograd(c.forward(), scheme), p.wide().Size()
-	gradients := p.transformPatches("gradients", w, c.weight.traded(), []int{0, 0}, scheme.outputs(), scheme.outputAdjoint)
+	w, size, gradient := p.newWinograd(c.forward(), scheme), p.wide().Size(), c.weight.traded()
+	if !gradient.isDense(channelDim) {
+		gradient = p.stage("dense gradient", gradient, c.channelsLast(), nil)
+	}
+	images := p.toPoints("inputs", w, w.input, c.Padding, scheme.points(), scheme.input)
+	gradients := p.toPoints("gradients", w, gradient, []int{0, 0}, scheme.outputs(), scheme.outputAdjoint)
 
 	inputs, outputs := c.sizes[imageDim], c.sizes[channelDim]
 	p.multiplyPlanes(w, product{
-		left: source{w.inputs.place, p.wide()}, right: source{gradients.place, p.wide()},
-		batch:   []axis{{w.planes(), w.inputs.planeBytes, gradients.planeBytes}},
+		left: source{images.place, p.wide()}, right: source{gradients.place, p.wide()},
+		batch:   []axis{{w.planes(), images.planeBytes, gradients.planeBytes}},
 		rows:    []axis{{size: inputs, left: size}},
-		depth:   []axis{{volume(w.patches), w.inputs.rowBytes, gradients.rowBytes}},
+		depth:   []axis{{volume(w.patches), images.rowBytes, gradients.rowBytes}},
 		columns: axis{size: outputs, right: size},
 	})
 

@@ -150,6 +150,17 @@ func TestWinogradAdjoint(t *testing.T) {
 	}
 }
 
+func TestWinogradInChunks(t *testing.T) {
+	attr := graph.ConvAttr{Stride: []int{1, 1}, Padding: []int{1, 1}, Dilation: []int{1, 1}, Groups: 1}
+	c := convTrial(newDice(1), dense.Float32, attr, []int{7, 24, 28, 27}, []int{24, 24, 3, 3})
+	if phases := Plan(testCache, c.problem(1)).phases; phases[len(phases)-1].pipeline == nil {
+		t.Fatal("the plan has no chunks")
+	}
+	if !slices.Equal(c.run(testCache, 1), c.run(testCache, 64)) {
+		t.Error("chunks change the result")
+	}
+}
+
 func TestWinograd(t *testing.T) {
 	forms := map[string]bool{}
 	for seed := range 12 {

@@ -115,7 +115,15 @@ func (p *planner) phase(name string, counts []int, cycles int, body func(e *emit
 	})
 
 	tasks := volume(counts)
-	*list = append(*list, phase{k, tasks, min(tasks, p.callsFor(cycles))})
+	*list = append(*list, phase{kernel: k, tasks: tasks, calls: min(tasks, p.callsFor(cycles))})
+}
+
+// pipeline has one worker take each chunk through all the phases that plan adds, while its data is in cache.
+func (p *planner) pipeline(chunks int, plan func()) {
+	before := p.step.phases
+	p.step.phases = nil
+	plan()
+	p.step.phases = append(before, phase{pipeline: p.step.phases, tasks: chunks, calls: chunks})
 }
 
 // callsFor is how many native calls should share that much work.

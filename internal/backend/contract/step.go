@@ -12,6 +12,7 @@ import (
 const (
 	argFirstTask = iota
 	argEndTask
+	argChunk
 	argWorker // scratch memory of the worker
 	argShared // scratch memory of the run
 	argPacked
@@ -39,11 +40,28 @@ type Step struct {
 	packedBytes int
 }
 
-// phase is a kernel whose tasks are independent.
+// phase is work whose tasks are independent.
 type phase struct {
+	tasks int
+	calls int // among which the tasks are divided
+
 	kernel *isa.Kernel
-	tasks  int
-	calls  int // among which the tasks are divided
+	// pipeline, if there is no kernel, is run whole for each task, whose number it gets as argChunk.
+	pipeline []phase
+}
+
+func (ph *phase) runTasks(args []uint64, first, end int) {
+	if ph.kernel != nil {
+		args[argFirstTask], args[argEndTask] = uint64(first), uint64(end)
+		ph.kernel.Run(args)
+		return
+	}
+	for chunk := first; chunk < end; chunk++ {
+		args[argChunk] = uint64(chunk)
+		for i := range ph.pipeline {
+			ph.pipeline[i].runTasks(args, 0, ph.pipeline[i].tasks)
+		}
+	}
 }
 
 // Scratch is how many bytes Run needs for itself.
@@ -90,8 +108,7 @@ const typicalArgs = 24
 
 func (s *Step) run(pool *parallel.Pool, ph *phase, args []uint64) {
 	if ph.calls == 1 {
-		args[argFirstTask], args[argEndTask] = 0, uint64(ph.tasks)
-		ph.kernel.Run(args)
+		ph.runTasks(args, 0, ph.tasks)
 		return
 	}
 
@@ -102,9 +119,8 @@ func (s *Step) run(pool *parallel.Pool, ph *phase, args []uint64) {
 	pool.For(ph.calls, func(call, worker int) {
 		var block [typicalArgs]uint64
 		own := append(block[:0], common...)
-		own[argFirstTask], own[argEndTask] = uint64(ph.tasks*call/ph.calls), uint64(ph.tasks*(call+1)/ph.calls)
 		own[argWorker] += uint64(worker * s.workerBytes)
-		ph.kernel.Run(own)
+		ph.runTasks(own, ph.tasks*call/ph.calls, ph.tasks*(call+1)/ph.calls)
 	})
 }
 

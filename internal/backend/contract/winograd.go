@@ -27,7 +27,7 @@ type winograd struct {
 	*convolution
 	scheme   cookToom
 	patches  []int // images, rows and columns of them
-	inputs   planeStack
+	chunk    int   // patches that are transformed together
 	products planeStack
 }
 
@@ -77,18 +77,34 @@ func (c *convolution) patchesFor(scheme cookToom) []int {
 	return []int{c.sizes[imageDim], ceilDiv(c.sizes[heightDim], side), ceilDiv(c.sizes[widthDim], side)}
 }
 
-// beginWinograd transforms the input.
-func (p *planner) beginWinograd(c *convolution, scheme cookToom) *winograd {
-	w := &winograd{convolution: c, scheme: scheme, patches: c.patchesFor(scheme)}
-	w.inputs = p.transformPatches("inputs", w, c.input, c.Padding, scheme.points(), scheme.input)
-	return w
+func (p *planner) newWinograd(c *convolution, scheme cookToom) *winograd {
+	p.denseChannels(c)
+	patches := c.patchesFor(scheme)
+	return &winograd{convolution: c, scheme: scheme, patches: patches, chunk: volume(patches)}
 }
 
 func (w *winograd) planes() int { return w.scheme.points() * w.scheme.points() }
 
+func (w *winograd) isChunked() bool { return w.chunk < volume(w.patches) }
+
+// chooseChunk cuts the patches into chunks that stay in one core's cache, if there are enough to share out evenly
+// and the filters, which each chunk reads in full, stay in the outer one.
+func (p *planner) chooseChunk(w *winograd, filterBytes int) {
+	const fewestTiles, mostTiles, chunksPerThread = 3, 8, 5
+	rows := p.tileRows(p.tileVectors())
+	patchBytes := w.planes() * (w.input.sizes[channelDim] + w.sizes[channelDim]) * p.wide().Size()
+	chunk := rows * min(max(secondLevelBytes()/2/patchBytes/rows, fewestTiles), mostTiles)
+	if filterBytes <= 2*bandBytes && w.chunk >= chunk*chunksPerThread*p.step.threads {
+		w.chunk = chunk
+	}
+}
+
 func (p *planner) reserveStack(w *winograd, rows, columns int) planeStack {
-	s := stackOf(rows, roundUp(columns, p.lanes)*p.wide().Size())
-	s.place = p.shared(w.planes() * s.planeBytes)
+	s, reserve := stackOf(rows, roundUp(columns, p.lanes)*p.wide().Size()), p.shared
+	if w.isChunked() {
+		reserve = p.private
+	}
+	s.place = reserve(w.planes() * s.planeBytes)
 	return s
 }
 
@@ -105,16 +121,25 @@ func (p *planner) multiplyPlanes(w *winograd, m product) {
 
 func (p *planner) winograd(c *convolution, scheme cookToom) {
 	outputs, size := c.sizes[channelDim], p.wide().Size()
-	w, width := p.beginWinograd(c, scheme), p.panelWidth(outputs)
+	w, width := p.newWinograd(c, scheme), p.panelWidth(outputs)
 	filters := p.transformFilters(w, width)
-	p.multiplyPlanes(w, product{
-		left: source{w.inputs.place, p.wide()}, right: source{filters.place, p.wide()}, panel: width,
-		batch:   []axis{{w.planes(), w.inputs.planeBytes, filters.planeBytes}},
-		rows:    []axis{{size: volume(w.patches), left: w.inputs.rowBytes}},
-		depth:   []axis{{c.input.sizes[channelDim], size, width * size}},
-		columns: axis{size: outputs, right: filters.rowBytes},
-	})
-	p.transformProducts(w)
+	plan := func() {
+		inputs := p.toPoints("inputs", w, c.input, c.Padding, scheme.points(), scheme.input)
+		p.multiplyPlanes(w, product{
+			left: source{inputs.place, p.wide()}, right: source{filters.place, p.wide()}, panel: width,
+			batch:   []axis{{w.planes(), inputs.planeBytes, filters.planeBytes}},
+			rows:    []axis{{size: w.chunk, left: inputs.rowBytes}},
+			depth:   []axis{{c.input.sizes[channelDim], size, width * size}},
+			columns: axis{size: outputs, right: filters.rowBytes},
+		})
+		p.transformProducts(w)
+	}
+
+	if p.chooseChunk(w, w.planes()*filters.planeBytes); w.isChunked() {
+		p.pipeline(ceilDiv(volume(w.patches), w.chunk), plan)
+	} else {
+		plan()
+	}
 }
 
 // inStack is the address of an element of the first plane.
@@ -153,24 +178,24 @@ func (p *planner) transformFilters(w *winograd, width int) planeStack {
 	return s
 }
 
-// eachPatch adds a phase with a task for each patch. It gives body the patch's number, and its image, top row and
-// left column.
+// eachPatch adds a phase with a task for each patch of a chunk. It gives body the patch's row in a stack, and its
+// image, top row and left column.
 func (p *planner) eachPatch(name string, w *winograd, s planeStack, body func(*emitter, value, []value)) {
 	vectors := w.planes() * s.planeBytes / p.wide().Size() / p.lanes
-	p.phase(name, []int{volume(w.patches)}, vectors*transformCycles, func(e *emitter, index []value) {
-		corner := e.unravel(index[0], w.patches)
-		corner[1], corner[2] = e.MulInt(corner[1], w.scheme.outputs()), e.MulInt(corner[2], w.scheme.outputs())
-		body(e, index[0], corner)
+	p.phase(name, []int{w.chunk}, vectors*transformCycles, func(e *emitter, index []value) {
+		patch := e.Add(e.MulInt(e.Arg(argChunk), w.chunk), index[0])
+		e.If(e.Less(patch, e.Int(volume(w.patches))), func() {
+			corner := e.unravel(patch, w.patches)
+			corner[1], corner[2] = e.MulInt(corner[1], w.scheme.outputs()), e.MulInt(corner[2], w.scheme.outputs())
+			body(e, index[0], corner)
+		})
 	})
 }
 
-// transformPatches takes a square of that side from each patch of in to the points. It reads the pixels that lie
+// toPoints takes a square of that side from each patch of in to the points. It reads the pixels that lie
 // outside the image from a row of zeros.
-func (p *planner) transformPatches(name string, w *winograd, in tensor, pad []int, side int, apply transform) planeStack {
-	if !in.isDense(channelDim) {
-		in = p.stage("dense "+name, in, w.channelsLast(), nil)
-	}
-	s, size := p.reserveStack(w, volume(w.patches), in.sizes[channelDim]), p.wide().Size()
+func (p *planner) toPoints(name string, w *winograd, in tensor, pad []int, side int, apply transform) planeStack {
+	s, size := p.reserveStack(w, w.chunk, in.sizes[channelDim]), p.wide().Size()
 	zeros := p.private(s.rowBytes)
 
 	p.eachPatch(name, w, s, func(e *emitter, patch value, corner []value) {
