@@ -47,6 +47,8 @@ func Call(r Runner, op *ops.Op, args []any) []any {
 	switch {
 	case op == ops.OpDetach:
 		return []any{detached(args[0].(*ops.Tensor))}
+	case op.Each != nil:
+		return op.Apply(r, args)
 	case !taped && !dual:
 		return execute(r, op, args)
 	case op.Kind == ops.InPlace:

@@ -2,6 +2,8 @@
 package dispatch
 
 import (
+	"cmp"
+
 	"github.com/magneto/magneto/internal/autograd"
 	"github.com/magneto/magneto/internal/backend"
 	"github.com/magneto/magneto/internal/dense"
@@ -33,6 +35,8 @@ type Modes struct {
 	autograd.Modes
 	// Autocast is the dtype that products are computed in, or NoDType.
 	Autocast dense.DType
+	// Stream, if set, takes the place of the engine's generator, as it does in a data loader's worker.
+	Stream *dense.Generator
 }
 
 // Context is one thread's way to call operators. It implements ops.Builder.
@@ -102,7 +106,8 @@ func (c *Context) Execute(op *ops.Op, args []any) []any {
 
 // Defaults implements ops.Builder.
 func (c *Context) Defaults() ops.Defaults {
-	return ops.Defaults{DType: c.DefaultDType, Generator: c.Generator, Allocator: c.Machine.Allocator()}
+	generator := cmp.Or(c.Stream, c.Generator)
+	return ops.Defaults{DType: c.DefaultDType, Generator: generator, Allocator: c.Machine.Allocator()}
 }
 
 // Data implements ops.Builder.

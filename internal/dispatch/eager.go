@@ -66,6 +66,9 @@ func (c *Context) runEagerly(op *ops.Op, args []any) []any {
 func (c *Context) findPlan(op *ops.Op, args []any, freeFloats bool) (*plan, call) {
 	key := keyWriter{bytes: c.key[:0], freeFloats: freeFloats}
 	key.write(op, c.DefaultDType, args)
+	if c.Stream != nil {
+		key.argument(c.Stream)
+	}
 	c.key = key.bytes
 
 	p := c.plans.find(key.bytes)

@@ -21,7 +21,7 @@ func analyze(root string, families []*family) error {
 	var entries []*derive.Entry
 	for _, f := range families {
 		for _, op := range f.operators {
-			op.analysis = &derive.Function{Schema: op.Schema, Abstract: op.Decomposition == ""}
+			op.analysis = &derive.Function{Schema: op.Schema, Abstract: op.Decomposition == "" && op.item == nil}
 			functions = append(functions, op.analysis)
 		}
 

@@ -11,6 +11,9 @@ func Generate(root string) (map[string][]byte, error) {
 	if err != nil {
 		return nil, err
 	}
+	if err := linkLists(families); err != nil {
+		return nil, err
+	}
 	if err := analyze(root, families); err != nil {
 		return nil, err
 	}

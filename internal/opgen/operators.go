@@ -18,7 +18,9 @@ func (f *family) declarations() *source {
 
 	for _, op := range f.operators {
 		op.declare(&s)
-		op.method(&s)
+		if op.item == nil {
+			op.method(&s)
+		}
 	}
 	return &s
 }
@@ -43,7 +45,9 @@ func (op *operator) declare(s *source) {
 	if op.Factory {
 		s.line("IsFactory: true,")
 	}
-	if op.functional != nil {
+	if op.item != nil {
+		s.line("Each: &Itemwise{Op%s, %#v},", op.item.goName, op.places)
+	} else if op.functional != nil {
 		s.line("Functional: Op%s,", op.functional.goName)
 	}
 	s.line("}")
@@ -105,7 +109,7 @@ func (f *family) links() *source {
 	var s source
 	s.line("func init() {")
 	for _, op := range f.operators {
-		if op.functional == nil {
+		if op.functional == nil && op.item == nil {
 			op.link(&s)
 		}
 	}

@@ -21,6 +21,7 @@ type row struct {
 	View          string
 	Lowering      string
 	Decomposition string
+	Foreach       string
 	Variants      string
 	Aliases       string
 	Inplace       bool
@@ -29,7 +30,7 @@ type row struct {
 	Go            string
 }
 
-var rowKeys = strings.Fields("func view lowering decomposition variants aliases inplace numbers factory go")
+var rowKeys = strings.Fields("func view lowering decomposition foreach variants aliases inplace numbers factory go")
 
 var variantNames = map[string]string{
 	"function": "Function", "method": "Method", "nn": "NN", "linalg": "Linalg", "special": "Special", "fft": "FFT",
@@ -45,6 +46,11 @@ type operator struct {
 	kind, function string
 	functional     *operator
 	analysis       *derive.Function
+	// place is the entry's file and line.
+	place string
+	// item and places make the ops.Itemwise of a foreach entry.
+	item   *operator
+	places []int
 }
 
 // family is one folder's operators.
@@ -64,7 +70,7 @@ func readFamilies(root string) ([]*family, error) {
 	taken := map[string]bool{}
 	for _, path := range paths {
 		f := &family{name: filepath.Base(filepath.Dir(path))}
-		if err := eachEntry(path, func(entry *yaml.Node) error { return f.add(entry, taken) }); err != nil {
+		if err := eachEntry(path, func(entry *yaml.Node) error { return f.add(path, entry, taken) }); err != nil {
 			return nil, err
 		}
 		families = append(families, f)
@@ -90,11 +96,12 @@ func eachEntry(path string, visit func(entry *yaml.Node) error) error {
 	return nil
 }
 
-func (f *family) add(entry *yaml.Node, taken map[string]bool) error {
+func (f *family) add(path string, entry *yaml.Node, taken map[string]bool) error {
 	op, err := readOperator(entry)
 	if err != nil {
 		return err
 	}
+	op.place = fmt.Sprintf("%s:%d", path, entry.Line)
 	if op.goName = op.Go; op.Go == "" {
 		op.goName = exportedName(op.Name)
 		if taken[op.goName] {
@@ -131,10 +138,13 @@ func readOperator(entry *yaml.Node) (*operator, error) {
 		return nil, err
 	}
 
-	op.function = op.View + op.Lowering + op.Decomposition
+	op.function = op.View + op.Lowering + op.Decomposition + op.Foreach
 	kinds := map[string]string{op.View: "View", op.Lowering: "Lowering", op.Decomposition: "Decomposition"}
+	if op.Foreach != "" {
+		kinds[op.Foreach], op.Variants = "Decomposition", "function"
+	}
 	if op.kind = kinds[op.function]; op.function == "" || op.kind == "" {
-		return nil, errors.New("an entry has exactly one of view, lowering and decomposition")
+		return nil, errors.New("an entry has exactly one of view, lowering, decomposition and foreach")
 	}
 	return op, op.check()
 }
@@ -150,7 +160,7 @@ func (op *operator) check() error {
 			return fmt.Errorf("unknown type %q", field.Type.Base)
 		}
 	}
-	if op.Inplace && !op.startsWithTensor() {
+	if op.Inplace && !op.startsWithTensor() && op.Foreach == "" {
 		return errors.New("an in-place form needs a tensor as its first parameter")
 	}
 	return nil
@@ -161,7 +171,7 @@ func (op *operator) startsWithTensor() bool {
 }
 
 func (op *operator) inPlaceForm() *operator {
-	written := schema.Type{Base: schema.Tensor, Alias: "a", Mutable: true}
+	written := schema.Type{Base: schema.Tensor, List: op.Foreach != "", Alias: "a", Mutable: true}
 	signature := *op.Schema
 	signature.Name += "_"
 	signature.Params = slices.Clone(op.Params)
@@ -169,6 +179,9 @@ func (op *operator) inPlaceForm() *operator {
 	signature.Results = []schema.Field{{Type: written}}
 
 	form := &operator{Schema: &signature, row: op.row, goName: op.goName + "InPlace", kind: "InPlace", functional: op}
+	if form.place = op.place; op.Foreach != "" {
+		form.kind = op.kind
+	}
 	if op.Aliases != "" {
 		form.Aliases = strings.Join(schema.SplitList(op.Aliases), "_,") + "_"
 	}

@@ -5,7 +5,8 @@
 //	func:          a schema in ATen's syntax
 //	view:          a function that computes a layout over the storage of its argument; or
 //	lowering:      a function that emits primitives through a *Tracer, which it takes first; or
-//	decomposition: a function that calls other operators; it takes a Builder first if it has no tensor first
+//	decomposition: a function that calls other operators; it takes a Builder first if it has no tensor first; or
+//	foreach:       an operator to call on each item of the lists; parameters pair up by name, or else by position
 //	variants:      where Python finds it: function, method, nn, linalg, special, fft or none (default: function, method)
 //	aliases:       other Python names, separated by commas
 //	inplace:       true to derive the form whose name ends in "_"

@@ -50,6 +50,8 @@ type Op struct {
 	IsFactory bool
 	// Functional is the operator that an InPlace one is derived from.
 	Functional *Op
+	// Each is set for a decomposition that applies another operator to the items of lists.
+	Each *Itemwise
 	// Derivative is nil if derivatives.yaml has no entry for the operator.
 	Derivative *Derivative
 	// Index is the operator's place in All.
@@ -79,6 +81,9 @@ func (op *Op) Implement(implementation func(b Builder, args []any) []any) {
 func (op *Op) Apply(b Builder, args []any) []any {
 	if op.Kind == InPlace {
 		return applyInPlace(b, op, args)
+	}
+	if op.Each != nil {
+		return op.Each.apply(b, args)
 	}
 	return op.implementation(b, args)
 }

@@ -34,6 +34,11 @@ func setAutocast(t *object.Thread, args object.Args) object.Value {
 	return object.None
 }
 
+func setStream(t *object.Thread, args object.Args) object.Value {
+	pytensor.EditModes(t).Context.Stream, _ = meta.AsGenerator(unpackOne(t, args, "_set_thread_generator(generator)"))
+	return object.None
+}
+
 func setDefaultDType(t *object.Thread, args object.Args) object.Value {
 	var dtype dtypeArg
 	unpack(t, args, "set_default_dtype(d)", &dtype)
@@ -71,6 +76,10 @@ func init() {
 		"_set_autocast_dtype": setAutocast,
 		"_autocast_dtype": func(t *object.Thread, _ object.Args) object.Value {
 			return meta.DType(pytensor.Context(t).Autocast)
+		},
+		"_set_thread_generator": setStream,
+		"_thread_generator": func(t *object.Thread, _ object.Args) object.Value {
+			return meta.Generator(pytensor.Context(t).Defaults().Generator)
 		},
 		"_set_inference_mode": flagWriter(func(modes *dispatch.Modes, on bool) { modes.Inference = on }),
 	})

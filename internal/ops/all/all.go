@@ -5,6 +5,7 @@ package all
 import (
 	_ "github.com/magneto/magneto/internal/ops/activation"
 	_ "github.com/magneto/magneto/internal/ops/create"
+	_ "github.com/magneto/magneto/internal/ops/foreach"
 	_ "github.com/magneto/magneto/internal/ops/index"
 	_ "github.com/magneto/magneto/internal/ops/linalg"
 	_ "github.com/magneto/magneto/internal/ops/loss"

@@ -21,6 +21,7 @@ _HOMES = {
         "autocast get_autocast_cpu_dtype get_autocast_dtype is_autocast_cpu_enabled is_autocast_enabled"
     ),
     "torch._ops": "ops",
+    "torch.amp.grad_scaler": "GradScaler",
     "torch.autograd.anomaly_mode": "is_anomaly_enabled",
     "torch.compiler": "compile",
     "torch.func": "vmap",

@@ -1,31 +1,31 @@
-"""The default stream of random numbers."""
+"""The default stream of random numbers. A data loader's worker has one of its own."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from torch import Tensor, default_generator
-from torch._C import Generator
+from torch import Tensor
+from torch._C import Generator, _thread_generator
 
 
 def manual_seed(seed: int) -> Generator:
-    return default_generator.manual_seed(int(seed))
+    return _thread_generator().manual_seed(int(seed))
 
 
 def seed() -> int:
     """Starts the stream from an unpredictable seed, which it returns."""
-    return default_generator.seed()
+    return _thread_generator().seed()
 
 
 def initial_seed() -> int:
-    return default_generator.initial_seed()
+    return _thread_generator().initial_seed()
 
 
 def get_rng_state() -> Tensor:
-    return default_generator.get_state()
+    return _thread_generator().get_state()
 
 
 def set_rng_state(new_state: Tensor) -> None:
-    default_generator.set_state(new_state)
+    _thread_generator().set_state(new_state)
 
 
 @contextmanager

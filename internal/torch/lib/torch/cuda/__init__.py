@@ -3,6 +3,7 @@
 from typing import NoReturn
 
 from torch._C._VariableFunctions import OutOfMemoryError as OutOfMemoryError
+from torch.cuda import amp as amp
 
 
 def is_available() -> bool:
