@@ -15,7 +15,7 @@ EXPRESSIONS = {
     "|({T} if {C} else {t})|{t} * 0 + {t}.sum()|torch.ones(len({t})) * {N}|items[{N} % len(items)]|table.get('t', {t})"
     "|box.twice|box({t})|{t}.index_select(0, index).sum() + {t}|torch.rand_like({t}).round()|next(stream)"
     "|sum(v for v in ({t}, {t}))|[v + 1 for v in items][-1]|max([{t}, {t}], key=lambda v: v.sum().item())"
-    "|torch.cat([{t}[1:], {t}[:1]])",
+    "|{t} * {t}.clamp(-1, 1)|({t}[:, None] - {t}).sum(0).clamp(-9, 9)|torch.cat([{t}[1:], {t}[:1]])",
     "N": "{n}|{n} + 1|{n} % 3|{n} // 2|{n} - {n}|2|-1|len(items)|len(table)|{t}.size(0)|int({t}.sum().clamp(-5, 5))"
     "|bump()|min({n}, 3)|abs({n}) % 5|len(seen)|int(rate * 4)|({n}, 1)[0]",
     "C": "{N} > {N}|{n} == 1|{t}.sum() > 0|{t} is {t}|'t' in table|{n} in seen|not log|rate * 2 < 1"
@@ -27,7 +27,9 @@ STATEMENTS = (
     "|table[{N}] = 0|seen.add({N})|seen.discard({N})|log.append({N})|log.append({T})|box.extra = [{T}, items]"
     "|del box.extra|box.items.append({t})|a, b = b, a|torch._dynamo.graph_break()|raise KeyError({N})"
     "|return {T}, {N}|log.append(list(table))|log.append(f'{{{n}}}')|rate = rate / 2 + {n}"
-    "|assert {t}.sum() > -4|log.append({t}[{t} > 0] * 2)|rate = {t}[0].item() % 2|log.append(torch.ones({N} % 4 + {n} % 2))"
+    "|assert {t}.sum() > -4|log.append({t}[{t} > 0] * 2)|rate = {t}[0].item() % 2|{t} = {t}.detach()"
+    "|log.append(torch.ones({N} % 4 + {n} % 2))|{t}.unsqueeze_(0).squeeze_(0)|box.later = lambda k={N}: k + m"
+    "|log.append(box.later())|n, *_ = {N}, {T}|table.update(k={N}, t={T})|stream = endless({T})"
 )
 BLOCKS = [
     ["if {C}:"],
@@ -36,6 +38,9 @@ BLOCKS = [
     ["for c in items[:3]:"],
     ["for n, b in enumerate(pairs({T})):"],
     ["for key in list(table)[:2]:"],
+    ["for key, item in dict(table, z={N}).items():"],
+    ["for m, c in zip(sorted(seen), reversed(items[:2])):"],
+    ["for n in {{{N} % 5, 3}}:"],
     ["try:", "except (KeyError, IndexError, AttributeError, AssertionError):"],
     ["try:", "finally:"],
     ["with torch.no_grad():"],
@@ -118,9 +123,18 @@ def noted(log):
         log.append("out")
 
 
+def differentiate(values, weight):
+    """The gradient of all the tensors, or None where autograd refuses, which it may do less often when compiled."""
+    terms = [t.sum() for t in values if torch.is_tensor(t) and t.requires_grad]
+    try:
+        return plain(torch.autograd.grad(sum(terms), weight)) if terms else None
+    except RuntimeError:
+        return None
+
+
 def observe(source, seed, wrap):
     """Call the program several times, on state that changes between calls, and list all that can be seen."""
-    scope = {name: globals()[name] for name in ("torch", "helper", "pairs", "noted")}
+    scope = {name: globals()[name] for name in ("torch", "helper", "pairs", "endless", "noted")}
     exec(source, scope)
     function, chance, seen = wrap(scope["program"]), random.Random(seed), []
     torch.manual_seed(seed)
@@ -134,17 +148,22 @@ def observe(source, seed, wrap):
             scope["G"], items, table = tensor()[1:], [tensor()[1:]], {"k": 1}
             box, stream = Box(tensor()[1:], chance.choice([items, []])), endless(tensor()[1:])
         base, log, members = tensor(), [], {chance.randint(0, 2)}
+        weight = tensor().requires_grad_(seed % 3 == 0)
+        base = base + weight
         a = base[:size]
         b = chance.choice([a, base[1:], tensor()[1:], tensor()[1:], box.t])
         index = torch.tensor([chance.choice([0, 1, 1, 9])])
+        numbers = chance.randint(0, 3), chance.choice([0.25, 0.5])
         try:
-            result = function(a, b, chance.randint(0, 3), chance.choice([0.25, 0.5]), index, items, table, members, box, log, stream)
+            result = function(a, b, *numbers, index, items, table, members, box, log, stream)
         except Exception as error:
             result = (type(error).__name__,)
         state = [*result, a, b, *items, *log, box.t, scope["G"]]
         identities = [[i for i, other in enumerate(state) if other is t] for t in state if torch.is_tensor(t)]
-        base.add_(1)
-        seen.append(repr(plain([state, identities, table, sorted(members), vars(box), torch.rand(1)])))
+        gradient = differentiate(state, weight)
+        base.detach().add_(1)
+        attributes = {name: item() if callable(item) else item for name, item in vars(box).items()}
+        seen.append((repr(plain([state, identities, table, sorted(members), attributes, torch.rand(1)])), gradient))
     return seen
 
 
@@ -155,4 +174,5 @@ for seed in range(first, first + int(os.environ.get("PROGRAMS", "150"))):
     source = Writer(seed).program()
     torch.compiler.reset()
     for eager, fast in zip(observe(source, seed, lambda f: f), observe(source, seed, torch.compile), strict=True):
-        assert eager == fast, f"seed {seed}:{source}\neager:    {eager}\ncompiled: {fast}"
+        agreed = eager[0] == fast[0] and eager[1] in (None, fast[1])
+        assert agreed, f"seed {seed}:{source}\neager:    {eager}\ncompiled: {fast}"
