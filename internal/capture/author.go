@@ -22,13 +22,14 @@ type author struct {
 
 	obstacle string // why there can be no recipe
 	// An iterator's position would be wrong in a table that is rebuilt with other gaps.
-	hasIterator, hasGaps bool
+	iterated []value
+	gapped   map[value]bool
 }
 
 func newAuthor(r *recorder) *author {
 	return &author{
 		recorder: r, recipe: recipe{constants: []value{nil}},
-		registers: map[value]register{}, storages: map[*dense.Storage]int{},
+		registers: map[value]register{}, storages: map[*dense.Storage]int{}, gapped: map[value]bool{},
 	}
 }
 
@@ -38,8 +39,8 @@ func (a *author) write(result value) *recipe {
 		a.addEffect(s)
 	}
 	a.linkViews()
-	if a.hasIterator && a.hasGaps {
-		a.obstacle = "an iterator outlives the graph together with a set or dict that the graph changed"
+	if slices.ContainsFunc(a.iterated, func(table value) bool { return a.gapped[table] }) {
+		a.obstacle = "a loop leaves the graph while it goes over a set or dict that the graph changed"
 	}
 	return &a.recipe
 }
@@ -133,15 +134,12 @@ func (a *author) addFill(v value, target register) {
 	state := open(a.quiet, v, contents{})
 	switch v.(type) {
 	case *object.Dict, *object.Set:
-		a.hasGaps = a.hasGaps || len(state.facts) > 0
+		a.gapped[v] = len(state.facts) > 0
 	}
-	a.hasIterator = a.hasIterator || isNativeIterator(v) && slices.ContainsFunc(state.values, isTable)
+	if isNativeIterator(v) {
+		a.iterated = append(a.iterated, state.values...)
+	}
 	a.addWrite(fill, target, state)
-}
-
-func isTable(v value) bool {
-	return v != nil && (object.HasType(v, object.DictType) || object.HasType(v, object.SetType) ||
-		object.HasType(v, object.FrozenSetType))
 }
 
 func (a *author) rebuildVariables(f *vm.Frame, into register) {

@@ -1,11 +1,12 @@
 """Random programs behave alike compiled and eager. PROGRAMS and FIRST_SEED in the environment widen the search."""
 
+import math
 import os
 import random
 from contextlib import contextmanager
 
 import torch
-from support import only_magneto, plain
+from support import only_magneto
 
 TENSORS = ["a", "b", "c", "box.t", "G"]
 NUMBERS = ["n", "m", "box.k", "table['k']"]
@@ -123,11 +124,28 @@ def noted(log):
         log.append("out")
 
 
+def freeze(value):
+    kind = type(value)
+    if kind is torch.Tensor:
+        return [value.dtype, value.stride(), value.requires_grad, value.tolist()]
+    if kind is dict:
+        return freeze(list(value.items()))
+    return [freeze(item) for item in value] if kind in (list, tuple) else [kind, value]
+
+
+def alike(a, b):
+    if a == b:
+        return True
+    if type(a) is type(b) is float:
+        return math.isclose(a, b, rel_tol=1e-5, abs_tol=1e-5) or (math.isnan(a) and math.isnan(b))
+    return type(a) is type(b) is list and len(a) == len(b) and all(map(alike, a, b))
+
+
 def differentiate(values, weight):
     """The gradient of all the tensors, or None where autograd refuses, which it may do less often when compiled."""
     terms = [t.sum() for t in values if torch.is_tensor(t) and t.requires_grad]
     try:
-        return plain(torch.autograd.grad(sum(terms), weight)) if terms else None
+        return freeze(torch.autograd.grad(sum(terms), weight)) if terms else None
     except RuntimeError:
         return None
 
@@ -159,11 +177,12 @@ def observe(source, seed, wrap):
         except Exception as error:
             result = (type(error).__name__,)
         state = [*result, a, b, *items, *log, box.t, scope["G"]]
-        identities = [[i for i, other in enumerate(state) if other is t] for t in state if torch.is_tensor(t)]
+        places = {id(t): i for i, t in enumerate(state)}
+        identities = [places[id(t)] for t in state if type(t) is torch.Tensor]
         gradient = differentiate(state, weight)
         base.detach().add_(1)
         attributes = {name: item() if callable(item) else item for name, item in vars(box).items()}
-        seen.append((repr(plain([state, identities, table, sorted(members), attributes, torch.rand(1)])), gradient))
+        seen.append((freeze([state, identities, table, sorted(members), attributes, torch.rand(1)]), gradient))
     return seen
 
 
@@ -174,5 +193,5 @@ for seed in range(first, first + int(os.environ.get("PROGRAMS", "150"))):
     source = Writer(seed).program()
     torch.compiler.reset()
     for eager, fast in zip(observe(source, seed, lambda f: f), observe(source, seed, torch.compile), strict=True):
-        agreed = eager[0] == fast[0] and eager[1] in (None, fast[1])
+        agreed = alike(eager[0], fast[0]) and (eager[1] is None or alike(eager[1], fast[1]))
         assert agreed, f"seed {seed}:{source}\neager:    {eager}\ncompiled: {fast}"

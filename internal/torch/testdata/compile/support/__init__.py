@@ -25,7 +25,7 @@ def expect(graphs=None, breaks=None):
 def plain(value):
     """A value with its tensors spelled out, for comparison."""
     if isinstance(value, torch.Tensor):
-        rounded = [float(f"{x:.5g}") for x in value.flatten().tolist()]
+        rounded = [round(x, 4) for x in value.flatten().tolist()]
         return str(value.dtype), tuple(value.shape), value.stride(), value.requires_grad, rounded
     if isinstance(value, dict):
         return [(plain(key), plain(item)) for key, item in value.items()]
