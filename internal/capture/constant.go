@@ -27,19 +27,16 @@ func isConstant(v value) bool {
 
 // isFlat reports whether a Go type refers to nothing but a class.
 func isFlat(typ reflect.Type) bool {
-	switch kind := typ.Kind(); {
-	case kind == reflect.Struct:
+	kind := typ.Kind()
+	if kind == reflect.Struct {
 		for field := range typ.Fields() {
 			if !isFlat(field.Type) {
 				return false
 			}
 		}
 		return true
-	case kind == reflect.Pointer:
-		return typ == reflect.TypeFor[*object.Type]()
-	default:
-		return kind <= reflect.Complex128 || kind == reflect.String
 	}
+	return kind <= reflect.Complex128 || kind == reflect.String || typ == reflect.TypeFor[*object.Type]()
 }
 
 // sameConstant compares by type and bits: 1, 1.0 and True all differ, and so do 0.0 and -0.0.

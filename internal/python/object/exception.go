@@ -38,11 +38,15 @@ func (typ *Type) Errorf(format string, args ...any) error { return typ.Newf(form
 
 // With sets an attribute that the exception's native class defines.
 func (e *Exception) With(name string, value Value) *Exception {
+	e.setDetail(name, value)
+	return e
+}
+
+func (e *Exception) setDetail(name string, value Value) {
 	if e.details == nil {
 		e.details = map[string]Value{}
 	}
 	e.details[name] = value
-	return e
 }
 
 // Detail returns what With set, or None.
@@ -129,10 +133,11 @@ func systemError(err error) *Exception {
 	number, message := Int(errno), NewStr(strings.ToUpper(text[:1])+text[1:])
 	exception := NewException(errnoClass(errno), number, message).With("errno", number).With("strerror", message)
 	if failure, ok := errors.AsType[*fs.PathError](err); ok {
-		exception.With("filename", NewStr(failure.Path))
+		exception.setDetail("filename", NewStr(failure.Path))
 	}
 	if failure, ok := errors.AsType[*os.LinkError](err); ok {
-		exception.With("filename", NewStr(failure.Old)).With("filename2", NewStr(failure.New))
+		exception.setDetail("filename", NewStr(failure.Old))
+		exception.setDetail("filename2", NewStr(failure.New))
 	}
 	return exception
 }

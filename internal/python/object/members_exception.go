@@ -93,19 +93,26 @@ func initializer(keywords ...string) *Builtin {
 			if !slices.Contains(keywords, name) {
 				return nil, TypeError.Errorf("%s() takes no keyword arguments", e.class.Name)
 			}
-			e.With(name, args.Keywords()[i])
+			e.setDetail(name, args.Keywords()[i])
 		}
 		e.Args = NewTuple(slices.Clone(args.Positional())...)
-		e.SpreadArguments()
+		e.spreadArguments()
 		return None, nil
 	})
 }
 
-// SpreadArguments sets the details that OSError and SyntaxError take from their arguments.
-func (e *Exception) SpreadArguments() *Exception {
+// NewSyntaxError returns a SyntaxError, or one of its subclasses, at a place given as Python gives it.
+func NewSyntaxError(class *Type, message string, place *Tuple) *Exception {
+	e := NewException(class, NewStr(message), place)
+	e.spreadArguments()
+	return e
+}
+
+// spreadArguments sets the details that OSError and SyntaxError take from their arguments.
+func (e *Exception) spreadArguments() {
 	spread := func(values []Value, names ...string) {
 		for i, value := range values[:min(len(values), len(names))] {
-			e.With(names[i], value)
+			e.setDetail(names[i], value)
 		}
 	}
 	switch given := e.Args.Items; {
@@ -118,7 +125,6 @@ func (e *Exception) SpreadArguments() *Exception {
 			spread(place.Items, syntaxDetails...)
 		}
 	}
-	return e
 }
 
 func defineDetails(class *Type, text func(t *Thread, e *Exception) (Value, error), names ...string) {
@@ -143,7 +149,7 @@ func argumentDetail(name string, position int) *GetSet {
 	}
 	return Accessor(get, func(t *Thread, e *Exception, value Value) error {
 		t.Write(e)
-		e.With(name, value)
+		e.setDetail(name, value)
 		return nil
 	})
 }

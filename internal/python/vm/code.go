@@ -54,7 +54,7 @@ func Compiled(compiled *compile.Code, err error) (*Code, error) {
 	}[mistake.Kind]
 	place := object.NewTuple(object.NewStr(mistake.Filename), object.Int(mistake.Line), object.Int(mistake.Offset),
 		object.NewStr(mistake.Text), object.Int(mistake.EndLine), object.Int(mistake.EndOffset))
-	return nil, object.NewException(class, object.NewStr(mistake.Msg), place).SpreadArguments()
+	return nil, object.NewSyntaxError(class, mistake.Msg, place)
 }
 
 // Type is code.

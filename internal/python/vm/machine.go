@@ -35,6 +35,8 @@ type machine struct {
 // errToHost stops the loop when a frame that Go entered returns or yields.
 var errToHost = errors.New("vm: result is ready")
 
+func isToHost(err error) bool { return err == errToHost } //nolint:errorlint // it is never wrapped
+
 func machineOf(t *thread) *machine {
 	m, ok := t.Frames.(*machine)
 	if !ok {
@@ -57,10 +59,10 @@ func handle(table map[compile.Opcode]handler) {
 
 // complete runs the frame that was just entered for Go, given the outcome of entering it.
 func (m *machine) complete(entered error) (value, error) {
-	switch entered { //nolint:errorlint // the sentinel is never wrapped
-	case nil:
+	switch {
+	case entered == nil:
 		return m.run(nil)
-	case errToHost:
+	case isToHost(entered):
 		return m.takeResult(), nil
 	}
 	return nil, entered
@@ -93,10 +95,10 @@ func (m *machine) run(err error) (value, error) {
 
 // settle deals with the outcome of an instruction, and reports whether control is back with Go.
 func (m *machine) settle(outcome error) (result value, done bool, err error) {
-	switch outcome { //nolint:errorlint // the sentinel is never wrapped
-	case nil:
+	switch {
+	case outcome == nil:
 		return nil, false, nil
-	case errToHost:
+	case isToHost(outcome):
 		return m.takeResult(), true, nil
 	}
 	err = m.unwind(outcome)
