@@ -21,6 +21,7 @@ func init() {
 		OpRelu6InPlace,
 		OpLeakyRelu,
 		OpLeakyReluInPlace,
+		OpLeakyReluBackward,
 		OpPrelu,
 		OpHardsigmoid,
 		OpHardsigmoidInPlace,
@@ -321,6 +322,29 @@ var OpLeakyReluInPlace = &Op{
 // LeakyReluInPlace calls the in-place form of LeakyRelu.
 func (v Value) LeakyReluInPlace(rest ...any) Value {
 	results := invoke(v.builder, OpLeakyReluInPlace, []any{v}, rest)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpLeakyReluBackward is leaky_relu_backward.
+var OpLeakyReluBackward = &Op{
+	Schema: schema.Schema{
+		Name: "leaky_relu_backward", Overload: "",
+		Params: []schema.Field{
+			{Name: "grad_output", Type: schema.Type{Base: "Tensor"}},
+			{Name: "self", Type: schema.Type{Base: "Tensor"}},
+			{Name: "negative_slope", Type: schema.Type{Base: "Scalar"}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil, nil, nil},
+	Kind:     Decomposition, Variants: 0,
+}
+
+// LeakyReluBackward calls leaky_relu_backward(Tensor grad_output, Tensor self, Scalar negative_slope) -> Tensor.
+func (v Value) LeakyReluBackward(self any, negativeSlope any) Value {
+	results := invoke(v.builder, OpLeakyReluBackward, []any{v, self, negativeSlope}, nil)
 	return ValueArg(v.builder, results[0])
 }
 

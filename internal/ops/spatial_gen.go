@@ -21,6 +21,8 @@ func init() {
 		OpConvTranspose3d,
 		OpMaxPool,
 		OpMaxPoolBackward,
+		OpSumPool,
+		OpSumPoolBackward,
 		OpMaxPool1d,
 		OpMaxPool1dWithIndices,
 		OpAvgPool1d,
@@ -400,6 +402,56 @@ var OpMaxPoolBackward = &Op{
 // MaxPoolBackward calls _max_pool_backward(Tensor grad_output, Tensor indices, SymInt[] size, int[] kernel_size, int[] stride, int[] padding, int[] dilation) -> Tensor.
 func (v Value) MaxPoolBackward(indices any, size any, kernelSize any, stride any, padding any, dilation any) Value {
 	results := invoke(v.builder, OpMaxPoolBackward, []any{v, indices, size, kernelSize, stride, padding, dilation}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpSumPool is _sum_pool.
+var OpSumPool = &Op{
+	Schema: schema.Schema{
+		Name: "_sum_pool", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor"}},
+			{Name: "kernel_size", Type: schema.Type{Base: "int", List: true}},
+			{Name: "stride", Type: schema.Type{Base: "int", List: true}},
+			{Name: "padding", Type: schema.Type{Base: "int", List: true}},
+			{Name: "ceil_mode", Type: schema.Type{Base: "bool"}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil, nil, nil, nil, nil},
+	Kind:     Decomposition, Variants: 0,
+}
+
+// SumPool calls _sum_pool(Tensor self, int[] kernel_size, int[] stride, int[] padding, bool ceil_mode) -> Tensor.
+func (v Value) SumPool(kernelSize any, stride any, padding any, ceilMode bool) Value {
+	results := invoke(v.builder, OpSumPool, []any{v, kernelSize, stride, padding, ceilMode}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpSumPoolBackward is _sum_pool_backward.
+var OpSumPoolBackward = &Op{
+	Schema: schema.Schema{
+		Name: "_sum_pool_backward", Overload: "",
+		Params: []schema.Field{
+			{Name: "grad_output", Type: schema.Type{Base: "Tensor"}},
+			{Name: "size", Type: schema.Type{Base: "SymInt", List: true}},
+			{Name: "kernel_size", Type: schema.Type{Base: "int", List: true}},
+			{Name: "stride", Type: schema.Type{Base: "int", List: true}},
+			{Name: "padding", Type: schema.Type{Base: "int", List: true}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil, nil, nil, nil, nil},
+	Kind:     Decomposition, Variants: 0,
+}
+
+// SumPoolBackward calls _sum_pool_backward(Tensor grad_output, SymInt[] size, int[] kernel_size, int[] stride, int[] padding) -> Tensor.
+func (v Value) SumPoolBackward(size any, kernelSize any, stride any, padding any) Value {
+	results := invoke(v.builder, OpSumPoolBackward, []any{v, size, kernelSize, stride, padding}, nil)
 	return ValueArg(v.builder, results[0])
 }
 
@@ -924,7 +976,7 @@ var OpResample = &Op{
 		Name: "_resample", Overload: "",
 		Params: []schema.Field{
 			{Name: "self", Type: schema.Type{Base: "Tensor"}},
-			{Name: "size", Type: schema.Type{Base: "int", List: true}},
+			{Name: "size", Type: schema.Type{Base: "SymInt", List: true}},
 			{Name: "scale_factors", Type: schema.Type{Base: "float", List: true, Optional: true}},
 			{Name: "mode", Type: schema.Type{Base: "str"}},
 			{Name: "align_corners", Type: schema.Type{Base: "bool"}},
@@ -938,7 +990,7 @@ var OpResample = &Op{
 	Kind:     Decomposition, Variants: NN,
 }
 
-// Resample calls _resample(Tensor self, int[] size, float[]? scale_factors, str mode, bool align_corners, bool antialias) -> Tensor.
+// Resample calls _resample(Tensor self, SymInt[] size, float[]? scale_factors, str mode, bool align_corners, bool antialias) -> Tensor.
 func (v Value) Resample(size any, scaleFactors []float64, mode string, alignCorners bool, antialias bool) Value {
 	results := invoke(v.builder, OpResample, []any{v, size, scaleFactors, mode, alignCorners, antialias}, nil)
 	return ValueArg(v.builder, results[0])

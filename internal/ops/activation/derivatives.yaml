@@ -11,7 +11,7 @@
   result: auto_element_wise
 
 - name: leaky_relu
-  self: self.Gt(0).Where(grad, grad.Mul(negativeSlope))
+  self: grad.LeakyReluBackward(self, negativeSlope)
   result: auto_element_wise
 
 - name: hardsigmoid

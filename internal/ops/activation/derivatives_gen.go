@@ -88,7 +88,7 @@ func init() {
 					grad := f.Grads[0]
 					negativeSlope := ops.Arg[graph.Scalar](f.Args[1])
 					self := ops.ValueArg(f.Builder, f.Args[0])
-					r0 := self.Gt(0).Where(grad, grad.Mul(negativeSlope))
+					r0 := grad.LeakyReluBackward(self, negativeSlope)
 					return []any{r0.Result()}
 				}},
 		},
@@ -98,7 +98,7 @@ func init() {
 					grad := ops.ValueArg(f.Builder, f.Tangents[0])
 					negativeSlope := ops.Arg[graph.Scalar](f.Args[1])
 					self := ops.ValueArg(f.Builder, f.Args[0])
-					r0 := self.Gt(0).Where(grad, grad.Mul(negativeSlope))
+					r0 := grad.LeakyReluBackward(self, negativeSlope)
 					return []any{r0.Result()}
 				}},
 		},

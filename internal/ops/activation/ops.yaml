@@ -30,6 +30,10 @@
   variants: nn
   inplace: true
 
+- func: leaky_relu_backward(Tensor grad_output, Tensor self, Scalar negative_slope) -> Tensor
+  decomposition: leakyReluBackward
+  variants: none
+
 - func: prelu(Tensor self, Tensor weight) -> Tensor
   decomposition: prelu
 

@@ -37,6 +37,10 @@ func init() {
 		r0 := leakyRelu(ops.ValueArg(b, args[0]), ops.Arg[graph.Scalar](args[1]))
 		return []any{r0.Result()}
 	})
+	ops.OpLeakyReluBackward.Implement(func(b ops.Builder, args []any) []any {
+		r0 := leakyReluBackward(ops.ValueArg(b, args[0]), ops.ValueArg(b, args[1]), ops.Arg[graph.Scalar](args[2]))
+		return []any{r0.Result()}
+	})
 	ops.OpPrelu.Implement(func(b ops.Builder, args []any) []any {
 		r0 := prelu(ops.ValueArg(b, args[0]), ops.ValueArg(b, args[1]))
 		return []any{r0.Result()}

@@ -52,6 +52,10 @@ func leakyRelu(self ops.Value, slope graph.Scalar) ops.Value {
 	return x.Gt(0).Where(x, x.Mul(slope)).Cast(self.DType())
 }
 
+func leakyReluBackward(grad, self ops.Value, slope graph.Scalar) ops.Value {
+	return self.Gt(0).Where(grad, grad.Mul(slope))
+}
+
 func prelu(self, weight ops.Value) ops.Value {
 	channels := graph.N(1)
 	if self.Rank() > 1 {
@@ -64,7 +68,8 @@ func prelu(self, weight ops.Value) ops.Value {
 		diag.Raise(diag.Runtime, "prelu: Type promoting not supported. Got %s and %s",
 			self.DType().ATenName(), weight.DType().ATenName())
 	case weight.Rank() > 1:
-		diag.Raise(diag.Runtime, "prelu: Expected `weight` to be a scalar or 1D tensor, but got: ndim = %d", weight.Rank())
+		diag.Raise(diag.Runtime,
+			"prelu: Expected `weight` to be a scalar or 1D tensor, but got: ndim = %d", weight.Rank())
 	case weight.Numel().Is(1):
 		weight = weight.Squeeze()
 	case !weight.Numel().Eq(channels):

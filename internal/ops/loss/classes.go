@@ -29,7 +29,8 @@ func checkTarget(self, target, weight ops.Value) {
 	}
 	checkClassWeights(self, weight)
 	if weight.Defined() && weight.DType() != self.DType() {
-		diag.Raise(diag.Runtime, "expected scalar type %s but found %s", self.DType().ATenName(), weight.DType().ATenName())
+		diag.Raise(diag.Runtime,
+			"expected scalar type %s but found %s", self.DType().ATenName(), weight.DType().ATenName())
 	}
 }
 
@@ -92,7 +93,9 @@ func nll(t *ops.Tracer, self, target, weight ops.Value, reduction int, ignore gr
 }
 
 // nllBackward compares with each class rather than scatter, so that it fuses with the backward of log_softmax.
-func nllBackward(grad ops.Value, classes graph.Int, target, weight ops.Value, reduction int, ignore graph.Int) ops.Value {
+func nllBackward(
+	grad ops.Value, classes graph.Int, target, weight ops.Value, reduction int, ignore graph.Int,
+) ops.Value {
 	l := readLabels(target, ignore)
 	slopes := l.weights(weight, grad.DType().Wide())
 	if reduction == mean {

@@ -8,7 +8,8 @@ import (
 
 func requireOneRank(name string, a, b, c ops.Value) {
 	if a.Rank() != b.Rank() || a.Rank() != c.Rank() {
-		diag.Raise(diag.Runtime, "%s: all tensors should have the same number of dimensions, but got shapes %s, %s and %s",
+		diag.Raise(diag.Runtime,
+			"%s: all tensors should have the same number of dimensions, but got shapes %s, %s and %s",
 			name, a.Shape(), b.Shape(), c.Shape())
 	}
 }

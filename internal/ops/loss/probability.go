@@ -24,7 +24,8 @@ func binaryCrossEntropy(t *ops.Tracer, self, target, weight ops.Value, reduction
 	}
 	probability := func(v ops.Value, name string) ops.Value {
 		v = v.WidenFloat("binary_cross_entropy")
-		return t.Check(v, v.Ge(0).LogicalAnd(v.Le(1)), diag.Runtime, "all elements of %s should be between 0 and 1", name)
+		inRange := v.Ge(0).LogicalAnd(v.Le(1))
+		return t.Check(v, inRange, diag.Runtime, "all elements of %s should be between 0 and 1", name)
 	}
 	x, y := probability(self, "input"), probability(target, "target")
 	losses := y.Sub(1).Mul(x.Neg().Log1p().ClampMin(leastLog)).Sub(y.Mul(x.Log().ClampMin(leastLog)))

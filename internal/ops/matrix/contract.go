@@ -79,7 +79,8 @@ func (t term) diagonals() term {
 			continue
 		}
 		if !t.Size(first).Eq(t.Size(second)) {
-			diag.Raise(diag.Runtime, "einsum(): a subscript is repeated for an operand but the sizes don't match, %d != %d",
+			diag.Raise(diag.Runtime,
+				"einsum(): a subscript is repeated for an operand but the sizes don't match, %d != %d",
 				t.Size(second).Hint(), t.Size(first).Hint())
 		}
 		rest := slices.Delete(slices.Clone(t.labels), second, second+1)

@@ -35,7 +35,8 @@ func einsum(_ ops.Builder, equation string, operands []ops.Value) ops.Value {
 	}
 	for _, letter := range strings.Replace(output, ellipsis, "", 1) {
 		if strings.Count(output, string(letter)) > 1 || !strings.ContainsRune(inputs, letter) {
-			diag.Raise(diag.Runtime, "einsum(): output subscript %c must appear once in the output, and in an input", letter)
+			diag.Raise(diag.Runtime,
+				"einsum(): output subscript %c must appear once in the output, and in an input", letter)
 		}
 	}
 	return contract(terms, readLabels(output, widest))

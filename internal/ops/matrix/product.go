@@ -104,7 +104,8 @@ func vdot(self, other ops.Value) ops.Value { return dot(self.Conj(), other) }
 func matmul(self, other ops.Value) ops.Value {
 	switch left, right := self.Rank(), other.Rank(); {
 	case left == 0 || right == 0:
-		diag.Raise(diag.Runtime, "both arguments to matmul need to be at least 1D, but they are %dD and %dD", left, right)
+		diag.Raise(diag.Runtime,
+			"both arguments to matmul need to be at least 1D, but they are %dD and %dD", left, right)
 	case left == 1 && right == 1:
 		return dot(self, other)
 	case left == 1:

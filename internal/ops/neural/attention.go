@@ -53,16 +53,19 @@ func (a attention) check() {
 	dtype := a.query.DType()
 	switch {
 	case a.key.DType() != dtype || a.value.DType() != dtype || !dtype.IsFloat():
-		diag.Raise(diag.Runtime, "Expected query, key, and value to have the same floating dtype, but got %v, %v and %v",
+		diag.Raise(diag.Runtime,
+			"Expected query, key, and value to have the same floating dtype, but got %v, %v and %v",
 			dtype, a.key.DType(), a.value.DType())
 	case min(a.query.Rank(), a.key.Rank(), a.value.Rank()) < 2 ||
 		!a.query.Size(-1).Eq(a.key.Size(-1)) || !a.key.Size(-2).Eq(a.value.Size(-2)):
-		diag.Raise(diag.Runtime, "Expected query [..., L, E], key [..., S, E] and value [..., S, V], but got %s, %s and %s",
+		diag.Raise(diag.Runtime,
+			"Expected query [..., L, E], key [..., S, E] and value [..., S, V], but got %s, %s and %s",
 			a.query.Shape(), a.key.Shape(), a.value.Shape())
 	case a.mask.Defined() && a.causal:
 		diag.Raise(diag.Runtime, "Explicit attn_mask should not be set when is_causal=True")
 	case a.mask.Defined() && !slices.Contains([]dense.DType{dense.Bool, dense.Float32, dtype}, a.mask.DType()):
-		diag.Raise(diag.Runtime, "Expected attn_mask dtype to be bool or float or to match query dtype, but got %v and %v",
+		diag.Raise(diag.Runtime,
+			"Expected attn_mask dtype to be bool or float or to match query dtype, but got %v and %v",
 			a.mask.DType(), dtype)
 	}
 }

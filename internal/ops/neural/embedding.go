@@ -22,8 +22,9 @@ func locateRows(t *ops.Tracer, weight, indices ops.Value) (sizes []graph.Int, ro
 		diag.Raise(diag.Runtime, "'weight' must be 2-D")
 	}
 	if indices.DType() != dense.Int64 && indices.DType() != dense.Int32 {
-		diag.Raise(diag.Runtime, "Expected tensor for argument #1 'indices' to have one of the following scalar types: "+
-			"Long, Int; but got %s instead (while checking arguments for embedding)", indices.DType().ATenName())
+		diag.Raise(diag.Runtime,
+			"Expected tensor for argument #1 'indices' to have one of the following scalar types: "+
+				"Long, Int; but got %s instead (while checking arguments for embedding)", indices.DType().ATenName())
 	}
 	sizes = append(slices.Clip(indices.Sizes()), weight.Size(1))
 	row = checkedBelow(t, indices, weight.Size(0), diag.Index, "index out of range in self")

@@ -26,8 +26,9 @@ func groupNorm(input ops.Value, groups int, weight, bias ops.Value, eps float64,
 		diag.Raise(diag.Runtime, "Expected at least 2 dimensions for input tensor but received %d", input.Rank())
 	}
 	if groups <= 0 || !input.Size(1).Mod(graph.N(groups)).Is(0) {
-		diag.Raise(diag.Runtime, "Expected number of channels in input to be divisible by num_groups, but got input of "+
-			"shape %s and num_groups=%d", input.Shape(), groups)
+		diag.Raise(diag.Runtime,
+			"Expected number of channels in input to be divisible by num_groups, but got input of "+
+				"shape %s and num_groups=%d", input.Shape(), groups)
 	}
 	if graph.ProductOf(input.Sizes()[1:]).Is(0) {
 		diag.Raise(diag.Runtime, "Expected channels and spatial sizes to be positive, but got shape %s", input.Shape())
@@ -41,7 +42,8 @@ func groupNorm(input ops.Value, groups int, weight, bias ops.Value, eps float64,
 		}
 		return parameter.Unflatten(0, split).PerChannel(input.Rank())
 	}
-	output, _, _ := input.Unflatten(1, split).Standardize(grouped(weight), grouped(bias), ops.Span(2, input.Rank()+1), eps)
+	x := input.Unflatten(1, split)
+	output, _, _ := x.Standardize(grouped(weight), grouped(bias), ops.Span(2, x.Rank()), eps)
 	return inFormatOf(input, output.Flatten(1, 2))
 }
 
@@ -88,7 +90,7 @@ func (n channelNorm) apply(input ops.Value, own bool, dims []int) ops.Value {
 	return output
 }
 
-// applyRunning computes its scale and shift from the weights alone, so they can be cached, or folded into a convolution.
+// applyRunning computes its scale and shift from the weights alone, so that they can be cached.
 func (n channelNorm) applyRunning(input ops.Value) ops.Value {
 	if !n.mean.Defined() {
 		diag.Raise(diag.Runtime, "running_mean must be defined in evaluation mode")

@@ -11,7 +11,8 @@ import (
 func trailingDims(input ops.Value, shape []graph.Int, parameters ...ops.Value) []int {
 	first := input.Rank() - len(shape)
 	if len(shape) == 0 {
-		diag.Raise(diag.Runtime, "Expected normalized_shape to be at least 1-dimensional, but got normalized_shape = []")
+		diag.Raise(diag.Runtime,
+			"Expected normalized_shape to be at least 1-dimensional, but got normalized_shape = []")
 	}
 	if text := ops.FormatSizes(shape); first < 0 || !graph.Equal(input.Sizes()[first:], shape) {
 		diag.Raise(diag.Runtime, "Given normalized_shape=%s, expected input with shape [*, %s, but got input of size%s",
@@ -19,8 +20,9 @@ func trailingDims(input ops.Value, shape []graph.Int, parameters ...ops.Value) [
 	}
 	for _, parameter := range parameters {
 		if parameter.Defined() && !graph.Equal(parameter.Sizes(), shape) {
-			diag.Raise(diag.Runtime, "Expected weight and bias to be of same shape as normalized_shape, but got shape %s "+
-				"and normalized_shape = %s", parameter.Shape(), ops.FormatSizes(shape))
+			diag.Raise(diag.Runtime,
+				"Expected weight and bias to be of same shape as normalized_shape, but got shape %s "+
+					"and normalized_shape = %s", parameter.Shape(), ops.FormatSizes(shape))
 		}
 	}
 	return ops.Span(first, input.Rank())

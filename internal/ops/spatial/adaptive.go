@@ -14,7 +14,8 @@ func checkAdaptive(name string, self ops.Value, sizes []graph.Int, rank int) {
 			name, rank, ops.FormatSizes(sizes))
 	}
 	if self.Rank() <= rank || graph.ProductOf(self.Sizes()[self.Rank()-rank:]).Is(0) {
-		diag.Raise(diag.Runtime, "%s: Expected input to have a channel dimension and %d more of non-zero size, but got %s",
+		diag.Raise(diag.Runtime,
+			"%s: Expected input to have a channel dimension and %d more of non-zero size, but got %s",
 			name, rank, self.Shape())
 	}
 	if !self.DType().IsFloat() {
@@ -61,8 +62,9 @@ func averageBins(x ops.Value, dim int, count graph.Int) ops.Value {
 		return x.Unflatten(dim, []graph.Int{count, size.Div(count)}).Mean([]int{dim})
 	}
 	indices, fresh := bins(x.Builder(), size, count)
-	sums := fresh.Where(binned(x.Movedim(dim, -1), -1, indices), 0).Sum([]int{-1})
-	return sums.Div(fresh.Sum([]int{-1})).Movedim(-1, dim)
+	parts := x.IndexSelect(dim, indices.Flatten()).Unflatten(dim, indices.Sizes())
+	fresh = fresh.PerChannel(1 - dim)
+	return fresh.Where(parts, 0).Sum([]int{dim}).Div(fresh.Sum([]int{1}))
 }
 
 func adaptiveMaxPool(rank int) func(ops.Value, []graph.Int) (_, _ ops.Value) {

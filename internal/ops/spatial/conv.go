@@ -53,14 +53,16 @@ func convNamedPadding(rank int) func(_, _, _ ops.Value, _ []int, _ string, _ []i
 				w.padding[i], odd[i] = (w.reach(i)-1)/2, graph.N((w.reach(i)-1)%2)
 			}
 		}
-		return conv(rank)(surround(input, make([]graph.Int, rank), odd, 0), weight, bias, stride, w.padding, dilation, groups)
+		input = surround(input, make([]graph.Int, rank), odd, 0)
+		return conv(rank)(input, weight, bias, stride, w.padding, dilation, groups)
 	}
 }
 
 func kernelWindow(rank int, weight []graph.Int, stride, padding, dilation []int) window {
 	if rank < 1 || rank > 3 || len(weight) != rank+2 {
-		diag.Raise(diag.Runtime, "Expected a weight with as many dimensions as the batched input, from 3 to 5, but got "+
-			"a weight of size %s for a %d-dimensional input", ops.FormatSizes(weight), rank+2)
+		diag.Raise(diag.Runtime,
+			"Expected a weight with as many dimensions as the batched input, from 3 to 5, but got "+
+				"a weight of size %s for a %d-dimensional input", ops.FormatSizes(weight), rank+2)
 	}
 	return newWindow(rank, graph.Values(weight[2:]), each("stride", stride, rank, 1), padding, dilation)
 }
@@ -98,7 +100,8 @@ func checkChannels(input, weight, bias ops.Value, transposed bool, groups int) g
 }
 
 func convolution(
-	t *ops.Tracer, input, weight, bias ops.Value, stride, padding, dilation []int, transposed bool, extra []int, groups int,
+	t *ops.Tracer, input, weight, bias ops.Value,
+	stride, padding, dilation []int, transposed bool, extra []int, groups int,
 ) ops.Value {
 	w := kernelWindow(input.Rank()-2, weight.Sizes(), stride, padding, dilation)
 	sizes := []graph.Int{input.Size(0), checkChannels(input, weight, bias, transposed, groups)}

@@ -91,4 +91,24 @@ func init() {
 		},
 	}
 
+	ops.OpSumPool.Derivative = &ops.Derivative{
+		Node: "SumPoolBackward0", Outputs: []int{0},
+		Backward: []ops.Formula{
+			{Targets: []int{0}, SavedArgs: 0b0, SavedResults: 0b0,
+				Eval: func(f *ops.Frame) []any {
+					grad := f.Grads[0]
+					kernelSize := ops.Arg[[]int](f.Args[1])
+					padding := ops.Arg[[]int](f.Args[3])
+					self := ops.ValueArg(f.Builder, f.Args[0])
+					stride := ops.Arg[[]int](f.Args[2])
+					r0 := grad.SumPoolBackward(self.Sizes(), kernelSize, stride, padding)
+					return []any{r0.Result()}
+				}},
+		},
+		Forward: []ops.Formula{
+			{Targets: []int{0},
+				Eval: func(f *ops.Frame) []any { return f.OnTangents(ops.OpSumPool)[0:][:1] }},
+		},
+	}
+
 }

@@ -77,6 +77,15 @@
   decomposition: maxPoolBackward
   variants: none
 
+- func: _sum_pool(Tensor self, int[] kernel_size, int[] stride, int[] padding, bool ceil_mode) -> Tensor
+  decomposition: sumPool
+  variants: none
+
+- func: >-
+    _sum_pool_backward(Tensor grad_output, SymInt[] size, int[] kernel_size, int[] stride, int[] padding) -> Tensor
+  decomposition: sumPoolBackward
+  variants: none
+
 - func: >-
     max_pool1d(Tensor self, int[1] kernel_size, int[1] stride=[], int[1] padding=0, int[1] dilation=1,
     bool ceil_mode=False) -> Tensor
@@ -182,6 +191,7 @@
   variants: nn
 
 - func: >-
-    _resample(Tensor self, int[] size, float[]? scale_factors, str mode, bool align_corners, bool antialias) -> Tensor
+    _resample(Tensor self, SymInt[] size, float[]? scale_factors, str mode, bool align_corners,
+    bool antialias) -> Tensor
   decomposition: resample
   variants: nn

@@ -60,6 +60,14 @@ func init() {
 		r0 := maxPoolBackward(ops.ValueArg(b, args[0]), ops.ValueArg(b, args[1]), ops.Arg[[]graph.Int](args[2]), ops.Arg[[]int](args[3]), ops.Arg[[]int](args[4]), ops.Arg[[]int](args[5]), ops.Arg[[]int](args[6]))
 		return []any{r0.Result()}
 	})
+	ops.OpSumPool.Implement(func(b ops.Builder, args []any) []any {
+		r0 := sumPool(ops.ValueArg(b, args[0]), ops.Arg[[]int](args[1]), ops.Arg[[]int](args[2]), ops.Arg[[]int](args[3]), ops.Arg[bool](args[4]))
+		return []any{r0.Result()}
+	})
+	ops.OpSumPoolBackward.Implement(func(b ops.Builder, args []any) []any {
+		r0 := sumPoolBackward(ops.ValueArg(b, args[0]), ops.Arg[[]graph.Int](args[1]), ops.Arg[[]int](args[2]), ops.Arg[[]int](args[3]), ops.Arg[[]int](args[4]))
+		return []any{r0.Result()}
+	})
 	ops.OpMaxPool1d.Implement(func(b ops.Builder, args []any) []any {
 		r0 := maxPool(1)(ops.ValueArg(b, args[0]), ops.Arg[[]int](args[1]), ops.Arg[[]int](args[2]), ops.Arg[[]int](args[3]), ops.Arg[[]int](args[4]), ops.Arg[bool](args[5]))
 		return []any{r0.Result()}
@@ -145,7 +153,7 @@ func init() {
 		return []any{r0.Result()}
 	})
 	ops.OpResample.Implement(func(b ops.Builder, args []any) []any {
-		r0 := resample(ops.ValueArg(b, args[0]), ops.Arg[[]int](args[1]), ops.Arg[[]float64](args[2]), ops.Arg[string](args[3]), ops.Arg[bool](args[4]), ops.Arg[bool](args[5]))
+		r0 := resample(ops.ValueArg(b, args[0]), ops.Arg[[]graph.Int](args[1]), ops.Arg[[]float64](args[2]), ops.Arg[string](args[3]), ops.Arg[bool](args[4]), ops.Arg[bool](args[5]))
 		return []any{r0.Result()}
 	})
 }

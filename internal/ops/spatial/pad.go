@@ -44,7 +44,8 @@ func pad(self ops.Value, amounts []graph.Int, mode string, value ops.Option[floa
 	case !known:
 		diag.Raise(diag.NotImplemented, "Unrecognised padding mode %s", mode)
 	case rank < 1 || rank > 3 || extra != 1 && extra != 2:
-		diag.Raise(diag.NotImplemented, "Padding size %d is not supported for %dD input tensor with non-constant padding",
+		diag.Raise(diag.NotImplemented,
+			"Padding size %d is not supported for %dD input tensor with non-constant padding",
 			len(amounts), self.Rank())
 	}
 	requireImages("pad", self, rank)

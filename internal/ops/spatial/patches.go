@@ -25,9 +25,11 @@ func col2im(self ops.Value, image []graph.Int, kernel, dilation, padding, stride
 		diag.Raise(diag.Runtime, "It is expected output_size equals to 2, but got size %d", len(image))
 	}
 	pixels := graph.ProductOf(image)
-	sources := newWindow(2, kernel, stride, padding, dilation).columns(places(self.Builder(), image).Unsqueeze(0), pixels)
+	w := newWindow(2, kernel, stride, padding, dilation)
+	sources := w.columns(places(self.Builder(), image).Unsqueeze(0), pixels)
 	if !self.Size(-2).Mod(sources.Size(0)).Is(0) || !self.Size(-1).Eq(sources.Size(1)) {
-		diag.Raise(diag.Runtime, "col2im: expected a multiple of %d rows, and %d sliding blocks, but got input of shape %s",
+		diag.Raise(diag.Runtime,
+			"col2im: expected a multiple of %d rows, and %d sliding blocks, but got input of shape %s",
 			sources.Size(0).Hint(), sources.Size(1).Hint(), self.Shape())
 	}
 

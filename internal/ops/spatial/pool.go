@@ -15,7 +15,8 @@ func poolWindow(name string, self ops.Value, rank int, kernel, stride, padding, 
 	w.ceil = ceil
 	for i, amount := range w.padding {
 		if amount > w.kernel[i]/2 {
-			diag.Raise(diag.Runtime, "pad should be at most half of effective kernel size, but got pad=%d, kernel_size=%d",
+			diag.Raise(diag.Runtime,
+				"pad should be at most half of effective kernel size, but got pad=%d, kernel_size=%d",
 				amount, w.kernel[i])
 		}
 	}
@@ -59,7 +60,8 @@ func poolMaxima(self ops.Value, kernel, stride, padding, dilation []int, ceil bo
 	}
 	image := w.spatialSizes(self.Sizes())
 	outside := graph.ProductOf(image)
-	values, indices = firstMaxima(w.slide(self, lowest), w.slide(narrowPlaces(self.Builder(), image), outside), w.taps(), outside)
+	own := w.slide(narrowPlaces(self.Builder(), image), outside)
+	values, indices = firstMaxima(w.slide(self, lowest), own, w.taps(), outside)
 	return values.Contiguous(format), indices.ClampMax(outside.Sub(graph.N(1))).Contiguous(format)
 }
 
@@ -110,12 +112,14 @@ func avgPool1d(self ops.Value, kernel, stride, padding []int, ceil, countPadding
 }
 
 func avgPool(rank int) func(_ ops.Value, _, _, _ []int, _, _ bool, _ ops.Option[int]) ops.Value {
-	return func(self ops.Value, kernel, stride, padding []int, ceil, countPadding bool, divisor ops.Option[int]) ops.Value {
+	return func(
+		self ops.Value, kernel, stride, padding []int, ceil, countPadding bool, divisor ops.Option[int],
+	) ops.Value {
 		w := poolWindow("avg_pool", self, rank, kernel, stride, padding, []int{1}, ceil)
 		if divisor.Given && divisor.Value == 0 {
 			diag.Raise(diag.Runtime, "divisor must be not zero")
 		}
-		sums := w.slide(self.Widen(), 0).Sum(w.taps())
+		sums := self.Widen().SumPool(w.kernel, w.stride, w.padding, ceil)
 
 		var count any = divisor.Or(graph.ProductOf(graph.Ns(w.kernel...)).Value())
 		if !divisor.Given && (ceil || !countPadding) {
@@ -126,6 +130,31 @@ func avgPool(rank int) func(_ ops.Value, _, _, _ []int, _, _ bool, _ ops.Option[
 		}
 		return sums.Div(count).Cast(self.DType()).Contiguous(formatOf(self, rank))
 	}
+}
+
+func sumPool(self ops.Value, kernel, stride, padding []int, ceil bool) ops.Value {
+	w := window{kernel, stride, padding, each("dilation", []int{1}, len(kernel), 1), ceil}
+	return w.slide(self, 0).Sum(w.taps())
+}
+
+// sumPoolBackward lets each element gather from the positions that covered it, along one dimension after another.
+func sumPoolBackward(grad ops.Value, sizes []graph.Int, kernel, stride, padding []int) ops.Value {
+	for i := range slices.Backward(kernel) {
+		dim := i - len(kernel)
+		pad := func(x ops.Value, before, after graph.Int) ops.Value {
+			others := make([]graph.Int, -dim-1)
+			return resize(x, slices.Concat([]graph.Int{before}, others), slices.Concat([]graph.Int{after}, others))
+		}
+
+		if kernel[i] == stride[i] {
+			grad = repeated(grad, dim, graph.N(stride[i]))
+		} else {
+			spaced := pad(grad.Unsqueeze(dim), graph.N(0), graph.N(stride[i]-1)).Flatten(dim-1, dim)
+			grad = pad(spaced, graph.N(kernel[i]-1), graph.N(kernel[i]-1)).Unfold(dim, kernel[i], 1).Sum([]int{-1})
+		}
+		grad = pad(grad, graph.N(-padding[i]), sizes[len(sizes)+dim].Add(graph.N(padding[i])).Sub(grad.Size(dim)))
+	}
+	return grad
 }
 
 // count gives the number of elements under the kernel at each position, from an image of ones.

@@ -36,10 +36,10 @@ func cubic(a float64) filter {
 }
 
 // resample resizes one dimension after another. Scale factors, if given, place the outputs instead of the sizes' ratio.
-func resample(self ops.Value, sizes []int, factors []float64, mode string, corners, antialias bool) ops.Value {
+func resample(self ops.Value, sizes []graph.Int, factors []float64, mode string, corners, antialias bool) ops.Value {
 	rank := len(sizes)
 	requireImages("interpolate", self, rank)
-	each("the output size", sizes, rank, 1)
+	each("the output size", graph.Hints(sizes), rank, 1)
 
 	x, nearest := self, mode == "nearest" || mode == "nearest-exact"
 	if !nearest && self.DType() == dense.Uint8 {
@@ -48,7 +48,14 @@ func resample(self ops.Value, sizes []int, factors []float64, mode string, corne
 		x = x.WidenFloat("upsample_" + mode)
 	}
 	for i := rank - 1; i >= 0; i-- {
-		a := axis{dim: i - rank, from: x.Size(i - rank).Value(), to: sizes[i], corners: corners}
+		times := graph.N(sizes[i].Hint() / x.Size(i-rank).Hint())
+		whole := factors == nil || factors[i] == float64(times.Hint())
+		if nearest && whole && x.Size(i-rank).Mul(times).Eq(sizes[i]) {
+			x = repeated(x, i-rank, times)
+			continue
+		}
+
+		a := axis{dim: i - rank, from: x.Size(i - rank).Value(), to: sizes[i].Value(), corners: corners}
 		switch {
 		case corners:
 			a.step = float64(a.from-1) / float64(max(a.to-1, 1))
@@ -96,10 +103,6 @@ func (a axis) read(x, positions ops.Value) ops.Value {
 }
 
 func (a axis) nearest(x ops.Value, shift float64) ops.Value {
-	if times := a.to / a.from; times*a.from == a.to && a.step == 1/float64(times) {
-		x = x.Unsqueeze(a.dim)
-		return x.Expand(ops.WithSize(x.Sizes(), x.Rank()+a.dim, graph.N(times))).Flatten(a.dim-1, a.dim)
-	}
 	return a.read(x, a.outputs(x, dense.Float32).Add(shift).Mul(a.step))
 }
 

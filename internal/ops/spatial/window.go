@@ -61,7 +61,8 @@ func (w window) positions(sizes []graph.Int) []graph.Int {
 		}
 		if room.Lt(graph.N(0)) {
 			diag.Raise(diag.Runtime, "Kernel size can't be greater than actual input size: the input has shape %s, "+
-				"with kernel size %v, padding %v and dilation %v", ops.FormatSizes(sizes), w.kernel, w.padding, w.dilation)
+				"with kernel size %v, padding %v and dilation %v",
+				ops.FormatSizes(sizes), w.kernel, w.padding, w.dilation)
 		}
 		counts[i] = room.Div(stride).Add(graph.N(1))
 	}
@@ -105,8 +106,9 @@ func surround(x ops.Value, before, after []graph.Int, fill any) ops.Value {
 func requireImages(name string, x ops.Value, rank int) {
 	extra := x.Rank() - rank
 	if extra != 1 && extra != 2 || graph.ProductOf(x.Sizes()[extra-1:]).Is(0) {
-		diag.Raise(diag.Runtime, "%s: Expected %dD or %dD (batch mode) tensor with optional 0 dim batch size for input, "+
-			"but got: %s", name, rank+1, rank+2, x.Shape())
+		diag.Raise(diag.Runtime,
+			"%s: Expected %dD or %dD (batch mode) tensor with optional 0 dim batch size for input, "+
+				"but got: %s", name, rank+1, rank+2, x.Shape())
 	}
 }
 
@@ -116,6 +118,12 @@ func formatOf(x ops.Value, rank int) ops.MemoryFormat {
 		return ops.ContiguousFormat
 	}
 	return ops.SuggestFormat(x.Layout())
+}
+
+// repeated repeats each element along a dimension, which counts from the end.
+func repeated(x ops.Value, dim int, times graph.Int) ops.Value {
+	x = x.Unsqueeze(dim)
+	return x.Expand(ops.WithSize(x.Sizes(), x.Rank()+dim, times)).Flatten(dim-1, dim)
 }
 
 // places numbers the elements of a shape in row-major order.

@@ -68,6 +68,8 @@ check(lambda x, w: F.conv1d(x, w, None, 2, 3, 2, groups=2), (2, 2, 6), (4, 1, 3)
 check(lambda x, w: F.conv_transpose1d(x, w, None, 2, 1, 1), (2, 2, 4), (2, 3, 3))
 check(lambda x: F.max_pool2d(x, 2), (2, 4, 6))
 check(lambda x: F.max_pool2d(x, 3, 2, 1), (2, 5, 6))
+check(lambda x: F.avg_pool2d(x, (3, 2), 2, 1, ceil_mode=True), (2, 6, 7))
+check(lambda x: F.avg_pool1d(x, 2, 3), (2, 7))
 
 classes = torch.tensor([2, 0, 2])
 check(lambda x: F.cross_entropy(x, classes, ignore_index=0, label_smoothing=0.1), (3, 4))

@@ -1,5 +1,7 @@
 """Hooks see and change a module's arguments, results and gradients."""
 
+import copy
+
 import torch
 from checks import raises, same
 from torch import nn
@@ -31,6 +33,7 @@ assert log == [None]
 layer = Scale()
 layer._forward_hooks["direct"] = lambda module, args, output: output + 5
 same(layer(one), [7])
+same(copy.deepcopy(layer)(one), [7])
 
 with nn.modules.module.register_module_forward_hook(lambda module, args, output: output + 1):
     same(nn.Sequential(Scale())(one), [4])

@@ -21,6 +21,11 @@ def _per_dimension(setting: Any, rank: int, name: str) -> list[Any]:
     return values
 
 
+def _scaled(length: int, factor: float) -> int:
+    """A whole factor keeps a symbolic length symbolic."""
+    return length * int(factor) if factor.is_integer() else int(length * factor)
+
+
 def interpolate(
     input: Tensor,
     size: Any = None,
@@ -45,7 +50,7 @@ def interpolate(
     factors = None
     if size is None:
         factors = [float(factor) for factor in _per_dimension(scale_factor, rank, "scale_factor")]
-        size = [int(length * factor) for length, factor in zip(input.shape[2:], factors)]
+        size = [_scaled(length, factor) for length, factor in zip(input.shape[2:], factors)]
     size = _per_dimension(size, rank, "size")
     if mode == "area":
         return _AREA_POOLS[rank - 1](input, size)

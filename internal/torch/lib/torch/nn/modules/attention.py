@@ -16,6 +16,9 @@ if TYPE_CHECKING:
 
 
 class MultiheadAttention(Module):
+    # Where PyTorch looks for a pickled one.
+    __module__ = "torch.nn.modules.activation"
+
     def __init__(
         self,
         embed_dim: int,

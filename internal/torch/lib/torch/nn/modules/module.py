@@ -165,11 +165,15 @@ class Module:
         return sorted(name for name in names if not name[0].isdigit())
 
     def __getstate__(self) -> dict[str, Any]:
-        return {name: value for name, value in self.__dict__.items() if name != "_compiled_call_impl"}
+        """Has every table of hooks, since PyTorch expects them in a module that it unpickles."""
+        from collections import OrderedDict
+
+        state: dict[str, Any] = {table: OrderedDict() for table in _HOOK_TABLES} | self.__dict__
+        return {name: value for name, value in state.items() if name not in ("_compiled_call_impl", "_intercepted")}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        self.__dict__.update(state)
-        if any(table in state for table in _CALL_HOOKS):
+        self.__dict__.update({name: value for name, value in state.items() if name not in _HOOK_TABLES or value})
+        if any(table in self.__dict__ for table in _CALL_HOOKS):
             self._intercepted = True
 
     def _vacate(self, name: str, kind: str) -> None:
@@ -452,6 +456,9 @@ class Module:
             return f"{self._get_name()}({extra})"
         body = "\n".join([extra, *children] if extra else children).replace("\n", "\n  ")
         return f"{self._get_name()}(\n  {body}\n)"
+
+
+_HOOK_TABLES = tuple(name for name, member in vars(Module).items() if isinstance(member, _HookTable))
 
 
 def _join(prefix: str, name: str) -> str:
