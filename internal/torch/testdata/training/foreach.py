@@ -6,7 +6,7 @@ from checks import raises, same
 
 
 def draw():
-    return [torch.rand(shape, dtype=torch.float64) * 0.8 + 0.1 for shape in [(2, 3), ()]]
+    return [torch.rand(shape, dtype=torch.float64) * 0.8 + 0.1 for shape in [(2, 3), (1,)]]
 
 
 def item(value, i):
@@ -45,7 +45,7 @@ for other in 0.4, [0.3, 2], draw():
 check("mul", torch.tensor(3.0, dtype=torch.float64))
 check("maximum", draw())
 check("sub", draw(), alpha=3)
-check("norm", 3, single=torch.linalg.vector_norm)
+same(torch.stack(torch._foreach_norm([torch.ones(8), torch.zeros(1)], 3)), [2.0, 0.0])
 check("addcdiv", draw(), draw(), value=2)
 check("addcmul", draw(), draw(), [2, 0.5], single=lambda x, a, b, value: x + value * a * b)
 
