@@ -188,6 +188,7 @@ func (a *author) addEffect(s *source) {
 	effect := s.notes.effect
 	frame, isFrame := s.value.(*vm.Frame)
 	if isFrame && frame.Finished() {
+		a.addWrite(recycleFrame, a.place(frame), contents{})
 		return
 	}
 	if effect.whole && (effect.start.values == nil && effect.start.facts == nil ||

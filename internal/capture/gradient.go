@@ -14,18 +14,31 @@ func needsTape(context *dispatch.Context) bool {
 	return context.Duals != nil || context.SavedHooks != nil || context.Anomaly != nil
 }
 
-// gradientState is what a segment relies on in the history of a tensor from outside. It is comparable.
-type gradientState struct {
-	requiresGrad, unwatched bool
-	// These decide whether a write is allowed, so they are only known of a tensor that is written.
-	written, leaf, view, baseLeaf bool
+// gradientState is what a segment relies on in the history of a tensor from outside.
+type gradientState uint8
+
+const (
+	requiresGrad gradientState = 1 << iota
+	unwatched
+	// The rest decide whether a write is allowed, so they are only noted of a tensor that is written.
+	written
+	computed
+	view
+	viewOfComputed
+)
+
+func (s gradientState) when(condition bool) gradientState {
+	if condition {
+		return s
+	}
+	return 0
 }
 
-func gradientStateOf(x *ops.Tensor, written bool) gradientState {
-	state := gradientState{requiresGrad: autograd.RequiresGrad(x), unwatched: x.Unwatched, written: written}
-	if written {
-		state.leaf, state.view = autograd.GradFn(x) == nil, x.Base != nil
-		state.baseLeaf = state.view && autograd.GradFn(x.Base) == nil
+func gradientStateOf(x *ops.Tensor, isWritten bool) gradientState {
+	state := requiresGrad.when(autograd.RequiresGrad(x)) | unwatched.when(x.Unwatched)
+	if isWritten {
+		state |= written | computed.when(autograd.GradFn(x) != nil) | view.when(x.Base != nil) |
+			viewOfComputed.when(x.Base != nil && autograd.GradFn(x.Base) != nil)
 	}
 	return state
 }

@@ -140,7 +140,7 @@ func (g *guards) verify(t *thread, s *source) bool {
 		return false
 	}
 	if s.layout != nil {
-		s.layout.tensor = v.(*pytensor.Tensor).Peek()
+		s.layout.tensor, s.layout.settled = v.(*pytensor.Tensor).Peek(), nil
 	}
 	if mutable, ok := v.(object.Mutable); ok {
 		s.header = mutable.Stamp()
@@ -255,7 +255,7 @@ func (g *guards) release() {
 	for _, s := range g.transient {
 		s.value, s.header, s.dirty = nil, &unchanging, true
 		if s.layout != nil {
-			s.layout.tensor = nil
+			s.layout.tensor, s.layout.settled = nil, nil
 		}
 	}
 }

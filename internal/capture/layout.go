@@ -22,8 +22,10 @@ type layoutGuard struct {
 	sharer    *layoutGuard // an earlier tensor with the same storage
 
 	tensor *ops.Tensor // in this call
-	// The first size and stride of the last layout that passed. Layouts' slices never change.
-	passed [2]*graph.Int
+	// settled is the tensor's storage while only a new version of its source, or an in-place operator
+	// (which may bring it a gradient), can make the guard fail. Edits is that storage's count of those.
+	settled *dense.Storage
+	edits   int
 }
 
 // symbolSite is the number in a layout, counted as by measure, from which a symbol is read.
@@ -42,7 +44,7 @@ func measure(layout *graph.Layout, place int) graph.Int {
 
 func (g *guards) layoutsHold() bool {
 	for _, guard := range g.tensors {
-		if !guard.holds(g.numbers) {
+		if (guard.settled == nil || guard.settled.Edits != guard.edits) && !guard.holds(g.numbers) {
 			g.failed = guard.source
 			return false
 		}
@@ -52,18 +54,12 @@ func (g *guards) layoutsHold() bool {
 
 func (l *layoutGuard) holds(numbers []int) bool {
 	x := l.tensor
-	if gradientStateOf(x, l.gradients.written) != l.gradients || l.sharer != nil && l.sharer.tensor.Storage != x.Storage {
+	l.settled = nil
+	if gradientStateOf(x, l.gradients&written != 0) != l.gradients || l.sharer != nil && l.sharer.tensor.Storage != x.Storage {
 		return false
 	}
 	if x.DType != l.layout.DType || len(x.Sizes) != len(l.layout.Sizes) {
 		return false
-	}
-	var seen [2]*graph.Int
-	if len(x.Sizes) > 0 {
-		seen = [2]*graph.Int{&x.Sizes[0], &x.Strides[0]}
-	}
-	if seen == l.passed && !l.dynamic && x.Offset == l.layout.Offset {
-		return true
 	}
 	for _, site := range l.symbols {
 		numbers[site.symbol] = measure(&x.Layout, site.place).Hint()
@@ -73,7 +69,9 @@ func (l *layoutGuard) holds(numbers []int) bool {
 			return false
 		}
 	}
-	l.passed = seen
+	if !l.dynamic && l.sharer == nil && x.Base == nil {
+		l.settled, l.edits = x.Storage, x.Storage.Edits
+	}
 	return true
 }
 
@@ -176,10 +174,10 @@ func (g generalizer) marked(dim int, attribute string) bool {
 
 // overlap reports whether tensors that had separate storage when they were recorded now share some.
 // That matters only where one is written.
-func overlap(written []*layoutGuard, all []*layoutGuard) bool {
+func overlap(updated, all []*layoutGuard) bool {
 	const few = 8
-	if len(written) <= few {
-		return slices.ContainsFunc(written, func(a *layoutGuard) bool {
+	if len(updated) <= few {
+		return slices.ContainsFunc(updated, func(a *layoutGuard) bool {
 			return slices.ContainsFunc(all, func(b *layoutGuard) bool {
 				return b.tensor.Storage == a.tensor.Storage && b != a && b.sharer != a
 			})

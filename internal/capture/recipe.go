@@ -8,6 +8,7 @@ import (
 	"github.com/magneto/magneto/internal/ops"
 	"github.com/magneto/magneto/internal/pytensor"
 	"github.com/magneto/magneto/internal/python/object"
+	"github.com/magneto/magneto/internal/python/vm"
 )
 
 // recipe rebuilds what a segment leaves behind: the values that it made and that are still reachable,
@@ -141,6 +142,11 @@ func appendItems(t *thread, target value, state contents) error {
 	for _, item := range state.values {
 		target.(*object.List).Append(t, item)
 	}
+	return nil
+}
+
+func recycleFrame(t *thread, target value, _ contents) error {
+	target.(*vm.Frame).Recycle(t)
 	return nil
 }
 

@@ -115,12 +115,12 @@ func (l *layoutGuard) isWeight() bool {
 
 // guardWrites adds the guards that matter only for storage that is written.
 func (r *recorder) guardWrites() {
-	written := map[*layoutGuard]bool{}
+	updated := map[*layoutGuard]bool{}
 	for _, guard := range r.guards.updated {
-		written[guard] = true
+		updated[guard] = true
 	}
 	for _, guard := range r.guards.tensors {
-		if written[guard] || written[guard.sharer] {
+		if updated[guard] || updated[guard.sharer] {
 			guard.gradients = guard.source.notes.past.whenWritten
 		}
 	}

@@ -2,6 +2,7 @@ package torch_test
 
 import (
 	"io/fs"
+	"runtime"
 	"testing"
 
 	"github.com/magneto/magneto/internal/python"
@@ -11,6 +12,8 @@ import (
 
 // BenchmarkCompiledCall measures what capture adds to a call. Each program leaves a function f and its argument x.
 func BenchmarkCompiledCall(b *testing.B) {
+	floor := make([]byte, 32<<20) // a real program's heap spaces out collections
+	defer runtime.KeepAlive(floor)
 	for name, program := range map[string]string{
 		"eager_add": "f = lambda x: x + 1",
 		"add":       "f = torch.compile(lambda x: x + 1)",

@@ -78,6 +78,9 @@ func (f *Frame) Caller() *Frame {
 // Finished reports whether the frame has returned or failed.
 func (f *Frame) Finished() bool { return f.finished }
 
+// Recycle frees a frame whose end was replayed instead of run.
+func (f *Frame) Recycle(t *thread) { machineOf(t).recycle(f) }
+
 // Position is the part of a frame's state that is no Python value. It is comparable.
 type Position struct {
 	Code *Code

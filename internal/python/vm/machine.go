@@ -161,7 +161,13 @@ func (m *machine) finish(f *Frame) {
 		f.generator.frame, f.generator.running = nil, false
 	}
 	f.finished = true
-	if !f.escaped && m.t.Recorder == nil {
+	if m.t.Recorder == nil {
+		m.recycle(f)
+	}
+}
+
+func (m *machine) recycle(f *Frame) {
+	if !f.escaped {
 		clear(f.slots)
 		f.namespace, f.generator, f.handling, f.pc, f.finished = nil, nil, nil, 0, false
 		f.back, m.spare = m.spare, f

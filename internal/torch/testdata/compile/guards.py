@@ -8,7 +8,7 @@ from collections import OrderedDict, defaultdict, namedtuple
 from collections.abc import Sequence
 
 import torch
-from support import agree, compiled, expect
+from support import agree, compiled, expect, plain
 from torch import nn
 
 x = torch.tensor([1.0, 2.0])
@@ -104,6 +104,23 @@ for n in range(4):
     arguments = Batch(x * n, Kind.DOWN), Pair(x + n, 1), {"k": x - n}
     assert [t.tolist() for t in fast(*arguments)] == [t.tolist() for t in structured(*arguments)]
 expect(graphs=1)
+
+held = torch.ones(2, 3)
+fast = compiled(lambda: held * 2, fullgraph=True, dynamic=False)
+for change in (
+    "held.t_()",
+    "held.data = torch.arange(4)",
+    "held.data = torch.ones(5)[1:]",
+    "held.resize_(2)",
+    "torch.add(x, x[:, None], out=held.resize_(0))",
+    "held.requires_grad_()",
+    "held.detach_()",
+    "held[0] += torch.ones(2, requires_grad=True)",
+):
+    with torch._dynamo.config.patch(recompile_limit=20):
+        fast()
+        exec(change)
+        assert plain(fast()) == plain(held * 2), change
 
 # Layers of one structure share a graph, though each has its own weights.
 apply = compiled(lambda layer, v: layer(v), fullgraph=True)

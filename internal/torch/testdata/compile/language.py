@@ -51,7 +51,8 @@ def library_containers(x, state, pause):
 def old_iterators(x, state, pause):
     first = next(state.setdefault("count", itertools.count()))
     pause()
-    return x * first + next(state.setdefault("list", iter([5, 6, 7])), -1) + next(state.setdefault("cycle", itertools.cycle([1, 2])))
+    second = next(state.setdefault("list", iter([5, 6, 7])), -1)
+    return x * first + second + next(state.setdefault("cycle", itertools.cycle([1, 2])))
 
 
 @case
