@@ -96,7 +96,7 @@ func (e *emitter) fixedVectorLoop(begin, end kernel.Value, size int, body func()
 func (e *emitter) vectorLoop(begin, end kernel.Value, body func()) {
 	b := e.b
 	for _, stride := range distinct(e.unroll*b.Target.Lanes, b.Target.Lanes) {
-		stop := b.And(end, b.Int(-stride))
+		stop := b.MulInt(b.Div(end, b.Int(stride)), stride)
 		b.For(begin, stop, stride, func(i kernel.Value) { e.overSlices(i, stride, body) })
 		begin = stop
 	}

@@ -102,10 +102,12 @@ func unrollFor(nest *loop.Nest, general bool) int {
 	switch {
 	case nest.Sequential || general && !nest.Reduces() && nest.Cost() < 2*loop.Heavy:
 		return 1
-	case len(nest.Exprs) <= longChain:
-		return 4
-	default:
+	case len(nest.Exprs) > longChain:
 		return 2
+	case nest.Cost() > 8*loop.Heavy && !nest.Reduces():
+		return 3 // the values that wait while a function is computed leave no registers for a fourth
+	default:
+		return 4
 	}
 }
 
