@@ -16,7 +16,9 @@ type binding struct {
 	// assumed lists the symbolic integers that the binding was made for.
 	assumed []assumption
 
-	extents     []extent
+	extents []extent
+	// addressed marks the bases that kernels use. Asking for any other could bring evicted weights back.
+	addressed   []bool
 	outputBytes []int
 	arenaBytes  int
 	actions     []action
@@ -88,6 +90,8 @@ func (b *binder) finish() *binding {
 		}
 	}
 
+	b.addressed = make([]bool, firstInputBase+p.inputs+p.outputs)
+	b.addressed[arenaBase] = true
 	b.actions = make([]action, len(p.steps))
 	b.planContractions()
 	for i := range p.steps {
@@ -181,7 +185,14 @@ type symbolicWord struct {
 	emit.Argument
 }
 
+// addressOf is placeOf for memory whose address each run must then find.
 func (b *binder) addressOf(buffer *loop.Buffer) word {
+	address := b.placeOf(buffer)
+	b.addressed[address.base] = true
+	return address
+}
+
+func (b *binder) placeOf(buffer *loop.Buffer) word {
 	switch {
 	case buffer == nil:
 		return word{base: noBase}

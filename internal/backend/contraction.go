@@ -8,6 +8,7 @@ import (
 	"github.com/magneto/magneto/internal/backend/contract"
 	"github.com/magneto/magneto/internal/backend/loop"
 	"github.com/magneto/magneto/internal/dense"
+	"github.com/magneto/magneto/internal/kernel"
 )
 
 // weights is the operand of a contraction that may be packed ahead of time.
@@ -19,6 +20,10 @@ type contraction struct {
 	// operands come first in the block, and then the epilogue's words.
 	operands, epilogue words
 	scratch            block
+	// weights is apart from operands, since its address must not be asked for when a packed copy is read instead.
+	weights word
+	// weightBytes is its size, if it fills a block of memory.
+	weightBytes int
 	// ifLasting is the plan for weights that turn out to be the same as last time, if nothing says so in advance.
 	ifLasting func() *contract.Step
 }
@@ -68,9 +73,16 @@ func (p *Program) planContraction(call *loop.Call, problem *contract.Problem) *c
 
 // placeContraction gives a planned contraction its memory.
 func (b *binder) placeContraction(c *contraction, s *step) {
-	for _, operand := range s.Call.Operands {
-		address := b.addressOf(operand.Buffer)
-		address.value += uint64(b.int(operand.Offset) * operand.DType.Size())
+	for i, operand := range s.Call.Operands {
+		view, address := b.view(operand.Layout), b.placeOf(operand.Buffer)
+		address.value += uint64(view.Offset * view.DType.Size())
+		if i == weights {
+			c.weights, address = address, word{base: noBase}
+			if operand.IsBlock() {
+				c.weightBytes = view.Len() * view.DType.Size()
+			}
+		}
+		b.addressed[address.base] = true
 		c.operands.fixed = append(c.operands.fixed, address)
 	}
 	c.epilogue, c.scratch = b.words(s.epilogue.Arguments()), b.takeScratch(c.plan.Scratch())
@@ -92,9 +104,8 @@ func (c *contraction) run(f *frame) error {
 	c.operands.fill(f, block)
 	c.epilogue.fill(f, block[count:])
 
-	address := c.operands.fixed[weights]
-	source := f.memory[address.base]
-	key := dense.DerivedKey{Offset: source.Origin + int(address.value)}
+	source := f.memory[c.weights.base]
+	key := dense.DerivedKey{Offset: source.Origin + int(c.weights.value)}
 	plan, scratch := c.plan, f.bytesOf(c.scratch)
 	if c.ifLasting != nil && source.Storage.AskedBefore(key) {
 		if plan = c.ifLasting(); plan.Scratch() > len(scratch) {
@@ -102,17 +113,30 @@ func (c *contraction) run(f *frame) error {
 		}
 	}
 
-	var packed []byte
+	var packed, plain []byte
 	if key.Form = plan.PackKey(); key.Form != "" {
-		packed = source.Storage.Derived(key, func() *dense.Storage {
-			copied := f.allocate(plan.PackedBytes())
-			plan.Pack(f.pool, block[weights], copied.Bytes())
-			return copied
+		packed = source.Storage.Derived(key, func(room *dense.Storage) *dense.Storage {
+			if room == nil {
+				room = f.allocate(plan.PackedBytes())
+			}
+			c.pack(f, plan, source.Storage, key.Offset, room)
+			return room
 		}).Bytes()
+	} else {
+		plain = source.Storage.Bytes()[key.Offset:]
+		block[weights] = kernel.WordOf(plain)
 	}
 	plan.Run(f.pool, block[:count], block[count:], scratch, packed)
 	runtime.KeepAlive(packed)
+	runtime.KeepAlive(plain)
 	return nil
+}
+
+// pack fills the packed copy of weights, which takes the place of the original if it holds all of that.
+func (c *contraction) pack(f *frame, plan *contract.Step, source *dense.Storage, offset int, packed *dense.Storage) {
+	plain := source.Bytes()[offset:]
+	plan.Pack(f.pool, kernel.WordOf(plain), packed.Bytes())
+	runtime.KeepAlive(plain)
 }
 
 // spare gives scratch memory that the arena's plan did not foresee.

@@ -61,7 +61,10 @@ func (b *binder) extents() []extent {
 
 // check refuses an input that is too short, since a fault in a kernel would end the process.
 func (e extent) check(input Input) {
-	have := len(input.Storage.Bytes())
+	have := input.Storage.Len()
+	if input.Storage.Pending() {
+		have = 0
+	}
 	if e.end > e.start && (input.Origin+e.start < 0 || input.Origin+e.end > have) {
 		diag.Raise(diag.Runtime, "a tensor from byte %d to byte %d is out of bounds for storage of size %d",
 			input.Origin+e.start, input.Origin+e.end, have)

@@ -27,7 +27,7 @@ func (b *binder) routine(call *loop.Call) *routine {
 	r := &routine{attr: call.Node.Attr.(*graph.RoutineAttr), in: len(call.Operands)}
 	for _, operand := range slices.Concat(call.Operands, call.Results) {
 		buffer := operand.Buffer
-		r.views = append(r.views, routineView{b.view(operand.Layout), b.addressOf(buffer).base, b.blocks[buffer.ID]})
+		r.views = append(r.views, routineView{b.view(operand.Layout), b.placeOf(buffer).base, b.blocks[buffer.ID]})
 	}
 	return r
 }

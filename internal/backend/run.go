@@ -2,6 +2,7 @@ package backend
 
 import (
 	"slices"
+	"unsafe"
 
 	"github.com/magneto/magneto/internal/dense"
 	"github.com/magneto/magneto/internal/diag"
@@ -21,9 +22,10 @@ type frame struct {
 	allocator *dense.Allocator
 	pool      *parallel.Pool
 	symbols   []int
-	// memory and bases are indexed alike. Holding the storage keeps its address valid.
+	// memory and bases are indexed alike, and held keeps the addresses valid.
 	memory []Input
 	bases  []uint64
+	held   []*byte
 
 	// arena is smallArena, unless this run needs a large one.
 	arena, smallArena *dense.Storage
@@ -60,6 +62,7 @@ func (p *Program) Run(inputs []Input, symbols []int, outputs []*dense.Storage) e
 	}
 
 	clear(f.memory)
+	clear(f.held)
 	f.shared = nil
 	if f.arena.Len() > largeArena {
 		p.machine.largeArenas.Put(f.arena)
@@ -104,9 +107,14 @@ func (p *Program) prepare(f *frame, b *binding, inputs []Input, outputs []*dense
 		f.memory = append(f.memory, Input{Storage: outputs[i]})
 	}
 
-	f.bases = append(f.bases[:0], 0)
-	for _, memory := range f.memory[arenaBase:] {
-		f.bases = append(f.bases, kernel.WordOf(memory.Storage.Bytes())+uint64(memory.Origin))
+	f.bases, f.held = append(f.bases[:0], 0), f.held[:0]
+	for base := arenaBase; base < len(f.memory); base++ {
+		var bytes []byte
+		if b.addressed[base] {
+			bytes = f.memory[base].Storage.Bytes()
+			f.held = append(f.held, unsafe.SliceData(bytes))
+		}
+		f.bases = append(f.bases, kernel.WordOf(bytes)+uint64(f.memory[base].Origin))
 	}
 }
 

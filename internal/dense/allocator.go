@@ -29,14 +29,27 @@ func (a *Allocator) New(bytes int) (*Storage, error) {
 			words [tinyBytes / 8]uint64
 			Storage
 		}{}
-		both.data, both.filled = unsafe.Slice((*byte)(unsafe.Pointer(&both.words)), bytes), true
+		both.hold(unsafe.Slice((*byte)(unsafe.Pointer(&both.words)), bytes))
 		return &both.Storage, nil
 	case bytes <= smallBytes:
-		return Wrap(make([]byte, (bytes+cacheLine-1)&^(cacheLine-1))[:bytes:bytes]), nil
+		return Wrap(make([]byte, (bytes+cacheLine-1)&^(cacheLine-1))[:bytes]), nil
 	default:
 		if block := a.pool.get(bytes); block != nil {
-			return Wrap(block[:bytes:bytes]), nil
+			s := Wrap(block[:bytes])
+			s.pooled = true
+			return s, nil
 		}
 	}
 	return nil, diag.Errorf(diag.OutOfMemory, "can't allocate memory: you tried to allocate %d bytes", bytes)
+}
+
+// Recycle takes back storage that it gave, without waiting for the collector. The caller must hold the only reference
+// to the storage and to its bytes.
+func (a *Allocator) Recycle(s *Storage) {
+	if first := s.first.Load(); s.pooled && first != nil {
+		block := unsafe.Slice(first, sizeClass(s.length))
+		s.hold(nil)
+		s.pooled = false
+		a.pool.recycle(block)
+	}
 }

@@ -3,6 +3,7 @@ package dense
 import (
 	"errors"
 	"math"
+	"runtime"
 	"testing"
 	"unsafe"
 
@@ -58,7 +59,7 @@ func TestMoreThanTheMachineHasIsRefused(t *testing.T) {
 func TestDerivedLastsUntilAWrite(t *testing.T) {
 	s, computed := Wrap(make([]byte, 8)), 0
 	derive := func(form string) {
-		s.Derived(DerivedKey{Form: form}, func() *Storage {
+		s.Derived(DerivedKey{Form: form}, func(*Storage) *Storage {
 			computed++
 			return Wrap(nil)
 		})
@@ -72,5 +73,46 @@ func TestDerivedLastsUntilAWrite(t *testing.T) {
 	s.Touch()
 	if derive("a"); computed != 3 || s.AskedBefore(DerivedKey{}) {
 		t.Errorf("computed %d times in all", computed)
+	}
+}
+
+func TestRecycledStorageIsNextInLine(t *testing.T) {
+	var a Allocator
+	s, _ := a.New(100_000)
+	address := addressOf(s.Bytes())
+	a.Recycle(s)
+	a.Recycle(s)
+	if s.Len() != 0 || addressOf(allocate(t, &a, 100_001)) != address || addressOf(allocate(t, &a, 100_001)) == address {
+		t.Error("the block was not handed out exactly once more")
+	}
+}
+
+func TestEvictedBytesComeBack(t *testing.T) {
+	var a Allocator
+	evicted := func(before func(*Storage)) *Storage {
+		s, _ := a.New(100_000)
+		s.Bytes()[0] = 1
+		before(s)
+		s.Evict(0, func(into []byte) { into[0] = 2 })
+		runtime.GC()
+		return s
+	}
+
+	var stray []byte
+	written := evicted(func(s *Storage) { stray = s.Bytes() })
+	stray[0] = 3
+	written.Touch()
+	for name, test := range map[string]struct {
+		storage *Storage
+		want    byte
+	}{
+		"rebuilt":                 {evicted(func(*Storage) {}), 2},
+		"pinned":                  {evicted((*Storage).Pin), 1},
+		"written before":          {evicted((*Storage).Touch), 1},
+		"written through a slice": {written, 3},
+	} {
+		if got := test.storage.Bytes(); len(got) != 100_000 || got[0] != test.want {
+			t.Errorf("%s: starts with %d, want %d", name, got[0], test.want)
+		}
 	}
 }

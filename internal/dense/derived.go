@@ -14,6 +14,10 @@ type derivations struct {
 	version uint64
 	entries map[DerivedKey]*Storage
 	bytes   int
+	// stale holds the entries of the version before, whose memory can serve again.
+	stale map[DerivedKey]*Storage
+
+	eviction eviction
 }
 
 // Limits on what a storage keeps, which a window that slides over it would otherwise grow without end.
@@ -24,13 +28,15 @@ const (
 )
 
 // Derived gives what compute makes of the storage, and calls it again only after a write.
-func (s *Storage) Derived(key DerivedKey, compute func() *Storage) *Storage {
+// compute may then overwrite and return its earlier result, which is otherwise nil.
+func (s *Storage) Derived(key DerivedKey, compute func(stale *Storage) *Storage) *Storage {
 	d := s.lockDerivations()
 	defer d.mutex.Unlock()
 
 	result := d.entries[key]
 	if result == nil {
-		result = compute()
+		result = compute(d.stale[key])
+		delete(d.stale, key)
 		d.entries[key] = result
 		d.bytes += result.Len()
 	}
@@ -50,16 +56,22 @@ func (s *Storage) AskedBefore(key DerivedKey) bool {
 	return asked
 }
 
-func (s *Storage) lockDerivations() *derivations {
+func (s *Storage) derivations() *derivations {
 	if s.derived.Load() == nil {
 		s.derived.CompareAndSwap(nil, &derivations{entries: map[DerivedKey]*Storage{}})
 	}
-	d := s.derived.Load()
+	return s.derived.Load()
+}
+
+func (s *Storage) lockDerivations() *derivations {
+	d := s.derivations()
 	d.mutex.Lock()
 
 	full := len(d.entries) > mostDerivations || d.bytes > derivedPerByte*s.Len()+derivedSlack
 	if version := s.Version(); version != d.version || full {
-		clear(d.entries)
+		if d.stale, d.entries = d.entries, map[DerivedKey]*Storage{}; full {
+			d.stale = nil // they are still current, and may be in use
+		}
 		d.version, d.bytes = version, 0
 	}
 	return d

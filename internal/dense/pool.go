@@ -21,6 +21,8 @@ type pool struct {
 	// handedOut counts bytes since the last collection, which took pause.
 	handedOut int
 	pause     time.Duration
+	// busy says that a block was handed out since trim last ran, and trimming that it will run again.
+	busy, trimming bool
 }
 
 const (
@@ -32,6 +34,7 @@ const (
 	leastReserve = 512 << 20
 	// memoryShare bounds both, as a fraction of the machine's memory.
 	memoryShare = 8
+	idleTime    = 10 * time.Second
 )
 
 var memoryLimit = sync.OnceValue(readMemoryLimit)
@@ -60,10 +63,20 @@ func (p *pool) get(bytes int) []byte {
 			return nil
 		}
 	}
+	p.busy = true
 	p.handedOut += size
 	p.usedBytes += size
 	runtime.SetFinalizer(&block[0], func(first *byte) { p.put(unsafe.Slice(first, size)) })
 	return block
+}
+
+func (p *pool) recycle(block []byte) {
+	runtime.SetFinalizer(&block[0], nil)
+	p.put(block)
+
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+	p.handedOut = max(p.handedOut-len(block), 0)
 }
 
 func (p *pool) budget() int {
@@ -107,6 +120,22 @@ func (p *pool) put(block []byte) {
 	}
 	p.free[len(block)] = append(p.free[len(block)], block)
 	p.freeBytes += len(block)
+	if !p.trimming {
+		p.trimming = true
+		time.AfterFunc(idleTime, p.trim)
+	}
+}
+
+// trim gives up the free blocks once nobody is asking for any.
+func (p *pool) trim() {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+
+	if p.trimming, p.busy = p.busy, false; p.trimming {
+		time.AfterFunc(idleTime, p.trim)
+	} else {
+		p.free, p.freeBytes = nil, 0
+	}
 }
 
 // collect gives up the blocks that have gone unused since last time, and takes back those that are unreachable.

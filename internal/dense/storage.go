@@ -1,13 +1,20 @@
 package dense
 
-import "sync/atomic"
+import (
+	"sync/atomic"
+	"unsafe"
+)
 
 // Storage is the memory that a tensor and its views share.
 // While a graph is recorded, new tensors have storage that is pending: it gets its bytes when the graph runs.
 type Storage struct {
-	data    []byte
-	awaited int
-	filled  bool
+	// first is nil while the bytes are pending or evicted.
+	first  atomic.Pointer[byte]
+	length int
+	filled bool
+	// pooled says that the bytes are a block of an Allocator's pool.
+	pooled  bool
+	pinned  atomic.Bool
 	version atomic.Uint64
 	derived atomic.Pointer[derivations]
 
@@ -19,29 +26,40 @@ type Storage struct {
 
 // Wrap makes storage of bytes that the caller provides, aligned for their element type.
 func Wrap(data []byte) *Storage {
-	return &Storage{data: data, filled: true}
+	s := &Storage{}
+	s.hold(data)
+	return s
+}
+
+func (s *Storage) hold(data []byte) {
+	s.length, s.filled = len(data), true
+	s.first.Store(unsafe.SliceData(data))
 }
 
 // NewPending makes storage whose bytes are still to come.
-func NewPending(bytes int) *Storage { return &Storage{awaited: bytes} }
+func NewPending(bytes int) *Storage { return &Storage{length: bytes} }
 
 // Pending reports whether the bytes are still to be computed.
 func (s *Storage) Pending() bool { return !s.filled }
 
 // Bytes gives the memory. Whoever writes to it calls Touch.
-func (s *Storage) Bytes() []byte { return s.data }
+func (s *Storage) Bytes() []byte {
+	first := s.first.Load()
+	if first == nil {
+		if first = s.recall(); first == nil {
+			return nil
+		}
+	}
+	return unsafe.Slice(first, s.length)
+}
 
 // Len gives the size in bytes, also of pending storage.
-func (s *Storage) Len() int {
-	if s.Pending() {
-		return s.awaited
-	}
-	return len(s.data)
-}
+func (s *Storage) Len() int { return s.length }
 
 // Adopt takes over the bytes of other, which must not be used again.
 func (s *Storage) Adopt(other *Storage) {
-	s.data, s.filled = other.Bytes(), true
+	s.hold(other.Bytes())
+	s.pooled = other.pooled
 	s.Touch()
 }
 
@@ -49,4 +67,9 @@ func (s *Storage) Adopt(other *Storage) {
 func (s *Storage) Version() uint64 { return s.version.Load() }
 
 // Touch records a write.
-func (s *Storage) Touch() { s.version.Add(1) }
+func (s *Storage) Touch() {
+	s.version.Add(1)
+	if s.first.Load() == nil {
+		s.recall() // the write went through a slice from before an eviction
+	}
+}

@@ -28,6 +28,7 @@ func (s *storage) address() object.Int {
 	if s.Len() == 0 {
 		return 0
 	}
+	s.Pin()
 	return object.Int(address(&s.Bytes()[0]))
 }
 
