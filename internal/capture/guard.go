@@ -1,7 +1,6 @@
 package capture
 
 import (
-	"math"
 	"reflect"
 	"slices"
 
@@ -133,7 +132,7 @@ func (g *guards) verify(t *thread, s *source) bool {
 	case v.Type() != s.class || reflect.TypeOf(v) != s.goType:
 		return false
 	case s.symbol != 0:
-		return g.readNumber(s)
+		return g.setSymbol(s.symbol-1, v)
 	case s.pinned != nil && v != s.pinned, s.frozen && s.header.Version() != s.version:
 		return false
 	case !g.wholeHolds(t, s) || !g.keysHold(t, s) || !g.partsHold(s):
@@ -146,15 +145,6 @@ func (g *guards) verify(t *thread, s *source) bool {
 		s.header = mutable.Stamp()
 	}
 	s.version, s.dirty = s.header.Version(), s.volatile
-	return true
-}
-
-func (g *guards) readNumber(s *source) bool {
-	if n, ok := s.value.(object.Int); ok {
-		g.numbers[s.symbol-1] = int(n)
-		return isSmall(int(n))
-	}
-	g.numbers[s.symbol-1] = int(math.Float64bits(float64(s.value.(object.Float))))
 	return true
 }
 

@@ -12,6 +12,10 @@ import (
 // smallLimit bounds traced ints. Python's never overflow, and a product of two of these cannot either.
 const smallLimit = 1 << 31
 
+// maxExpression is the written length beyond which a result gets a symbol of its own. Otherwise a loop
+// such as k = (k + 1) % 5 would double its expression in each round.
+const maxExpression = 48
+
 func isSmall(n int) bool { return -smallLimit < n && n < smallLimit }
 
 // varies reports whether a number should be traced.
@@ -91,7 +95,7 @@ func (r *recorder) Binary(op object.BinaryOp, a, b value) value {
 		return nil
 	}
 	apply := integerOps[op]
-	if apply == nil || !integral(x, y) {
+	if apply == nil || !integral(x, y) || len(x.String())+len(y.String()) > maxExpression {
 		return r.derive(x, y, func(t *thread, a, b value) (value, error) { return object.Binary(t, op, a, b) })
 	}
 	if (op == object.FloorDiv || op == object.Mod) && y.Int().Is(0) {
@@ -121,11 +125,12 @@ func (r *recorder) Compare(op object.CompareOp, a, b value) value {
 }
 
 // derivation is arithmetic that graph expressions cannot hold. The guards do it, as Python would: a
-// float becomes the value of a symbol, and a truth value must be the one recorded.
+// number becomes the value of a symbol, and a truth value must be the one recorded.
 type derivation struct {
 	x, y    graph.Scalar
 	compute func(t *thread, a, b value) (value, error)
 	symbol  int
+	class   *object.Type
 	truth   value
 }
 
@@ -143,9 +148,15 @@ func (r *recorder) derive(x, y graph.Scalar, compute func(t *thread, a, b value)
 		d.truth = number
 	case object.Float:
 		result = r.traced(symbols.NewFloat(float64(number)))
+	case object.Int:
+		if !isSmall(int(number)) {
+			return nil
+		}
+		result = r.traced(graph.IntScalar(symbols.NewInt(int(number))))
 	default:
 		return nil
 	}
+	d.class = result.Type()
 	r.guards.derived = append(r.guards.derived, d)
 	return r.taint(result, x, y)
 }
@@ -153,11 +164,25 @@ func (r *recorder) derive(x, y graph.Scalar, compute func(t *thread, a, b value)
 func (g *guards) numbersHold(t *thread) bool {
 	for _, d := range g.derived {
 		result := d.evaluate(t, g.numbers)
-		if number, isFloat := result.(object.Float); isFloat && d.truth == nil {
-			g.numbers[d.symbol] = int(math.Float64bits(float64(number)))
-		} else if result == nil || result != d.truth {
+		if result == nil || result.Type() != d.class {
+			return false
+		}
+		if result != d.truth && !g.setSymbol(d.symbol, result) {
 			return false
 		}
 	}
 	return g.symbols.Hold(g.numbers)
+}
+
+// setSymbol gives a symbol its value in this call, and reports false if that is no number it can hold.
+func (g *guards) setSymbol(symbol int, number value) bool {
+	switch number := number.(type) {
+	case object.Int:
+		g.numbers[symbol] = int(number)
+		return isSmall(int(number))
+	case object.Float:
+		g.numbers[symbol] = int(math.Float64bits(float64(number)))
+		return true
+	}
+	return false
 }

@@ -119,6 +119,10 @@ func (s *Symbols) intOf(a *atom) Int {
 	return s.sum(a.hint, []term{{1, []*atom{a}}})
 }
 
+// longestOperands is the written length beyond which a function's operands become constants, under guards.
+// A loop can double an expression in each round, and with it the cost of evaluating it.
+const longestOperands = 2000
+
 func apply(f *function, a, b Int) Int {
 	hint := f.eval(a.hint, b.hint)
 	if a.IsConst() && b.IsConst() {
@@ -126,6 +130,9 @@ func apply(f *function, a, b Int) Int {
 	}
 	if a == b && f != floorDiv {
 		return a
+	}
+	if len(a.String())+len(b.String()) > longestOperands {
+		return N(f.eval(a.Value(), b.Value()))
 	}
 	s, key := symbolsOf(a, b), call{f, a, b}
 	if s.calls[key] == nil {

@@ -31,6 +31,22 @@ agree(lambda v, n: v / (1 / n if n else 1), lambda: [(ramp(3), n) for n in (2, 3
 agree(lambda v, shape: v.view(shape) + 1, lambda: [(ramp(n * 4), (n, 4)) for n in range(2, 12)], graphs=2)
 
 
+def cycle(v, k):
+    for _ in range(200):
+        k = (k * k + 1) % 11
+    return v * k, k
+
+
+def whittle(v):
+    for _ in range(40):
+        v = torch.cat([v[1::2], v[::3], v[::6]])
+    return v
+
+
+agree(cycle, lambda: [(ramp(2), k) for k in range(9)], graphs=2)
+agree(whittle, lambda: [(ramp(n),) for n in (50, 51, 52)])
+
+
 class Decoder(nn.Module):
     def __init__(self):
         super().__init__()
