@@ -79,7 +79,10 @@ func init() {
 		},
 		"_set_thread_generator": setStream,
 		"_thread_generator": func(t *object.Thread, _ object.Args) object.Value {
-			return meta.Generator(pytensor.Context(t).Defaults().Generator)
+			if stream := pytensor.Context(t).Stream; stream != nil {
+				return meta.Generator(stream)
+			}
+			return object.None
 		},
 		"_set_inference_mode": flagWriter(func(modes *dispatch.Modes, on bool) { modes.Inference = on }),
 	})

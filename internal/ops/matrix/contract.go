@@ -130,7 +130,7 @@ func contractPair(a, b ops.Value, dims []int) ops.Value {
 		shape := append(sizesAt(v, batch), graph.ProductOf(sizesAt(v, down)), graph.ProductOf(sizesAt(v, across)))
 		return v.Permute(slices.Concat(batch, down, across, absent)).Reshape(shape)
 	}
-	product := stack(a, rows, depth, columns).MatrixProduct(stack(b, depth, columns, rows))
+	product := stack(a, rows, depth, columns).Matmul(stack(b, depth, columns, rows))
 	shape := slices.Concat(sizesAt(a, batch), sizesAt(a, rows), sizesAt(b, columns))
 	return term{product.Reshape(shape), slices.Concat(batch, rows, columns)}.alignedTo(ops.Span(0, a.Rank()))
 }

@@ -3,29 +3,33 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from torch import Tensor
+from torch import Tensor, default_generator
 from torch._C import Generator, _thread_generator
 
 
+def _stream() -> Generator:
+    return _thread_generator() or default_generator
+
+
 def manual_seed(seed: int) -> Generator:
-    return _thread_generator().manual_seed(int(seed))
+    return _stream().manual_seed(int(seed))
 
 
 def seed() -> int:
     """Starts the stream from an unpredictable seed, which it returns."""
-    return _thread_generator().seed()
+    return _stream().seed()
 
 
 def initial_seed() -> int:
-    return _thread_generator().initial_seed()
+    return _stream().initial_seed()
 
 
 def get_rng_state() -> Tensor:
-    return _thread_generator().get_state()
+    return _stream().get_state()
 
 
 def set_rng_state(new_state: Tensor) -> None:
-    _thread_generator().set_state(new_state)
+    _stream().set_state(new_state)
 
 
 @contextmanager
