@@ -145,7 +145,22 @@ func (c *call) advance(at *point) outcome {
 	if o.done {
 		return o
 	}
-	return c.interpret(1)
+	return c.crossBreak(s.ending)
+}
+
+// crossBreak runs the instruction that ends a segment. A native's frame cannot be resumed, so if the
+// break lies in a function that a native calls, that function is compiled in its own right.
+func (c *call) crossBreak(ending *stop) (o outcome) {
+	if ending == nil || ending.callback == nil {
+		return c.interpret(1)
+	}
+	options := c.function.Options
+	compiled := func(t *thread, fn *object.Function, args object.Args) (value, error) {
+		return (&Function{Callable: fn, Options: options}).Call(t, args)
+	}
+	c.start()
+	o.result, o.done, o.err = c.execution.StepDiverting(&vm.Diversion{Code: ending.callback, Call: compiled})
+	return o
 }
 
 // roots are the values from which a segment reaches all that it reads.

@@ -56,8 +56,10 @@ type recorder struct {
 type stop struct {
 	reason string
 	stack  []vm.Location
-	silent bool // it is no graph break to the user
-	data   bool // the next instruction gives a number or size from a tensor's data
+	// callback is the function, called by a native, inside which it happened.
+	callback *vm.Code
+	silent   bool // it is no graph break to the user
+	data     bool // the next instruction gives a number or size from a tensor's data
 }
 
 func newRecorder(c *call, at *point, shapes Shapes) *recorder {
@@ -92,6 +94,7 @@ func (r *recorder) Break(reason string) {
 
 func (r *recorder) stop(why stop) {
 	if r.stopped == nil {
+		why.callback = r.call.execution.Callback()
 		r.stopped = &why
 	}
 	diag.Throw(object.ErrAbandoned)

@@ -63,6 +63,11 @@ func (*Code) Type() *object.Type { return CodeType }
 // Invoke runs a function of this code for a caller in Go.
 func (c *Code) Invoke(t *thread, fn *object.Function, args object.Args) (value, error) {
 	m := machineOf(t)
+	if d := m.diversion; d != nil && d.Code == c && t.Recorder == nil {
+		m.diversion = nil
+		defer func() { m.diversion = d }()
+		return d.Call(t, fn, args)
+	}
 	return m.complete(m.callFunction(fn, nil, args, thenHost))
 }
 

@@ -40,6 +40,31 @@ func (e Execution) Start(fn value, args object.Args) {
 // Step runs one instruction, and reports whether that ended the call.
 func (e Execution) Step() (result value, done bool, err error) { return e.m.settle(e.m.step()) }
 
+// Diversion takes over the calls that natives make to the functions of one code.
+type Diversion struct {
+	Code *Code
+	Call func(t *thread, fn *object.Function, args object.Args) (value, error)
+}
+
+// StepDiverting is Step with a diversion in force.
+func (e Execution) StepDiverting(d *Diversion) (result value, done bool, err error) {
+	outer := e.m.diversion
+	e.m.diversion = d
+	defer func() { e.m.diversion = outer }()
+	return e.Step()
+}
+
+// Callback returns the code of the outermost running function that a native has called during this
+// execution, or nil.
+func (e Execution) Callback() (code *Code) {
+	for f := e.m.frame; f != nil && f != e.host; f = f.back {
+		if f.then == thenHost && f.code != launcher && f.generator == nil {
+			code = f.code
+		}
+	}
+	return code
+}
+
 // Finish runs the rest of the call.
 func (e Execution) Finish() (value, error) { return e.m.run(nil) }
 

@@ -30,6 +30,7 @@ type machine struct {
 	result    value  // goes with errToHost
 	reraising bool   // the pending error already has this frame in its traceback
 	ticks     uint32
+	diversion *Diversion
 }
 
 // errToHost stops the loop when a frame that Go entered returns or yields.

@@ -83,6 +83,10 @@ def nested(v):
 agree(nested, inputs)
 
 
+# A native cannot be resumed, but the function that it calls compiles on both sides of the break.
+agree(lambda v: list(map(branch, [v, -v])), inputs, graphs=4)
+
+
 @torch.compiler.disable
 def outside(v):
     return v + torch.compiler.is_compiling()
