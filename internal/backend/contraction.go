@@ -1,6 +1,7 @@
 package backend
 
 import (
+	"fmt"
 	"runtime"
 	"slices"
 	"sync"
@@ -8,6 +9,7 @@ import (
 	"github.com/magneto/magneto/internal/backend/contract"
 	"github.com/magneto/magneto/internal/backend/loop"
 	"github.com/magneto/magneto/internal/dense"
+	"github.com/magneto/magneto/internal/graph"
 	"github.com/magneto/magneto/internal/kernel"
 )
 
@@ -24,8 +26,9 @@ type contraction struct {
 	weights word
 	// weightBytes is its size, if it fills a block of memory.
 	weightBytes int
-	// ifLasting is the plan for weights that turn out to be the same as last time, if nothing says so in advance.
+	// ifLasting is the plan for weights that turn out to be the same as last time. Their storage knows that by sighting.
 	ifLasting func() *contract.Step
+	sighting  string
 }
 
 // planContractions starts the action of each contraction. Writing their kernels is most of a first call's work,
@@ -60,14 +63,20 @@ func (b *binder) problemOf(s *step) *contract.Problem {
 	return problem
 }
 
+// planContraction packs weights only once they have been seen to last, so that neither a single call nor training
+// pays for a copy. A compiled convolution is the exception: it has to rearrange its filters in any case.
 func (p *Program) planContraction(call *loop.Call, problem *contract.Problem) *contraction {
-	c := &contraction{plan: contract.Plan(p.machine.kernels, problem)}
-	if problem.Eager && len(call.Operands) == 2 && p.onlyReads(call.Operands[weights].Buffer) {
+	c, operand := &contraction{}, &problem.Operands[weights]
+	mayLast := operand.Stable && problem.Op == graph.MatMul ||
+		problem.Eager && problem.Op != graph.Attention && p.onlyReads(call.Operands[weights].Buffer)
+	if mayLast {
+		operand.Stable, c.sighting = false, fmt.Sprint(operand.Sizes, operand.Strides)
 		c.ifLasting = sync.OnceValue(func() *contract.Step {
-			problem.Operands[weights].Stable = true
+			operand.Stable = true
 			return contract.Plan(p.machine.kernels, problem)
 		})
 	}
+	c.plan = contract.Plan(p.machine.kernels, problem)
 	return c
 }
 
@@ -105,7 +114,7 @@ func (c *contraction) run(f *frame) error {
 	c.epilogue.fill(f, block[count:])
 
 	source := f.memory[c.weights.base]
-	key := dense.DerivedKey{Offset: source.Origin + int(c.weights.value)}
+	key := dense.DerivedKey{Form: c.sighting, Offset: source.Origin + int(c.weights.value)}
 	plan, scratch := c.plan, f.bytesOf(c.scratch)
 	if c.ifLasting != nil && source.Storage.AskedBefore(key) {
 		if plan = c.ifLasting(); plan.Scratch() > len(scratch) {

@@ -266,6 +266,7 @@ func randomGraph(seed uint64, symbolic bool) *sketch {
 	}
 
 	a.tensors = []tensor{a.input(choose(a, a.dtypes...), sizes...)}
+	a.Inputs[0].Attr.(*graph.InputAttr).Stable = seed%3 == 0
 	for range 1 + a.random.IntN(12) {
 		if t := choose(a, moves...)(a, a.recent()); t.Numel().Hint() < mostElements {
 			a.tensors = append(a.tensors, t)

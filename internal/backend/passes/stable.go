@@ -27,6 +27,7 @@ func SplitStable(g *graph.Graph) *graph.Graph {
 	}
 
 	prologue := extract(g, stable, frontier)
+	g.Nodes = slices.DeleteFunc(g.Nodes, func(n *graph.Node) bool { return n.Op == graph.Check && stable[n.ID] })
 	replaceByInputs(g, frontier)
 	return prologue
 }
@@ -38,9 +39,13 @@ func findStable(g *graph.Graph) (stable, derived []bool) {
 	for _, output := range g.Outputs {
 		owned[output.ID] = output
 	}
+	// A Check can go ahead only if no other effect comes first, and a Gather only with the Checks before it.
+	effects := false
 	for id, node := range g.Nodes {
 		changing := slices.ContainsFunc(node.Inputs, func(input *graph.Node) bool { return !stable[input.ID] })
-		stable[id] = owned[id] == nil && !changing && canKeep(node)
+		stable[id] = owned[id] == nil && !changing && canKeep(node) &&
+			!(effects && (node.Op == graph.Check || node.Op == graph.Gather))
+		effects = effects || !stable[id] && (node.HasEffect() || node.Op != graph.Input && IsInputMemory(node))
 		derived[id] = stable[id] && (node.Op == graph.Input ||
 			slices.ContainsFunc(node.Inputs, func(input *graph.Node) bool { return derived[input.ID] }))
 	}
@@ -60,9 +65,8 @@ func canKeep(node *graph.Node) bool {
 	case graph.PadAttr:
 		return attr.Value.IsConst() && !slices.ContainsFunc(attr.Before, symbolic) && isCompact(node)
 	}
-	// A Gather must not be moved ahead of the Check of its indices.
-	pure := node.Op.IsPointwise() && node.Op != graph.Check || node.Op == graph.Reduce || node.Op == graph.Concat ||
-		node.Op == graph.MatMul || node.Op == graph.Conv
+	pure := node.Op.IsPointwise() || slices.Contains(
+		[]graph.Op{graph.Reduce, graph.Concat, graph.Gather, graph.MatMul, graph.Conv}, node.Op)
 	return node.Op == graph.View || node.Op == graph.Iota || pure && isCompact(node)
 }
 
