@@ -34,6 +34,9 @@ type compiled struct {
 	// last is the variant that has just run.
 	last     *variant
 	expanded bool
+	// recycler takes back the saved storage once it is released, unless some tensor has been lent it.
+	recycler *dense.Allocator
+	lent     bool
 }
 
 // relay passes a gradient on.
@@ -111,6 +114,7 @@ func (c *compiled) prepare(p *Pass) {
 // replica makes the tape that eager mode would have made, with what earlier passes would have freed released.
 func (c *compiled) replica(r Runner, inputs []Edge, detours map[link]Edge) *replica {
 	c.checkMemory()
+	c.lent = true
 	copied := &replica{inputs: inputs, detours: detours}
 	copied.replicate(c.tape, c.restoreValues(r, c.memory, c.symbols), c.symbols)
 	for step := range c.spent {
@@ -170,6 +174,9 @@ func (c *compiled) Backward(p *Pass, _ *Node, grads []ops.Value, _ []bool) []ops
 	}
 
 	results, made := v.run(inputs, c.symbols)
+	c.recycler = p.Runner.Defaults().Allocator
+	inSaved := func(r *stageResult) bool { return r != nil && r.place < len(c.edits) }
+	c.lent = c.lent || slices.ContainsFunc(v.results, inSaved)
 	for _, storage := range made {
 		p.claim(storage)
 	}
@@ -210,6 +217,16 @@ func (c *compiled) Release() {
 		c.spent[step] = true
 	}
 	if c.last = nil; len(c.spent) == c.saving {
-		c.memory = nil
+		c.dropMemory()
 	}
+}
+
+// dropMemory hands the saved storage straight to the next step of training, which spares the collector.
+func (c *compiled) dropMemory() {
+	if c.memory != nil && c.recycler != nil && !c.lent {
+		for _, saved := range c.memory[len(c.split.Inputs):] {
+			c.recycler.Recycle(saved.Storage)
+		}
+	}
+	c.memory = nil
 }
