@@ -182,9 +182,13 @@ func (c *call) start() {
 	}
 }
 
+// fail raises an error of capture's own where the call has got to, so that its frames unwind.
 func (c *call) fail(err error) outcome {
-	c.execution.Install(nil)
-	return outcome{done: true, err: err}
+	if c.execution.Top() == nil {
+		return outcome{done: true, err: err}
+	}
+	result, err := c.execution.Throw(err)
+	return outcome{result: result, done: true, err: err}
 }
 
 // toTheEnd is the number of steps of a segment that no break ends.

@@ -238,6 +238,9 @@ func (c *call) recordSegment(at *point, roots []value, shapes Shapes) (*segment,
 	for limit := toTheEnd; ; {
 		r := newRecorder(c, at, shapes)
 		s, err := r.record(roots, limit)
+		if c.t.Context.Err() != nil {
+			return nil, c.t.Poll()
+		}
 		if err != nil {
 			return nil, err
 		}

@@ -174,6 +174,7 @@ func (s *segment) run(c *call) (o outcome, replayed bool) {
 	result, err := s.recipe.apply(r)
 	switch {
 	case err != nil:
+		c.execution.Install(nil) // its frames are half written
 		return c.fail(err), true
 	case s.steps != toTheEnd:
 		c.execution.Install(result.(*vm.Frame))

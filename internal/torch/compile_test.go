@@ -1,6 +1,8 @@
 package torch_test
 
 import (
+	"context"
+	"errors"
 	"io/fs"
 	"runtime"
 	"testing"
@@ -9,6 +11,30 @@ import (
 	"github.com/magneto/magneto/internal/python/object"
 	"github.com/magneto/magneto/internal/torch"
 )
+
+func TestCancellingARecordingLeavesNoTrace(t *testing.T) {
+	interpreter := python.New(python.Config{Modules: torch.Modules(), Sources: []fs.FS{torch.Sources()}})
+	const setup = `
+import torch
+log = []
+@torch.compile(fullgraph=True)
+def f(x):
+    log.append(1)
+    for _ in range(20000):
+        pass
+    return x + torch.compiler.is_compiling()`
+	if err := interpreter.RunCode(t.Context(), setup); err != nil {
+		t.Fatal(interpreter.Traceback(err))
+	}
+	cancelled, cancel := context.WithCancel(t.Context())
+	cancel()
+	if err := interpreter.RunCode(cancelled, "f(torch.zeros(()))"); !errors.Is(err, context.Canceled) {
+		t.Fatalf("the call ended with %v", err)
+	}
+	if err := interpreter.RunCode(t.Context(), "assert f(torch.zeros(())) == 1 and log == [1]"); err != nil {
+		t.Fatal(interpreter.Traceback(err))
+	}
+}
 
 // BenchmarkCompiledCall measures what capture adds to a call. Each program leaves a function f and its argument x.
 func BenchmarkCompiledCall(b *testing.B) {

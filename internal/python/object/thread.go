@@ -128,6 +128,7 @@ func (t *Thread) Poll() error {
 		t.Unlocked(runtime.Gosched)
 	}
 	if err := t.Context.Err(); err != nil {
+		t.Break("cancellation") // an interrupt must not become part of a recording
 		interrupt := NewException(KeyboardInterrupt)
 		interrupt.Origin = err
 		if cause, ok := errors.AsType[Interrupt](context.Cause(t.Context)); ok {

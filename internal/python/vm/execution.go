@@ -68,6 +68,12 @@ func (e Execution) Callback() (code *Code) {
 // Finish runs the rest of the call.
 func (e Execution) Finish() (value, error) { return e.m.run(nil) }
 
+// Throw is Finish, with err raised in place of the next instruction.
+func (e Execution) Throw(err error) (value, error) {
+	e.m.frame.pc++
+	return e.m.run(err)
+}
+
 // Top returns the innermost frame of the call, or nil if it has none.
 func (e Execution) Top() *Frame {
 	if e.m.frame == e.host {

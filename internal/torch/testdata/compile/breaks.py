@@ -109,6 +109,16 @@ with raises(torch._dynamo.exc.Unsupported, "in branch\n    return y + 1 if y.sum
     compiled(branch, fullgraph=True)(torch.ones(1))
 assert log == []
 
+
+def late(v):
+    with torch.no_grad():
+        print(v.item())
+
+
+with raises(torch._dynamo.exc.Unsupported, "call to print()"):
+    compiled(late, fullgraph=True)(torch.ones(1))
+assert torch.is_grad_enabled()
+
 with torch.compiler.set_stance("force_eager"):
     compiled(branch, fullgraph=True)(torch.ones(1))
 expect(graphs=0)
