@@ -209,6 +209,9 @@ func (d *Dict) locate(t *Thread, key Value, access Access) (at int, hash int64, 
 		if at = probe.next(d); at < 0 {
 			return -1, hash, nil
 		}
+		if n, ok := d.entries[at].key.(Int); ok && key == Value(n) {
+			return at, hash, nil
+		}
 		version := d.version
 		equal, err := Equal(t, d.entries[at].key, key)
 		switch {

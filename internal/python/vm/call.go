@@ -53,6 +53,9 @@ func (m *machine) call(fn, self value, args object.Args, then continuation) erro
 		if generator := advancedBy(fn, args); generator != nil && then == thenPush {
 			return m.resume(generator, object.None, thenNext)
 		}
+		if then == thenPush {
+			return m.frame.give(fn.Call(m.t, args))
+		}
 	case *object.BoundMethod:
 		if function, ok := fn.Func.(*object.Function); ok {
 			return m.callFunction(function, fn.Self, args, then)
@@ -62,6 +65,9 @@ func (m *machine) call(fn, self value, args object.Args, then continuation) erro
 			return m.callFunction(function, fn, args, then)
 		}
 	case *object.Type:
+		if then == thenPush && fn == superType {
+			return m.frame.give(newSuper(m.t, fn, args))
+		}
 		if then == thenPush && !fn.IsNative() && object.IsMethodOf(fn.Type().Slot(m.t, object.SlotCall), object.TypeType) {
 			return m.instantiate(fn, args)
 		}

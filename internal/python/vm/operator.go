@@ -110,10 +110,18 @@ func (m *machine) jumpIf(f *Frame, taken bool, target int) error {
 }
 
 func forIter(m *machine, f *Frame, end int) error {
-	if generator, ok := f.top().(*Generator); ok {
-		return m.resume(generator, object.None, thenForIter)
+	var (
+		item value
+		err  error
+	)
+	switch iterator := f.top().(type) {
+	case *Generator:
+		return m.resume(iterator, object.None, thenForIter)
+	case object.Iterator:
+		item, err = iterator.Next(m.t)
+	default:
+		item, err = object.Next(m.t, iterator)
 	}
-	item, err := object.Next(m.t, f.top())
 	if item != nil || err != nil {
 		return f.give(item, err)
 	}
