@@ -24,6 +24,12 @@ var planned = map[string]func(s *sketch) []tensor{
 		weights := s.apply(graph.Exp, s.apply(graph.Sub, x, s.reduce(graph.Maximum, x, 2)))
 		return []tensor{s.apply(graph.Div, weights, s.reduce(graph.Sum, weights, 2))}
 	},
+	"channel_statistics_share_a_walk": func(s *sketch) []tensor {
+		x, grad := s.floats(4, 6, 64), s.floats(4, 6, 64)
+		shared := s.apply(graph.Abs, s.apply(graph.Neg, s.apply(graph.Mul, x, grad)))
+		total := s.apply(graph.Neg, s.reduce(graph.Sum, grad, 0, 2))
+		return []tensor{shared, s.apply(graph.Mul, shared, total), s.reduce(graph.Sum, shared, 0, 2)}
+	},
 	"epilogue_through_reshape": func(s *sketch) []tensor {
 		product := s.matMul(s.floats(12, 16), s.weights(24, 16).transpose(0, 1)).reshape(graph.Ns(3, 4, 24)...)
 		active := s.apply(graph.Max, s.apply(graph.Add, product, s.weights(24)), s.like(product, 0))

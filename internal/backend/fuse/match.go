@@ -84,7 +84,7 @@ func (m *match) pair(firsts, seconds []int) bool {
 	return len(firsts) == 0 && len(seconds) == 0
 }
 
-// unpaired lists the axes of each nest that are left, innermost first.
+// unpaired lists the axes of each nest that are left, innermost in memory first.
 func (m *match) unpaired() (firsts, seconds []int) {
 	for axis, partner := range slices.Backward(m.inSecond) {
 		if partner < 0 && m.first.Axes[axis].Size != graph.N(1) {
@@ -96,6 +96,8 @@ func (m *match) unpaired() (firsts, seconds []int) {
 			seconds = append(seconds, axis)
 		}
 	}
+	slices.SortStableFunc(firsts, func(a, b int) int { return m.first.OuterFirst(b, a) })
+	slices.SortStableFunc(seconds, func(a, b int) int { return m.second.OuterFirst(b, a) })
 	return firsts, seconds
 }
 

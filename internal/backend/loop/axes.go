@@ -79,7 +79,7 @@ func (n *Nest) Tidy() {
 		}
 	}
 	if !n.Sequential {
-		slices.SortStableFunc(order, n.outerFirst)
+		slices.SortStableFunc(order, n.OuterFirst)
 	}
 	for i := len(order) - 2; i >= 0; i-- {
 		if outer, inner := order[i], order[i+1]; n.Joins(outer, inner) {
@@ -90,8 +90,9 @@ func (n *Nest) Tidy() {
 	n.Reorder(order)
 }
 
-// outerFirst lets the accesses that move along both axes vote. A store has more say than a load.
-func (n *Nest) outerFirst(a, b int) int {
+// OuterFirst compares two axes, reduced ones last and otherwise by a vote of the accesses that move along both.
+// A store has more say than a load.
+func (n *Nest) OuterFirst(a, b int) int {
 	if n.Axes[a].Reduced != n.Axes[b].Reduced {
 		if n.Axes[a].Reduced {
 			return 1
