@@ -52,7 +52,8 @@ func (p *planner) winogradAdjoint(c *convolution, scheme cookToom) {
 			e.transformSquare(scheme.points(), scheme.filterAdjoint, func(y, x int) value {
 				return e.Load(p.wide(), w.atPoint(w.products, from, y, x), kernel.All)
 			}, func(y, x int, v value) {
-				e.deliver(target{[]value{input[0], output, e.Int(0), e.Int(0)}, []int{0, 0, y, x}}, channelDim, v, count)
+				t := target{[]value{input[0], output, e.Int(0), e.Int(0)}, []int{0, 0, y, x}}
+				e.deliver(t, channelDim, v, count)
 			})
 		})
 	})

@@ -57,6 +57,11 @@ func TestLargeMatMul(t *testing.T) {
 	crosswise.check(t, crosswise.matMulAt)
 }
 
+// padded is a plain convolution of images.
+func padded(rows, columns int) graph.ConvAttr {
+	return graph.ConvAttr{Stride: []int{1, 1}, Padding: []int{rows, columns}, Dilation: []int{1, 1}, Groups: 1}
+}
+
 func convTrial(d dice, dtype dense.DType, attr graph.ConvAttr, input, weight []int) *trial {
 	result := []int{input[0], weight[0]}
 	for i, size := range input[spatialDim:] {
@@ -127,7 +132,7 @@ func TestConv(t *testing.T) {
 func TestConvOfWholeImages(t *testing.T) {
 	for seed := range 12 {
 		d := newDice(seed)
-		attr := graph.ConvAttr{Stride: []int{1, 1}, Padding: []int{d.IntN(2), d.IntN(2)}, Dilation: []int{1, 1}, Groups: 1}
+		attr := padded(d.IntN(2), d.IntN(2))
 		images, side := oneOf(d, 3, 3, 40), 11
 		c := convTrial(d, d.floatType(), attr, []int{3, images, side, side}, []int{19, images, side, side})
 		for i, v := range c.operands {
@@ -140,9 +145,11 @@ func TestConvOfWholeImages(t *testing.T) {
 func TestWinogradAdjoint(t *testing.T) {
 	for seed, side := range []int{2, 6, 7, 8} {
 		d := newDice(seed)
-		attr := graph.ConvAttr{Stride: []int{1, 1}, Padding: []int{seed % 2, 1}, Dilation: []int{1, 1}, Groups: 1}
+		attr := padded(seed%2, 1)
 		images := 200 / side / side
-		c := convTrial(d, dense.Float32, attr, []int{70, images, side + 2 - seed%2*2, side}, []int{75, images, side, side})
+		input := []int{70, images, side + 2 - seed%2*2, side}
+		c := convTrial(d, dense.Float32, attr, input, []int{75, images, side, side})
+		c.sparsely = true
 		c.check(t, c.convAt)
 		if len(Plan(testCache, c.problem(1)).phases) < 4 {
 			t.Errorf("a side of %d did not use Winograd's method", side)
@@ -151,7 +158,7 @@ func TestWinogradAdjoint(t *testing.T) {
 }
 
 func TestWinogradInChunks(t *testing.T) {
-	attr := graph.ConvAttr{Stride: []int{1, 1}, Padding: []int{1, 1}, Dilation: []int{1, 1}, Groups: 1}
+	attr := padded(1, 1)
 	c := convTrial(newDice(1), dense.Float32, attr, []int{7, 24, 28, 27}, []int{24, 24, 3, 3})
 	if phases := Plan(testCache, c.problem(1)).phases; phases[len(phases)-1].pipeline == nil {
 		t.Fatal("the plan has no chunks")
@@ -165,10 +172,11 @@ func TestWinograd(t *testing.T) {
 	forms := map[string]bool{}
 	for seed := range 12 {
 		d := newDice(seed)
-		attr := graph.ConvAttr{Stride: []int{1, 1}, Padding: []int{d.IntN(3), 1}, Dilation: []int{1, 1}, Groups: 1}
+		attr := padded(d.IntN(3), 1)
 		inputs, outputs, side := 70+d.IntN(9), 70+d.IntN(9), oneOf(d, 5, 7)
 		image := []int{1 + d.IntN(2), inputs, side + d.IntN(3), side}
 		c := convTrial(d, dense.Float32, attr, image, []int{outputs, inputs, 3, 3})
+		c.sparsely = true
 		c.check(t, c.convAt)
 		form, _, _ := strings.Cut(Plan(testCache, c.problem(1)).PackKey(), "]")
 		forms[form] = true
@@ -269,11 +277,12 @@ func TestPortableGivesTheSameBits(t *testing.T) {
 }
 
 func TestEagerBitsDoNotDependOnPacking(t *testing.T) {
-	attr := graph.ConvAttr{Stride: []int{1, 1}, Padding: []int{1, 1}, Dilation: []int{1, 1}, Groups: 1}
+	attr := padded(1, 1)
 	for seed := range 30 {
 		d := newDice(seed)
 		product := matMulTrial(d, dense.Float32, nil, oneOf(d, 2, 3, 4, 20), 40, oneOf(d, 4, 30))
-		for _, c := range []*trial{product, convTrial(d, dense.Float32, attr, []int{1, 520, 2, 3}, []int{5, 520, 3, 3})} {
+		conv := convTrial(d, dense.Float32, attr, []int{1, 520, 2, 3}, []int{5, 520, 3, 3})
+		for _, c := range []*trial{product, conv} {
 			c.eager, c.stable = true, false
 			first := c.run(testCache, 1)
 			if c.stable = true; !slices.Equal(first, c.run(testCache, 1)) {

@@ -113,7 +113,8 @@ func (c cookToom) moments(e *emitter, products []value, count int, atZero float6
 	sums := collect(count, func(k int) value {
 		pair := [...]func(x, y value) value{e.Add, e.Sub}[k%2]
 		terms := collect(len(c), func(i int) value { return pair(products[1+2*i], products[2+2*i]) })
-		return e.combine(collect(len(c), func(i int) float64 { return weight(i) * math.Pow(c[i], float64(k)) }), terms, 1)
+		weights := collect(len(c), func(i int) float64 { return weight(i) * math.Pow(c[i], float64(k)) })
+		return e.combine(weights, terms, 1)
 	})
 	sums[0] = e.addScaled(sums[0], atZero, products[0])
 	sums[count-1] = e.Add(sums[count-1], products[len(products)-1])

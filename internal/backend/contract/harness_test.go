@@ -65,6 +65,7 @@ type trial struct {
 	result   dense.View
 	stable   bool
 	eager    bool
+	sparsely bool // compare only some results, since the reference is slow
 }
 
 // accumulating adds each result to what is there, which shows one that comes twice.
@@ -131,7 +132,11 @@ func (c *trial) check(t *testing.T, want func(index []int) (sum, scale float64))
 	}
 
 	tolerance := map[dense.DType]float64{dense.Float32: 1e-5, dense.Float64: 1e-13}[c.result.DType]
+	d := newDice(0)
 	eachIndex(c.result.Sizes, func(index []int) {
+		if c.sparsely && d.IntN(8) > 0 {
+			return
+		}
 		sum, scale := want(index)
 		if got := element(c.result, index...); !(math.Abs(got-sum) <= tolerance*scale) {
 			t.Fatalf("%s: result%v = %v, want %v", name, index, got, sum)
