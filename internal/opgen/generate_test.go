@@ -23,12 +23,14 @@ func TestGeneratedFilesAreCurrent(t *testing.T) {
 func TestFaultsNameTheirLineAndCause(t *testing.T) {
 	const good = "- func: f(Tensor self) -> Tensor\n  lowering: f\n"
 	for entry, cause := range map[string]string{
-		good:                                        "already defined",
-		"- func: g(Tensor self) -> Tensor":          "exactly one of",
-		"- func: g(Tensor self)\n  view: g":         "not of the form",
-		"- func: g(Blob x) -> ()\n  view: g":        `unknown type "Blob"`,
-		"- func: g() -> ()\n  lowring: g":           `unknown key "lowring"`,
-		"- {func: g() -> (), view: g, variants: x}": `unknown variant "x"`,
+		good:                                 "already defined",
+		"- func: g(Tensor self) -> Tensor":   "exactly one of",
+		"- func: g(Tensor self)\n  view: g":  "not of the form",
+		"- func: g(Blob x) -> ()\n  view: g": `unknown type "Blob"`,
+		"- func: g(Tensor[] self) -> Tensor[]\n  foreach: h":        "does not exist",
+		"- func: g(Tensor[] self, int n) -> Tensor[]\n  foreach: f": "no parameter for n",
+		"- func: g() -> ()\n  lowring: g":                           `unknown key "lowring"`,
+		"- {func: g() -> (), view: g, variants: x}":                 `unknown variant "x"`,
 	} {
 		root := t.TempDir()
 		if err := os.Mkdir(filepath.Join(root, "some"), 0o755); err != nil {

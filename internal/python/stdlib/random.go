@@ -1,6 +1,7 @@
 package stdlib
 
 import (
+	"cmp"
 	"crypto/rand"
 	"crypto/sha512"
 	"encoding/binary"
@@ -20,9 +21,10 @@ func init() {
 	twisterType.Define(members{
 		"__new__":     object.Constructor(newTwister),
 		"seed":        object.Method(seedTwister),
-		"random":      object.Query((*twister).uniform),
+		"random":      object.Method0(func(t *thread, m *twister) (value, error) { return m.in(t).uniform(), nil }),
 		"getrandbits": object.Method1(randomBits),
-		"getstate":    object.Query((*twister).state),
+		"getstate":    object.Method0(func(t *thread, m *twister) (value, error) { return m.in(t).state(), nil }),
+		"_stand_in":   object.Method1(setStandIn),
 		"setstate":    object.Method1(setTwisterState),
 	})
 }
@@ -33,6 +35,22 @@ const twisterWords = 624
 type twister struct {
 	words [twisterWords]uint32
 	index int
+	// standIns take its place in some threads. A data loader's workers use them to draw as separate processes would.
+	standIns map[*thread]*twister
+}
+
+func (m *twister) in(t *thread) *twister { return cmp.Or(m.standIns[t], m) }
+
+// setStandIn takes the calling thread's stand-in, or None to end that.
+func setStandIn(t *thread, m *twister, v value) (value, error) {
+	delete(m.standIns, t)
+	if other, ok := object.As[*twister](v); ok {
+		if m.standIns == nil {
+			m.standIns = map[*thread]*twister{}
+		}
+		m.standIns[t] = other
+	}
+	return object.None, nil
 }
 
 func (*twister) Type() *object.Type { return twisterType }
@@ -79,7 +97,7 @@ func seedTwister(t *thread, m *twister, args object.Args) (value, error) {
 		key = append(key, binary.BigEndian.Uint32(word))
 	}
 	slices.Reverse(key)
-	m.seed(key)
+	m.in(t).seed(key)
 	return object.None, nil
 }
 
@@ -130,7 +148,7 @@ func (m *twister) uniform() object.Float {
 
 func randomBits(t *thread, m *twister, v value) (value, error) {
 	count, err := object.Index(t, v)
-	switch {
+	switch m = m.in(t); {
 	case err != nil:
 		return nil, err
 	case count < 0:
@@ -168,6 +186,7 @@ func setTwisterState(t *thread, m *twister, v value) (value, error) {
 		}
 		words[i] = uint32(word)
 	}
-	*m = twister{[twisterWords]uint32(words[:]), int(words[twisterWords])}
+	m = m.in(t)
+	m.words, m.index = [twisterWords]uint32(words[:]), int(words[twisterWords])
 	return object.None, nil
 }

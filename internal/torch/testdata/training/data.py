@@ -1,5 +1,6 @@
 """Loaders yield PyTorch's batches, and leave its random stream where PyTorch does."""
 
+import random
 from collections import OrderedDict, namedtuple
 
 import torch
@@ -15,7 +16,7 @@ class Noisy(Dataset[int]):
         return 7
 
     def __getitem__(self, index):
-        return 100 * index + torch.randint(100, ()).item()
+        return 100 * index + torch.randint(50, ()).item() + random.randrange(50)
 
 
 class Stream(IterableDataset):
@@ -59,9 +60,10 @@ DataLoader(Stream(), None, num_workers=2)
 results = {}
 for case in CASES:
     torch.manual_seed(1)
+    random.seed(1)
     loader = eval(case)
     epochs = [[batch for batch in loader] for _ in range(2)]
-    results[case] = [epochs, torch.randint(1000, ()), "Stream" in case or len(loader)]
+    results[case] = [epochs, torch.randint(1000, ()), random.random(), "Stream" in case or len(loader)]
 compare(__file__, results)
 
 Pair = namedtuple("Pair", "x name")

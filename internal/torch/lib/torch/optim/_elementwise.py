@@ -10,8 +10,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-type Setting = float | Tensor
-type Table = dict[str, Any]
+Setting = float | Tensor
+Table = dict[str, "Any"]
 
 # The settings that must not be negative, as errors name them.
 _NOT_NEGATIVE = {

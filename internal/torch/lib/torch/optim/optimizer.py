@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import OrderedDict, defaultdict
+from collections.abc import Iterable
 from functools import wraps
 
 import torch
@@ -11,14 +12,14 @@ from torch.utils.hooks import RemovableHandle
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Iterable
+    from collections.abc import Callable
     from typing import Any
 
     Hook = Callable[..., Any]
     Hooks = OrderedDict[int, Hook]
 
-type ParamsT = Iterable[Tensor] | Iterable[dict[str, Any]] | Iterable[tuple[str, Tensor]]
-type StateDict = dict[str, Any]
+StateDict = dict[str, "Any"]
+ParamsT = Iterable[Tensor] | Iterable[StateDict] | Iterable[tuple[str, Tensor]]
 
 
 class _Required:

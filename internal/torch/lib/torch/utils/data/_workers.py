@@ -37,14 +37,16 @@ class _Job:
 
 
 class Worker:
-    """Like a process, it has its own stream of random numbers, and its own (shallow) copy of the dataset."""
+    """Like a process, it has its own streams of random numbers, and a (shallow) copy of the dataset."""
 
     def __init__(self, id: int, num_workers: int, seed: int, dataset: Any, setup: Callable[[int], None] | None) -> None:
+        import random
         from copy import copy
 
         self.id, self.num_workers, self.seed, self.dataset = id, num_workers, seed, copy(dataset)
         self._setup = setup
         self._generator = torch.Generator().manual_seed(seed)
+        self._random, self._use_random = random.Random(seed), vars(random)["_inst"]._stand_in
         self._jobs: deque[_Job] = deque()
         self._lock, self._is_running = Lock(), False
 
@@ -67,8 +69,10 @@ class Worker:
 
     def drain(self) -> None:
         _set_thread_generator(self._generator)
+        self._use_random(self._random)
         while job := self._take():
             job.run()
+        self._use_random(None)
 
     def _take(self) -> _Job | None:
         with self._lock:
