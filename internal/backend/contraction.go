@@ -67,7 +67,8 @@ func (b *binder) problemOf(s *step) *contract.Problem {
 // pays for a copy. A compiled convolution is the exception: it has to rearrange its filters in any case.
 func (p *Program) planContraction(call *loop.Call, problem *contract.Problem) *contraction {
 	c, operand := &contraction{}, &problem.Operands[weights]
-	mayLast := operand.Stable && problem.Op == graph.MatMul ||
+	firstRun := p.bindings.Load() == nil
+	mayLast := operand.Stable && problem.Op == graph.MatMul && firstRun ||
 		problem.Eager && problem.Op != graph.Attention && p.onlyReads(call.Operands[weights].Buffer)
 	if mayLast {
 		operand.Stable, c.sighting = false, fmt.Sprint(operand.Sizes, operand.Strides)
