@@ -64,10 +64,11 @@ func TestLargeNestsAreShared(t *testing.T) {
 	for _, sizes := range [][]int{{601, 67}, {2, 3, 131, 45}, {1, 70_001}} {
 		s := newSketch(2)
 		x, last := s.floats(sizes...), len(sizes)-1
+		dense.Elements[float32](s.storages[0])[30_000] = 9
 		centred := s.apply(graph.Sub, x, s.reduce(graph.Maximum, x, last))
 		turned := x.transpose(0, last)
 		s.finish(centred, s.reduce(graph.Sum, x, 0), s.reduce(graph.Sum, centred, 0, last),
-			s.reduce(graph.ArgMin, x, last), s.apply(graph.Neg, turned))
+			s.reduce(graph.ArgMin, x, last), s.reduce(graph.ArgMax, turned, 0, last), s.apply(graph.Neg, turned))
 		agree(t, s, m, Options{}, nil)
 		agree(t, s, m, Options{Eager: true}, nil)
 	}

@@ -118,24 +118,6 @@ func (r *rewriter) check(old *graph.Node) *graph.Node {
 	return inputs[0]
 }
 
-func (r *rewriter) reduce(old *graph.Node) *graph.Node {
-	attr, x := old.Attr.(graph.ReduceAttr), r.values[old.Inputs[0].ID]
-	several := slices.ContainsFunc(attr.Dims, func(dim int) bool { return x.Sizes[dim] != graph.N(1) })
-	switch {
-	case x.IsEmpty():
-		return r.constant(old.Layout, attr.Combine.Identity(old.DType))
-	case several:
-		return r.add(graph.Reduce, r.layoutFor(old), attr, x)
-	case attr.Combine == graph.ArgMin || attr.Combine == graph.ArgMax:
-		return r.zeros(old)
-	case attr.Combine == graph.Sum && old.DType.IsFloat():
-		// A sum starts from +0, which a lone -0 does not survive.
-		return r.add(graph.Add, old.Layout, nil, r.cast(x, old.DType), r.zeros(old))
-	default:
-		return r.cast(x, old.DType)
-	}
-}
-
 // rearrange rewrites a Concat, a Pad or a Gather.
 func (r *rewriter) rearrange(old *graph.Node) *graph.Node {
 	inputs := slices.DeleteFunc(r.inputs(old), (*graph.Node).IsEmpty)
