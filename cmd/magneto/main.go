@@ -34,7 +34,7 @@ func execute(args []string) int {
 	parser := kong.Must(&line, kong.Name("magneto"),
 		kong.Description("Magneto runs and compiles PyTorch programs, without Python or libtorch."))
 	if len(args) == 0 {
-		args = []string{"--help"}
+		args = []string{"run"}
 	}
 	args, line.Run.programArgs = splitProgramArgs(args)
 	command, err := parser.Parse(args)

@@ -21,8 +21,9 @@ type runCommand struct {
 	Code       *string  `short:"c" placeholder:"CODE" xor:"program" help:"Run this source text."`
 	Module     string   `short:"m" placeholder:"MODULE" xor:"program" help:"Run this module."`
 	Unbuffered bool     `short:"u" help:"Write output at once, also to a pipe or a file."`
+	Venv       string   `placeholder:"DIR" help:"Import packages from this virtual environment, not from the active one."`
 	CPUProfile string   `name:"cpuprofile" env:"MAGNETO_CPUPROFILE" hidden:"" help:"Write a Go CPU profile here."`
-	File       string   `arg:"" optional:"" help:"The program, or - to read it from standard input."`
+	File       string   `arg:"" optional:"" help:"The program, or - to read it from standard input. Without one, a prompt starts."`
 	Args       []string `arg:"" optional:"" help:"The program's own arguments."`
 
 	programArgs []string
@@ -38,6 +39,8 @@ func splitProgramArgs(args []string) (own, program []string) {
 				flag = "--module="
 			}
 			return append(args[:i:i], flag+args[i+1]), args[i+2:]
+		case arg == "--venv":
+			i++
 		case arg == "-" || !strings.HasPrefix(arg, "-"):
 			return args[:i+1], args[i+1:]
 		}
@@ -45,7 +48,7 @@ func splitProgramArgs(args []string) (own, program []string) {
 	return args, nil
 }
 
-// program is something to run, with what Python puts first in sys.argv and in sys.path for it.
+// program is something to run, with what Python puts first in sys.argv and in sys.path for it. Zero is the prompt.
 type program struct {
 	name, directory string
 	run             func(in *python.Interpreter, ctx context.Context) error
@@ -67,7 +70,7 @@ func (c *runCommand) program() (program, error) {
 		source, err := io.ReadAll(os.Stdin)
 		return fromText("-", strings.TrimPrefix(string(source), "\ufeff")), err
 	case c.File == "":
-		return program{}, errors.New("run needs a file, -c CODE or -m MODULE")
+		return program{}, nil
 	}
 	directory, err := scriptDirectory(c.File)
 	run := func(in *python.Interpreter, ctx context.Context) error { return in.RunFile(ctx, c.File) }
@@ -93,6 +96,10 @@ func (c *runCommand) Run() error {
 	if err != nil {
 		return err
 	}
+	packages, err := sitePackages(c.Venv)
+	if err != nil {
+		return err
+	}
 	stopProfile, err := startProfile(c.CPUProfile)
 	if err != nil {
 		return err
@@ -102,16 +109,22 @@ func (c *runCommand) Run() error {
 
 	out := newOutput(os.Stdout, c.Unbuffered || os.Getenv("PYTHONUNBUFFERED") != "")
 	interpreter := python.New(python.Config{
-		Modules: torch.Modules(),
-		Sources: []fs.FS{torch.Sources()},
-		Path:    append([]string{program.directory}, searchPath()...),
-		Argv:    slices.Concat([]string{program.name}, c.Args, c.programArgs),
-		Stdin:   os.Stdin,
-		Stdout:  out,
-		Stderr:  after{out, os.Stderr},
+		Modules:  torch.Modules(),
+		Sources:  []fs.FS{torch.Sources()},
+		Path:     append([]string{program.directory}, searchPath()...),
+		Packages: packages,
+		Argv:     slices.Concat([]string{program.name}, c.Args, c.programArgs),
+		Stdin:    os.Stdin,
+		Stdout:   out,
+		Stderr:   after{out, os.Stderr},
 	})
 	interrupts := watchInterrupts()
-	failure := program.run(interpreter, interrupts.Context())
+	var failure error
+	if program.run == nil {
+		failure = interact(interpreter, out, interrupts)
+	} else {
+		failure = program.run(interpreter, interrupts.Context())
+	}
 	status := interpreter.Exit(interrupts.Context(), failure)
 	if err := out.Flush(); err != nil && status == 0 {
 		return fmt.Errorf("writing the output: %w", err)

@@ -1,9 +1,6 @@
 package python
 
 import (
-	"io/fs"
-	"os"
-	"path/filepath"
 	"strings"
 
 	"github.com/magneto/magneto/internal/python/compile"
@@ -11,16 +8,21 @@ import (
 	"github.com/magneto/magneto/internal/python/vm"
 )
 
-// embeddedRoot stands for the embedded sources in file names and in a package's __path__.
-const embeddedRoot = "<embedded>"
-
-// importer finds and loads modules. Natives and embedded sources come before the path, so that a
-// site-packages directory on it cannot replace them with modules that need CPython.
+// importer loads modules.
+//
+// A program's own statistics.py hides the standard module from the program, but not from embedded code, which has
+// been written against no other. So a hidden standard module is kept in a table apart from sys.modules.
 type importer struct {
-	natives map[string]*object.ModuleDef
-	sources []fs.FS
-	loading map[string]*loading
+	finder
+	hidden  *object.Dict
+	loading map[request]*loading
 	awaited map[*object.Thread]*loading
+}
+
+// A request is a module's name, in sys.modules or among the hidden standard modules.
+type request struct {
+	name   string
+	hidden bool
 }
 
 // loading is a module whose body a thread is running.
@@ -29,21 +31,12 @@ type loading struct {
 	done  chan struct{}
 }
 
-// origin says what a module is made from.
-type origin struct {
-	native      *object.ModuleDef
-	file        string
-	directories []object.Value // of a package
-}
-
-func newImporter(natives []*object.ModuleDef, sources []fs.FS) *importer {
+func newImporter(f finder) *importer {
 	im := &importer{
-		natives: map[string]*object.ModuleDef{}, sources: sources,
-		loading: map[string]*loading{}, awaited: map[*object.Thread]*loading{},
+		finder: f, hidden: object.NewDict(nil),
+		loading: map[request]*loading{}, awaited: map[*object.Thread]*loading{},
 	}
-	for _, native := range append(natives, im.module()) {
-		im.natives[native.Name] = native
-	}
+	im.natives["_importer"] = im.module()
 	return im
 }
 
@@ -51,42 +44,74 @@ func parentOf(name string) string { return name[:max(strings.LastIndexByte(name,
 
 func lastPart(name string) string { return name[strings.LastIndexByte(name, '.')+1:] }
 
+func firstPart(name string) string {
+	first, _, _ := strings.Cut(name, ".")
+	return first
+}
+
 func notFound(name, detail string) error {
 	return object.ModuleNotFoundError.Newf("No module named '%s'%s", name, detail).With("name", object.NewStr(name))
 }
 
-// load returns a module, which it imports if need be. Capture sees none of this.
-func (im *importer) load(t *object.Thread, name string) (object.Value, error) {
+func (im *importer) table(t *object.Thread, r request) *object.Dict {
+	if r.hidden {
+		return im.hidden
+	}
+	return t.Runtime.Modules
+}
+
+// Import returns a module, which it imports if need be. Capture sees none of this.
+func (im *importer) Import(t *object.Thread, name string, forLibrary bool) (object.Value, error) {
 	defer t.Unrecorded()()
-	im.await(t, name)
-	switch module := t.Runtime.Modules.GetStr(t, name); {
+	return im.load(t, request{name, forLibrary && im.isHidden(t, firstPart(name))})
+}
+
+func (im *importer) load(t *object.Thread, r request) (object.Value, error) {
+	im.await(t, r)
+	table := im.table(t, r)
+	switch module := table.GetStr(t, r.name); {
 	case module == object.None:
-		return nil, notFound(name, "; None in sys.modules")
+		return nil, notFound(r.name, "; None in sys.modules")
 	case module != nil:
 		return module, nil
-	case name == "":
+	case r.name == "":
 		return nil, object.ValueError.Errorf("Empty module name")
 	}
-	found, parent, err := im.locate(t, name)
-	if module := t.Runtime.Modules.GetStr(t, name); module != nil {
+	found, parent, err := im.locate(t, r)
+	if module := table.GetStr(t, r.name); module != nil {
 		return module, nil // importing the parent imported it
 	}
 	if err == nil {
-		err = im.create(t, name, found)
+		err = im.create(t, r, found)
 	}
 	if err != nil {
 		return nil, err
 	}
-	module := object.OrNone(t.Runtime.Modules.GetStr(t, name)) // a module may put something else in its place
+	module := object.OrNone(table.GetStr(t, r.name)) // a module may put something else in its place
 	if parent != nil {
-		err = object.SetAttr(t, parent, lastPart(name), module)
+		err = object.SetAttr(t, parent, lastPart(r.name), module)
 	}
 	return module, err
 }
 
+// locate finds a module without running it. It does import the parent package, and returns that.
+func (im *importer) locate(t *object.Thread, r request) (found origin, parent object.Value, err error) {
+	switch {
+	case parentOf(r.name) != "":
+		if parent, err = im.load(t, request{parentOf(r.name), r.hidden}); err == nil {
+			found, err = im.findInPackage(t, r.name, parent)
+		}
+	case r.hidden:
+		found = im.findEmbedded(r.name)
+	default:
+		found, err = im.findTopLevel(t, r.name)
+	}
+	return found, parent, err
+}
+
 // await waits for another thread to finish a module, unless that thread is waiting for this one.
-func (im *importer) await(t *object.Thread, name string) {
-	pending := im.loading[name]
+func (im *importer) await(t *object.Thread, r request) {
+	pending := im.loading[r]
 	for blocker := pending; blocker != nil; blocker = im.awaited[blocker.owner] {
 		if blocker.owner == t {
 			return
@@ -99,18 +124,19 @@ func (im *importer) await(t *object.Thread, name string) {
 	}
 }
 
-func (im *importer) create(t *object.Thread, name string, found origin) (err error) {
-	module := object.NewModule(t, name)
-	module.Dict().SetStr(t, "__package__", object.NewStr(parentOf(name)))
+func (im *importer) create(t *object.Thread, r request, found origin) (err error) {
+	module := object.NewModule(t, r.name)
+	module.Dict().SetStr(t, "__package__", object.NewStr(parentOf(r.name)))
 	if found.directories != nil {
-		module.Dict().SetStr(t, "__package__", object.NewStr(name))
-		module.Dict().SetStr(t, "__path__", object.NewList(t, found.directories))
+		module.Dict().SetStr(t, "__package__", object.NewStr(r.name))
+		module.Dict().SetStr(t, "__path__", object.ListOf(t, found.directories, object.NewStr))
 	}
-	t.Runtime.Modules.SetStr(t, name, module)
+	im.table(t, r).SetStr(t, r.name, module)
+
 	pending := &loading{t, make(chan struct{})}
-	im.loading[name] = pending
+	im.loading[r] = pending
 	defer func() {
-		delete(im.loading, name)
+		delete(im.loading, r)
 		close(pending.done)
 	}()
 
@@ -121,7 +147,7 @@ func (im *importer) create(t *object.Thread, name string, found origin) (err err
 		err = im.execute(t, module, found.file)
 	}
 	if err != nil {
-		_, _ = t.Runtime.Modules.Delete(t, object.NewStr(name)) // a str cannot fail to hash
+		_, _ = im.table(t, r).Delete(t, object.NewStr(r.name)) // a str cannot fail to hash
 	}
 	return err
 }
@@ -141,117 +167,24 @@ func (im *importer) execute(t *object.Thread, module *object.Module, file string
 	return err
 }
 
-// locate finds a module without running it. It does import the parent package, and returns that.
-func (im *importer) locate(t *object.Thread, name string) (found origin, parent object.Value, err error) {
-	var path object.Value
-	if parentOf(name) == "" {
-		if path = loadedAttr(t, "sys", "path"); path == nil {
-			path = t.Runtime.Path
-		}
-		found = im.search(name, []object.Value{object.NewStr(embeddedRoot)})
-	} else if parent, err = im.load(t, parentOf(name)); err == nil {
-		path, err = object.LookupAttr(t, parent, "__path__")
-	}
-	found.native = im.natives[name]
-	switch {
-	case err != nil || found.exists() && parent == nil || found.native != nil && path == nil:
-		return found, parent, err
-	case path == nil:
-		return found, parent, notFound(name, "; '"+parentOf(name)+"' is not a package")
-	}
-	directories, err := object.Collect(t, path)
-	found = im.search(lastPart(name), directories)
-	if found.native = im.natives[name]; !found.exists() && err == nil {
-		err = notFound(name, "")
-	}
-	return found, parent, err
-}
-
-func (o origin) exists() bool { return o.native != nil || o.file != "" || o.directories != nil }
-
-// search looks for a module or package in each directory. Bare directories form a namespace package.
-func (im *importer) search(name string, directories []object.Value) (namespace origin) {
-	for _, entry := range directories {
-		directory, ok := object.As[*object.Str](entry)
-		if !ok || strings.ContainsAny(name, `/\`) {
-			continue
-		}
-		base := filepath.Join(directory.String(), name)
-		if absolute, err := filepath.Abs(base); err == nil && !isEmbedded(base) {
-			base = absolute
-		}
-		info := im.stat(base)
-		isDirectory := info != nil && info.IsDir()
-		if initial := filepath.Join(base, "__init__.py"); isDirectory && im.stat(initial) != nil {
-			return origin{file: initial, directories: []object.Value{object.NewStr(base)}}
-		}
-		if im.stat(base+".py") != nil {
-			return origin{file: base + ".py"}
-		}
-		if isDirectory {
-			namespace.directories = append(namespace.directories, object.NewStr(base))
-		}
-	}
-	return namespace
-}
-
-func isEmbedded(file string) bool { return strings.HasPrefix(filepath.ToSlash(file), embeddedRoot+"/") }
-
-// embedded returns the source tree that holds an embedded file, or nil, and the file's name in it.
-func (im *importer) embedded(file string) (fs.FS, string) {
-	name := filepath.ToSlash(file)[len(embeddedRoot)+1:]
-	for _, tree := range im.sources {
-		if _, err := fs.Stat(tree, name); err == nil {
-			return tree, name
-		}
-	}
-	return nil, name
-}
-
-func (im *importer) stat(file string) (info fs.FileInfo) {
-	if !isEmbedded(file) {
-		info, _ = os.Stat(file) // what cannot be examined is not there
-	} else if tree, name := im.embedded(file); tree != nil {
-		info, _ = fs.Stat(tree, name)
-	}
-	return info
-}
-
-func (im *importer) read(file string) ([]byte, error) {
-	if isEmbedded(file) {
-		if tree, name := im.embedded(file); tree != nil {
-			return fs.ReadFile(tree, name)
-		}
-	}
-	return os.ReadFile(file)
-}
-
 // module is _importer, on which importlib and linecache stand.
 func (im *importer) module() *object.ModuleDef {
 	return &object.ModuleDef{Name: "_importer", Members: object.Members{
-		// find(name) is (file or None, directories or None), and raises ModuleNotFoundError.
-		"find": object.Func1(func(t *object.Thread, name object.Value) (object.Value, error) {
-			text, err := object.ToStr(t, name)
-			if err != nil {
-				return nil, err
-			}
-			found, _, err := im.locate(t, text)
+		// find(name) is (file or None, directories or None), and raises ImportError.
+		"find": object.Method0(func(t *object.Thread, name *object.Str) (object.Value, error) {
+			found, _, err := im.locate(t, request{name: name.String()})
 			file, directories := object.None, object.None
 			if found.file != "" {
 				file = object.NewStr(found.file)
 			}
 			if found.directories != nil {
-				directories = object.NewList(t, found.directories)
+				directories = object.ListOf(t, found.directories, object.NewStr)
 			}
 			return object.NewTuple(file, directories), err
 		}),
 		// read(file) is the bytes of a source file, embedded or not.
-		"read": object.Func1(func(t *object.Thread, file object.Value) (object.Value, error) {
-			text, err := object.ToStr(t, file)
-			if err != nil {
-				return nil, err
-			}
-			source, err := im.read(text)
+		"read": object.Method0(func(_ *object.Thread, file *object.Str) (object.Value, error) {
+			source, err := im.read(file.String())
 			return object.Bytes(source), err
 		}),
 	}}

@@ -7,24 +7,26 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"runtime/debug"
+	"slices"
 
 	"github.com/magneto/magneto/internal/python/builtin"
 	"github.com/magneto/magneto/internal/python/compile"
+	"github.com/magneto/magneto/internal/python/host"
 	"github.com/magneto/magneto/internal/python/object"
-	"github.com/magneto/magneto/internal/python/stdlib"
 	"github.com/magneto/magneto/internal/python/vm"
 )
 
 // Config describes an interpreter. The zero value has the standard library, and no input or output.
 type Config struct {
-	// Modules and Sources are found before Path. If both have a name, the source runs in the native module.
+	// Modules and Sources win over all files. If both have a name, the source runs in the native module.
 	Modules []*object.ModuleDef
 	Sources []fs.FS
 
-	Path           []string
+	// Path is searched before the standard library, and Packages after it.
+	Path, Packages []string
+
 	Argv           []string
 	Stdin          io.Reader
 	Stdout, Stderr io.Writer
@@ -40,16 +42,15 @@ type Interpreter struct {
 func New(config Config) *Interpreter {
 	runtime := object.NewRuntime()
 	runtime.Argv, runtime.Stdin = config.Argv, config.Stdin
-	runtime.Path = object.NewList(nil, object.TupleOf(config.Path, object.NewStr).Items)
+	runtime.Path = object.ListOf(nil, slices.Concat(config.Path, []string{embeddedRoot}, config.Packages), object.NewStr)
 	if config.Stdout != nil {
 		runtime.Stdout = config.Stdout
 	}
 	if config.Stderr != nil {
 		runtime.Stderr = config.Stderr
 	}
-	sources := append([]fs.FS{stdlib.Sources()}, config.Sources...)
-	importer := newImporter(append(stdlib.Modules(), config.Modules...), sources)
-	runtime.Importer, runtime.ReadSource, runtime.Globals = importer.load, importer.read, vm.Globals
+	importer := newImporter(newFinder(host.Of(runtime.NewThread(context.Background())), config))
+	runtime.Importer, runtime.ReadSource, runtime.Globals = importer.Import, importer.read, vm.Globals
 
 	builtins := object.NewModule(nil, "builtins")
 	for _, members := range []object.Members{builtin.Members(), object.CoreBuiltins(), vm.Builtins} {
@@ -80,11 +81,8 @@ func (in *Interpreter) Do(ctx context.Context, work func(t *object.Thread) error
 // RunFile runs a script as __main__. The caller puts the script's directory on the path.
 func (in *Interpreter) RunFile(ctx context.Context, path string) error {
 	return in.Do(ctx, func(t *object.Thread) error {
-		absolute, err := filepath.Abs(path)
-		if err != nil {
-			return err
-		}
-		if info, err := os.Stat(absolute); err == nil && info.IsDir() {
+		absolute := host.Of(t).Abs(path)
+		if info, err := host.Of(t).Stat(absolute); err == nil && info.IsDir() {
 			absolute = filepath.Join(absolute, "__main__.py")
 		}
 		return in.importer.execute(t, mainModule(t), absolute)
@@ -109,10 +107,10 @@ const commandFile = "<string>"
 // RunModule runs a module, or a package's __main__ module, as __main__.
 func (in *Interpreter) RunModule(ctx context.Context, name string) error {
 	return in.Do(ctx, func(t *object.Thread) error {
-		found, _, err := in.importer.locate(t, name)
+		found, _, err := in.importer.locate(t, request{name: name})
 		if err == nil && found.directories != nil {
 			name += ".__main__"
-			found, _, err = in.importer.locate(t, name)
+			found, _, err = in.importer.locate(t, request{name: name})
 		}
 		if err != nil {
 			return err

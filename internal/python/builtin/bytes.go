@@ -36,11 +36,10 @@ func binaryKind(class *object.Type, wrap func(t *thread, s string) value) *strin
 
 // AsBytes returns the contents of a bytes-like value.
 func AsBytes(t *object.Thread, v object.Value) (string, bool) {
-	switch v := object.Unwrap(v).(type) {
-	case object.Bytes:
-		return string(v), true
-	case object.Buffer:
-		return string(v.Buffer(t)), true
+	if data, ok := object.As[object.Bytes](v); ok {
+		return string(data), true
+	} else if buffer, ok := object.AsBuffer(t, v); ok {
+		return string(buffer.Buffer(t)), true
 	}
 	return "", false
 }

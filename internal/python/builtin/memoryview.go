@@ -62,7 +62,8 @@ func newMemoryView(t *thread, _ *object.Type, args object.Args) (value, error) {
 	if err := args.Unpack(t, "memoryview(object)", &v); err != nil {
 		return nil, err
 	}
-	switch source := object.Unwrap(v).(type) {
+	buffer, _ := object.AsBuffer(t, v)
+	switch source := buffer.(type) {
 	case *memoryView:
 		return source, nil
 	case object.Buffer:

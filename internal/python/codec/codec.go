@@ -39,6 +39,9 @@ type UnknownHandlerError string
 
 func (e UnknownHandlerError) Error() string { return "unknown error handler name '" + string(e) + "'" }
 
+// Name returns what errors call the encoding.
+func (c *Codec) Name() string { return c.name }
+
 // Mark returns the byte order mark that Encode puts first.
 func (c *Codec) Mark() string { return c.mark }
 

@@ -4,6 +4,7 @@ package host
 
 import (
 	"errors"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -40,6 +41,18 @@ func Of(t *object.Thread) *Files { return object.State[Files](t) }
 // Restrict confines the runtime to a file system. Nil denies all access.
 func (f *Files) Restrict(system FileSystem) { *f = Files{system: system, restricted: true} }
 
+// Restricted reports whether Restrict was called.
+func (f *Files) Restricted() bool { return f.restricted }
+
+// Abs returns a clean name for a path, which is absolute unless the runtime is confined.
+func (f *Files) Abs(name string) string {
+	name = filepath.Clean(name)
+	if absolute, err := filepath.Abs(f.Resolve(name)); err == nil && !f.restricted {
+		return absolute
+	}
+	return name
+}
+
 // Resolve returns the name under which the file system knows a path.
 func (f *Files) Resolve(name string) string {
 	if f.directory == "" || name == "" || filepath.IsAbs(name) {
@@ -72,6 +85,25 @@ func (f *Files) change(name string, operate func(system FileSystem, path string)
 // OpenFile is os.OpenFile.
 func (f *Files) OpenFile(name string, flag int, perm fs.FileMode) (*os.File, error) {
 	return access(f, name, func(s FileSystem, path string) (*os.File, error) { return s.OpenFile(path, flag, perm) })
+}
+
+// ReadFile is os.ReadFile.
+func (f *Files) ReadFile(name string) ([]byte, error) {
+	return consume(f, name, func(file *os.File) ([]byte, error) { return io.ReadAll(file) })
+}
+
+// ReadDirNames returns the names in a directory.
+func (f *Files) ReadDirNames(name string) ([]string, error) {
+	return consume(f, name, func(directory *os.File) ([]string, error) { return directory.Readdirnames(0) })
+}
+
+func consume[T any](f *Files, name string, read func(*os.File) ([]T, error)) ([]T, error) {
+	file, err := f.OpenFile(name, os.O_RDONLY, 0)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = file.Close() }() // only read
+	return read(file)
 }
 
 // Stat is os.Stat.

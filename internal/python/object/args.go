@@ -208,7 +208,7 @@ func store(t *Thread, v Value, target any) (wanted string, err error) {
 		}
 		*target = s.text
 	case *[]byte:
-		buffer, ok := As[Buffer](v)
+		buffer, ok := AsBuffer(t, v)
 		if !ok {
 			return "a bytes-like object", nil
 		}

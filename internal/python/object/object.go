@@ -127,6 +127,16 @@ func As[T any](v Value) (T, bool) {
 	return inner, ok
 }
 
+// AsBuffer returns the bytes-like value behind v, which a class may provide through __buffer__.
+func AsBuffer(t *Thread, v Value) (Buffer, bool) {
+	buffer, ok := As[Buffer](v)
+	if _, isInstance := v.(*Instance); isInstance && !ok {
+		view, _ := CallSpecial(t, v, "__buffer__", Int(0)) // one that fails is not bytes-like
+		buffer, ok = view.(Buffer)
+	}
+	return buffer, ok
+}
+
 // Is is Python's identity test. Numbers have no address, so equal bits make them identical.
 func Is(a, b Value) bool {
 	if a == b {

@@ -22,8 +22,8 @@ type Runtime struct {
 	Stdout, Stderr io.Writer
 	RecursionLimit int
 
-	// Importer loads a module by its absolute name.
-	Importer func(t *Thread, name string) (Value, error)
+	// Importer loads a module by its absolute name. For the library, no file of the program hides a standard module.
+	Importer func(t *Thread, name string, forLibrary bool) (Value, error)
 	// Globals returns the globals of the innermost Python frame.
 	Globals func(t *Thread) *Dict
 	// ReadSource returns the file that a code object names, which may be an embedded one.
@@ -181,12 +181,15 @@ func (t *Thread) EnterRepr(v Value) bool {
 // LeaveRepr undoes EnterRepr.
 func (t *Thread) LeaveRepr() { t.showing = t.showing[:len(t.showing)-1] }
 
-// Import returns the module with this absolute, dotted name.
-func (t *Thread) Import(name string) (Value, error) { return t.Runtime.Importer(t, name) }
+// EmbeddedRoot stands for the embedded sources in file names, in sys.path and in a package's __path__.
+const EmbeddedRoot = "<embedded>"
 
-// ImportFrom returns one attribute of a module.
+// Import returns the module with this absolute, dotted name, as the program would import it.
+func (t *Thread) Import(name string) (Value, error) { return t.Runtime.Importer(t, name, false) }
+
+// ImportFrom returns one attribute of a module, for a native.
 func (t *Thread) ImportFrom(module, name string) (Value, error) {
-	imported, err := t.Import(module)
+	imported, err := t.Runtime.Importer(t, module, true)
 	if err != nil {
 		return nil, err
 	}

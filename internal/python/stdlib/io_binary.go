@@ -34,6 +34,7 @@ type binaryFile struct {
 	ahead              []byte
 	readable, writable bool
 	borrowed           bool // closing leaves the device open
+	isPipe             bool
 }
 
 func newBinaryFile(t *thread, raw device, flags int, name value) *binaryFile {
@@ -170,14 +171,24 @@ func (f *binaryFile) rewind(able bool, ability string) error {
 }
 
 func writeBytes(t *thread, f *binaryFile, v value) (value, error) {
-	data, ok := object.As[object.Buffer](v)
+	data, ok := object.AsBuffer(t, v)
 	if !ok {
 		return nil, object.TypeError.Errorf("a bytes-like object is required, not '%s'", object.TypeName(v))
 	} else if err := f.rewind(f.writable, "writable"); err != nil {
 		return nil, err
 	}
-	count, err := f.raw.Write(data.Buffer(t))
+	count, err := f.write(t, data.Buffer(t))
 	return object.Result(object.Int(count), err)
+}
+
+// write lets other threads run if it may wait, since one of them may have to drain the other end of a pipe.
+func (f *binaryFile) write(t *thread, data []byte) (count int, err error) {
+	if !f.isPipe {
+		return f.raw.Write(data)
+	}
+	data = slices.Clone(data)
+	t.Unlocked(func() { count, err = f.raw.Write(data) })
+	return count, err
 }
 
 func seekBytes(t *thread, f *binaryFile, args object.Args) (value, error) {

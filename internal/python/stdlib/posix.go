@@ -14,8 +14,6 @@ import (
 	"github.com/magneto/magneto/internal/python/object"
 )
 
-var statResultType = builtin.NewRecordType("os.stat_result", "st_mode", "st_size", "st_mtime", "st_mtime_ns")
-
 var posixModule = &object.ModuleDef{Name: "posix", Init: initEnvironment, Members: members{
 	"O_RDONLY": object.Int(os.O_RDONLY), "O_WRONLY": object.Int(os.O_WRONLY), "O_RDWR": object.Int(os.O_RDWR),
 	"O_APPEND": object.Int(os.O_APPEND), "O_CREAT": object.Int(os.O_CREATE), "O_EXCL": object.Int(os.O_EXCL),
@@ -25,6 +23,8 @@ var posixModule = &object.ModuleDef{Name: "posix", Init: initEnvironment, Member
 	"fspath":            object.Func1(host.FSPath).Pure(),
 	"stat":              statFunction(true),
 	"lstat":             statFunction(false),
+	"fstat":             object.Method0(statDescriptor),
+	"getuid":            object.Func0(func(*thread) (value, error) { return object.Int(os.Getuid()), nil }),
 	"listdir":           object.Func(listDirectory),
 	"readlink":          object.Func(readLink),
 	"getcwd":            object.Func0(workingDirectory),
@@ -126,41 +126,12 @@ func removeDirectory(files *host.Files, path string) error {
 	return files.Remove(path)
 }
 
-// fileKinds gives the bits of st_mode for each type of file.
-var fileKinds = map[fs.FileMode]object.Int{
-	0: 0o100000, fs.ModeDir: 0o040000, fs.ModeSymlink: 0o120000, fs.ModeNamedPipe: 0o010000,
-	fs.ModeSocket: 0o140000, fs.ModeDevice: 0o060000, fs.ModeDevice | fs.ModeCharDevice: 0o020000,
-}
-
-func statFunction(followsByDefault bool) *object.Builtin {
-	return object.Func(func(t *thread, args object.Args) (value, error) {
-		path, follows, stat := host.Path(""), followsByDefault, host.Of(t).Lstat
-		if err := args.Unpack(t, "stat(path, *, follow_symlinks?)", &path, &follows); err != nil {
-			return nil, err
-		} else if follows {
-			stat = host.Of(t).Stat
-		}
-		info, err := stat(string(path))
-		if err != nil {
-			return nil, err
-		}
-		mode, modified := fileKinds[info.Mode().Type()]|object.Int(info.Mode().Perm()), info.ModTime().UnixNano()
-		return builtin.NewRecord(t, statResultType,
-			mode, object.Int(info.Size()), object.Float(modified)/1e9, object.Int(modified)), nil
-	})
-}
-
 func listDirectory(t *thread, args object.Args) (value, error) {
 	path := host.Path(".")
 	if err := args.Unpack(t, "listdir(path??)", &path); err != nil {
 		return nil, err
 	}
-	directory, err := host.Of(t).OpenFile(string(path), os.O_RDONLY, 0)
-	if err != nil {
-		return nil, err
-	}
-	defer func() { _ = directory.Close() }() // only read
-	names, err := directory.Readdirnames(0)
+	names, err := host.Of(t).ReadDirNames(string(path))
 	return object.Result(object.ListOf(t, names, host.Text), err)
 }
 

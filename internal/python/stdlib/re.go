@@ -18,11 +18,11 @@ var (
 )
 
 var regexFlags = []struct {
-	letter, name string
-	flag         regex.Flags
+	name string
+	flag regex.Flags
 }{
-	{"I", "IGNORECASE", regex.IgnoreCase}, {"M", "MULTILINE", regex.Multiline}, {"S", "DOTALL", regex.DotAll},
-	{"U", "UNICODE", regex.Unicode}, {"X", "VERBOSE", regex.Verbose}, {"A", "ASCII", regex.ASCII},
+	{"IGNORECASE", regex.IgnoreCase}, {"MULTILINE", regex.Multiline}, {"DOTALL", regex.DotAll},
+	{"UNICODE", regex.Unicode}, {"VERBOSE", regex.Verbose}, {"ASCII", regex.ASCII},
 }
 
 // Each operation is both a method of Pattern and a function of the module, which also takes a pattern and flags.
@@ -41,17 +41,15 @@ var reModule = &object.ModuleDef{Name: "re", Init: initRe, Members: object.Pure(
 	"Match":        matchType,
 	"PatternError": patternError,
 	"error":        patternError,
-	"NOFLAG":       object.Int(0),
-	"compile":      object.Func(compilePattern),
-	"escape":       object.Func1(escapePattern),
-	"purge":        returns(object.None), // the cache bounds itself
+
+	"compile": object.Func(compilePattern),
+	"escape":  object.Func1(escapePattern),
+	"purge":   returns(object.None), // the cache bounds itself
 })}
 
 func initRe(t *thread, module *object.Module) error {
 	table := members{}
-	for _, entry := range regexFlags {
-		table[entry.letter], table[entry.name] = object.Int(entry.flag), object.Int(entry.flag)
-	}
+
 	for _, operation := range regexOperations {
 		table[operation.name] = object.Func(func(t *thread, args object.Args) (value, error) {
 			compileArgs, rest := separateArguments(args, operation.flagsAt)

@@ -30,9 +30,12 @@ func Sources() fs.FS {
 func Modules() []*object.ModuleDef {
 	return []*object.ModuleDef{
 		pickling.Module,
+		archiveModule,
+		astModule,
 		bisectModule,
 		errnoModule,
 		gcModule,
+		hashlibModule,
 		heapqModule,
 		ioModule,
 		itertoolsModule,
@@ -41,6 +44,7 @@ func Modules() []*object.ModuleDef {
 		operatorModule,
 		platformModule,
 		posixModule,
+		processModule,
 		randomModule,
 		reModule,
 		structModule,
@@ -48,7 +52,10 @@ func Modules() []*object.ModuleDef {
 		threadModule,
 		timeModule,
 		tracebackModule,
+		transcodingModule,
+		unicodedataModule,
 		weakrefModule,
+		zlibModule,
 	}
 }
 

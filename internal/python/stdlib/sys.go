@@ -3,7 +3,9 @@ package stdlib
 import (
 	"math"
 	"os"
+	"path/filepath"
 	"runtime"
+	"slices"
 	"unicode"
 
 	"github.com/magneto/magneto/internal/python/builtin"
@@ -22,26 +24,34 @@ var (
 	versionInfoType = builtin.NewRecordType("sys.version_info", "major", "minor", "micro", "releaselevel", "serial")
 	floatInfoType   = builtin.NewRecordType("sys.float_info",
 		"max", "max_exp", "max_10_exp", "min", "min_exp", "min_10_exp", "dig", "mant_dig", "epsilon", "radix", "rounds")
+	hashInfoType       = builtin.NewRecordType("sys.hash_info", "width", "modulus", "inf", "nan", "imag")
+	flagNames          = []string{"debug", "inspect", "interactive", "optimize", "verbose", "bytes_warning", "quiet", "dev_mode"}
+	flagsType          = builtin.NewRecordType("sys.flags", flagNames...)
 	implementationType = builtin.NewRecordType("sys.implementation", "name", "version", "cache_tag")
 )
 
 var sysModule = &object.ModuleDef{Name: "sys", Init: initSys, Members: members{
-	"version":               object.NewStr(pythonVersion + " (Magneto)"),
-	"hexversion":            object.Int(pythonMajor<<24 | pythonMinor<<16 | 0xf0),
-	"platform":              object.NewStr(runtime.GOOS),
-	"byteorder":             object.NewStr("little"),
-	"maxsize":               object.Int(math.MaxInt),
-	"maxunicode":            object.Int(unicode.MaxRune),
-	"getdefaultencoding":    returns(object.NewStr("utf-8")),
-	"getfilesystemencoding": returns(object.NewStr("utf-8")),
-	"gettrace":              returns(object.None),
-	"exit":                  object.Func(exit).Pure(),
-	"intern":                object.Func(intern).Pure(),
-	"exception":             object.Func0(handledException).Pure(),
-	"exc_info":              object.Func0(exceptionInfo).Pure(),
-	"excepthook":            object.Func3(exceptHook),
-	"__excepthook__":        object.Func3(exceptHook),
-	"_getframe":             object.Func(getFrame),
+	"version":                   object.NewStr(pythonVersion + " (Magneto)"),
+	"hexversion":                object.Int(pythonMajor<<24 | pythonMinor<<16 | 0xf0),
+	"platform":                  object.NewStr(runtime.GOOS),
+	"byteorder":                 object.NewStr("little"),
+	"maxsize":                   object.Int(math.MaxInt),
+	"maxunicode":                object.Int(unicode.MaxRune),
+	"getdefaultencoding":        returns(object.NewStr("utf-8")),
+	"getfilesystemencoding":     returns(object.NewStr("utf-8")),
+	"getfilesystemencodeerrors": returns(object.NewStr("surrogateescape")),
+	"float_repr_style":          object.NewStr("short"),
+	"dont_write_bytecode":       object.True,
+	"audit":                     returns(object.None), // no hook can be added
+	"getprofile":                returns(object.None),
+	"gettrace":                  returns(object.None),
+	"exit":                      object.Func(exit).Pure(),
+	"intern":                    object.Func(intern).Pure(),
+	"exception":                 object.Func0(handledException).Pure(),
+	"exc_info":                  object.Func0(exceptionInfo).Pure(),
+	"excepthook":                object.Func3(exceptHook),
+	"__excepthook__":            object.Func3(exceptHook),
+	"_getframe":                 object.Func(getFrame),
 	"getrecursionlimit": object.Func0(func(t *thread) (value, error) {
 		return object.Int(t.Runtime.RecursionLimit), nil
 	}),
@@ -54,9 +64,14 @@ func initSys(t *thread, module *object.Module) error {
 		object.Int(pythonMajor), object.Int(pythonMinor), object.Int(0), object.NewStr("final"), object.Int(0))
 	executable, _ := os.Executable() // empty if unknown, as in CPython
 	module.Define(t, members{
-		"modules":        r.Modules,
-		"path":           r.Path,
-		"argv":           object.ListOf(t, r.Argv, host.Text),
+		"modules": r.Modules,
+		"path":    r.Path,
+		"argv":    object.ListOf(t, r.Argv, host.Text),
+		"flags":   builtin.NewRecord(t, flagsType, slices.Repeat([]value{object.Int(0)}, len(flagNames))...),
+		"hash_info": builtin.NewRecord(t, hashInfoType,
+			object.Int(64), object.Int(1<<61-1), object.Int(314159), object.Int(0), object.Int(1000003)),
+		"prefix":         host.Text(filepath.Dir(executable)),
+		"base_prefix":    host.Text(filepath.Dir(executable)),
 		"warnoptions":    object.NewList(t, nil),
 		"executable":     host.Text(executable),
 		"version_info":   version,

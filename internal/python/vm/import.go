@@ -40,7 +40,8 @@ func importModule(t *thread, args object.Args) (value, error) {
 	if err != nil {
 		return nil, err
 	}
-	module, err := t.Import(name)
+	forLibrary := isEmbedded(t, globals)
+	module, err := t.Runtime.Importer(t, name, forLibrary)
 	if err != nil {
 		return nil, err
 	}
@@ -50,7 +51,17 @@ func importModule(t *thread, args object.Args) (value, error) {
 		}
 	}
 	top, _, _ := strings.Cut(name, ".")
-	return t.Import(top)
+	return t.Runtime.Importer(t, top, forLibrary)
+}
+
+// isEmbedded reports whether these are the globals of an embedded module.
+func isEmbedded(t *thread, globals *object.Dict) bool {
+	if globals == nil {
+		return false
+	}
+	defer t.Unrecorded()()
+	file, ok := globals.GetStr(t, "__file__").(*object.Str)
+	return ok && strings.HasPrefix(file.String(), object.EmbeddedRoot)
 }
 
 func absoluteName(t *thread, name string, globals *object.Dict, level int) (string, error) {
@@ -87,7 +98,7 @@ func importSubmodules(t *thread, module value, name string, wanted value) error 
 		if found, err := object.LookupAttr(t, module, child); found != nil || err != nil || child == "*" {
 			return err
 		}
-		if _, err = t.Import(name + "." + child); isMissingModule(t, err, name+"."+child) {
+		if _, err = t.Runtime.Importer(t, name+"."+child, isEmbedded(t, namespace)); isMissingModule(t, err, name+"."+child) {
 			return nil
 		}
 		return err

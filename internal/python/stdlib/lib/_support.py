@@ -15,7 +15,7 @@ _MATCH_THEMSELVES = (bool, bytearray, bytes, dict, float, frozenset, int, list, 
 
 def _load(module: str) -> Any:
     """Import on first need: no statement needs all that this module uses."""
-    return __import__(module, fromlist=["__name__"])
+    return __import__(module, globals(), fromlist=["__name__"])
 
 
 def _is_a(subject: Any, usual: Any, abstract: str) -> bool:

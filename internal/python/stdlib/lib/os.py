@@ -19,6 +19,7 @@ name, linesep, error = "posix", "\n", OSError
 sep, altsep, extsep, pathsep = path.sep, path.altsep, path.extsep, path.pathsep
 curdir, pardir, devnull = path.curdir, path.pardir, path.devnull
 SEEK_SET, SEEK_CUR, SEEK_END = range(3)
+F_OK, X_OK, W_OK, R_OK = 0, 1, 2, 4
 
 
 class _HasPath(type):
@@ -54,6 +55,33 @@ environ = _Environ(vars(posix)["environ"])
 
 def getenv(key: str, default: str | None = None) -> str | None:
     return environ.get(key, default)
+
+
+def putenv(key: str, value: str, /) -> None:
+    environ[key] = value
+
+
+def access(name: Any, mode: int) -> bool:
+    """Tell by a file's permission bits whether this user may use it in some ways."""
+    try:
+        status = posix.stat(name)
+    except OSError:
+        return False
+    granted = status.st_mode >> 6 if status.st_uid == posix.getuid() else status.st_mode
+    return (granted if posix.getuid() else granted | R_OK | W_OK) & mode == mode
+
+
+def system(command: str) -> int:
+    import subprocess
+
+    status = subprocess.call(command, shell=True)
+    return status << 8 if status > 0 else -status
+
+
+def popen(cmd: str) -> Any:
+    import subprocess
+
+    return subprocess.Popen(cmd, shell=True, text=True, stdout=subprocess.PIPE).stdout
 
 
 def fsencode(filename: Any) -> bytes:

@@ -22,6 +22,11 @@ def mktemp(suffix: str | None = None, prefix: str | None = None, dir: Any = None
     return os.path.abspath(os.path.join(dir or gettempdir(), name))
 
 
+def mkstemp(suffix: Any = None, prefix: Any = None, dir: Any = None, text: bool = False) -> tuple[int, str]:
+    path = mktemp(suffix, prefix, dir)
+    return os.open(path, os.O_RDWR | os.O_CREAT | os.O_EXCL, 0o600), path
+
+
 def mkdtemp(suffix: str | None = None, prefix: str | None = None, dir: Any = None) -> str:
     os.mkdir(path := mktemp(suffix, prefix, dir), 0o700)
     return path

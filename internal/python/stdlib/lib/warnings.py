@@ -103,7 +103,7 @@ def filterwarnings(
 
 
 def _pattern(text: str) -> Any:
-    return __import__("re").compile(text) if text else None
+    return __import__("re", globals()).compile(text) if text else None
 
 
 def simplefilter(action: str, category: Any = Warning, lineno: int = 0, append: bool = False) -> None:

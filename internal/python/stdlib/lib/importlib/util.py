@@ -57,7 +57,7 @@ def find_spec(name: str, package: str | None = None) -> ModuleSpec | None:
         import_module(parent)
     try:
         file, folders = find(name)
-    except ModuleNotFoundError:
+    except ImportError:
         return ModuleSpec(name, None) if name in sys.modules else None
     spec = ModuleSpec(name, file and SourceFileLoader(name, file), origin=file, is_package=folders is not None)
     spec.submodule_search_locations = folders

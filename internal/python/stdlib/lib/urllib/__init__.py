@@ -1,0 +1,1 @@
+"""URLs. They can be taken apart here, but not fetched."""
