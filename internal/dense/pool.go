@@ -3,6 +3,7 @@ package dense
 import (
 	"math/bits"
 	"runtime"
+	"runtime/metrics"
 	"sync"
 	"time"
 	"unsafe"
@@ -18,9 +19,9 @@ type pool struct {
 	free      map[int][][]byte
 	freeBytes int
 	usedBytes int
-	// handedOut counts bytes since the last collection, which took pause.
+	// handedOut counts bytes since the last collection, which scanned so many bytes of Go's heap.
 	handedOut int
-	pause     time.Duration
+	scanned   int
 	// busy says that a block was handed out since trim last ran, and trimming that it will run again.
 	busy, trimming bool
 }
@@ -28,8 +29,9 @@ type pool struct {
 const (
 	// leastBudget is the fewest bytes handed out between collections.
 	leastBudget = 32 << 20
-	// budgetPerNanosecond of a collection keeps collecting to about a fifth of the least time that filling blocks takes.
-	budgetPerNanosecond = 50
+	// budgetPerScanned shares the cost of a collection among enough blocks. Its time would be no measure of that cost:
+	// a busy machine would make the program grow.
+	budgetPerScanned = 20
 	// leastReserve is how many free bytes may always wait for reuse.
 	leastReserve = 512 << 20
 	// memoryShare bounds both, as a fraction of the machine's memory.
@@ -80,7 +82,7 @@ func (p *pool) recycle(block []byte) {
 }
 
 func (p *pool) budget() int {
-	return min(max(leastBudget, int(p.pause)*budgetPerNanosecond), memoryLimit()/memoryShare)
+	return min(max(leastBudget, p.scanned*budgetPerScanned), memoryLimit()/memoryShare)
 }
 
 func (p *pool) takeFree(size int) []byte {
@@ -157,7 +159,9 @@ func (p *pool) collect() {
 	case <-time.After(max(pause, time.Millisecond)):
 	}
 
+	scanned := []metrics.Sample{{Name: "/gc/scan/total:bytes"}}
+	metrics.Read(scanned)
+
 	p.mutex.Lock()
-	// One collection that the system held up must not set the budget.
-	p.pause = min(pause, max(2*p.pause, time.Millisecond))
+	p.scanned = int(scanned[0].Value.Uint64())
 }
