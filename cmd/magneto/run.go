@@ -22,6 +22,7 @@ type runCommand struct {
 	Module     string   `short:"m" placeholder:"MODULE" xor:"program" help:"Run this module."`
 	Unbuffered bool     `short:"u" help:"Write output at once, also to a pipe or a file."`
 	Venv       string   `placeholder:"DIR" help:"Import packages from this virtual environment, not from the active one."`
+	CUDAAsCPU  bool     `name:"cuda-as-cpu" help:"Put on the CPU what the program sends to a GPU."`
 	CPUProfile string   `name:"cpuprofile" env:"MAGNETO_CPUPROFILE" hidden:"" help:"Write a Go CPU profile here."`
 	File       string   `arg:"" optional:"" help:"The program, or - to read it from standard input. Without one, a prompt starts."`
 	Args       []string `arg:"" optional:"" help:"The program's own arguments."`
@@ -119,6 +120,11 @@ func (c *runCommand) Run() error {
 		Stderr:   after{out, os.Stderr},
 	})
 	interrupts := watchInterrupts()
+	if c.CUDAAsCPU {
+		if err := interpreter.Do(interrupts.Context(), torch.TreatCUDAAsCPU); err != nil {
+			return err
+		}
+	}
 	var failure error
 	if program.run == nil {
 		failure = interact(interpreter, out, interrupts)

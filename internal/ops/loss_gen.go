@@ -26,6 +26,12 @@ func init() {
 		OpTripletMarginLoss,
 		OpCosineSimilarity,
 		OpPairwiseDistance,
+		OpPdist,
+		OpMultiMarginLoss,
+		OpMultilabelMarginLoss,
+		OpPoissonNllLoss,
+		OpGaussianNllLoss,
+		OpCtcLoss,
 	)
 }
 
@@ -445,5 +451,155 @@ var OpPairwiseDistance = &Op{
 // PairwiseDistance calls pairwise_distance(Tensor x1, Tensor x2, float p=2, float eps=1e-06, bool keepdim=False) -> Tensor.
 func (v Value) PairwiseDistance(x2 any, rest ...any) Value {
 	results := invoke(v.builder, OpPairwiseDistance, []any{v, x2}, rest)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpPdist is pdist.
+var OpPdist = &Op{
+	Schema: schema.Schema{
+		Name: "pdist", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor"}},
+			{Name: "p", Type: schema.Type{Base: "float"}, Default: "2"},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil, float64(2)},
+	Kind:     Decomposition, Variants: Function,
+}
+
+// Pdist calls pdist(Tensor self, float p=2) -> Tensor.
+func (v Value) Pdist(rest ...any) Value {
+	results := invoke(v.builder, OpPdist, []any{v}, rest)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpMultiMarginLoss is multi_margin_loss.
+var OpMultiMarginLoss = &Op{
+	Schema: schema.Schema{
+		Name: "multi_margin_loss", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor"}},
+			{Name: "target", Type: schema.Type{Base: "Tensor"}},
+			{Name: "p", Type: schema.Type{Base: "int"}, Default: "1"},
+			{Name: "margin", Type: schema.Type{Base: "float"}, Default: "1"},
+			{Name: "weight", Type: schema.Type{Base: "Tensor", Optional: true}, Default: "None"},
+			{Name: "reduction", Type: schema.Type{Base: "int"}, Default: "Mean"},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil, nil, 1, float64(1), nil, 1},
+	Kind:     Decomposition, Variants: NN,
+}
+
+// MultiMarginLoss calls multi_margin_loss(Tensor self, Tensor target, int p=1, float margin=1, Tensor? weight=None, int reduction=Mean) -> Tensor.
+func (v Value) MultiMarginLoss(target any, rest ...any) Value {
+	results := invoke(v.builder, OpMultiMarginLoss, []any{v, target}, rest)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpMultilabelMarginLoss is multilabel_margin_loss.
+var OpMultilabelMarginLoss = &Op{
+	Schema: schema.Schema{
+		Name: "multilabel_margin_loss", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor"}},
+			{Name: "target", Type: schema.Type{Base: "Tensor"}},
+			{Name: "reduction", Type: schema.Type{Base: "int"}, Default: "Mean"},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil, nil, 1},
+	Kind:     Decomposition, Variants: NN,
+}
+
+// MultilabelMarginLoss calls multilabel_margin_loss(Tensor self, Tensor target, int reduction=Mean) -> Tensor.
+func (v Value) MultilabelMarginLoss(target any, rest ...any) Value {
+	results := invoke(v.builder, OpMultilabelMarginLoss, []any{v, target}, rest)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpPoissonNllLoss is poisson_nll_loss.
+var OpPoissonNllLoss = &Op{
+	Schema: schema.Schema{
+		Name: "poisson_nll_loss", Overload: "",
+		Params: []schema.Field{
+			{Name: "input", Type: schema.Type{Base: "Tensor"}},
+			{Name: "target", Type: schema.Type{Base: "Tensor"}},
+			{Name: "log_input", Type: schema.Type{Base: "bool"}},
+			{Name: "full", Type: schema.Type{Base: "bool"}},
+			{Name: "eps", Type: schema.Type{Base: "float"}},
+			{Name: "reduction", Type: schema.Type{Base: "int"}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil, nil, nil, nil, nil, nil},
+	Kind:     Decomposition, Variants: Function,
+}
+
+// PoissonNllLoss calls poisson_nll_loss(Tensor input, Tensor target, bool log_input, bool full, float eps, int reduction) -> Tensor.
+func (v Value) PoissonNllLoss(target any, logInput bool, full bool, eps float64, reduction int) Value {
+	results := invoke(v.builder, OpPoissonNllLoss, []any{v, target, logInput, full, eps, reduction}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpGaussianNllLoss is _gaussian_nll_loss.
+var OpGaussianNllLoss = &Op{
+	Schema: schema.Schema{
+		Name: "_gaussian_nll_loss", Overload: "",
+		Params: []schema.Field{
+			{Name: "input", Type: schema.Type{Base: "Tensor"}},
+			{Name: "target", Type: schema.Type{Base: "Tensor"}},
+			{Name: "variance", Type: schema.Type{Base: "Tensor"}},
+			{Name: "full", Type: schema.Type{Base: "bool"}},
+			{Name: "eps", Type: schema.Type{Base: "float"}},
+			{Name: "reduction", Type: schema.Type{Base: "int"}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil, nil, nil, nil, nil, nil},
+	Kind:     Decomposition, Variants: NN,
+}
+
+// GaussianNllLoss calls _gaussian_nll_loss(Tensor input, Tensor target, Tensor variance, bool full, float eps, int reduction) -> Tensor.
+func (v Value) GaussianNllLoss(target any, variance any, full bool, eps float64, reduction int) Value {
+	results := invoke(v.builder, OpGaussianNllLoss, []any{v, target, variance, full, eps, reduction}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpCtcLoss is ctc_loss.
+var OpCtcLoss = &Op{
+	Schema: schema.Schema{
+		Name: "ctc_loss", Overload: "",
+		Params: []schema.Field{
+			{Name: "log_probs", Type: schema.Type{Base: "Tensor"}},
+			{Name: "targets", Type: schema.Type{Base: "Tensor"}},
+			{Name: "input_lengths", Type: schema.Type{Base: "Tensor"}},
+			{Name: "target_lengths", Type: schema.Type{Base: "Tensor"}},
+			{Name: "blank", Type: schema.Type{Base: "int"}, Default: "0"},
+			{Name: "reduction", Type: schema.Type{Base: "int"}, Default: "Mean"},
+			{Name: "zero_infinity", Type: schema.Type{Base: "bool"}, Default: "False"},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil, nil, nil, nil, 0, 1, false},
+	Kind:     Decomposition, Variants: Function,
+}
+
+// CtcLoss calls ctc_loss(Tensor log_probs, Tensor targets, Tensor input_lengths, Tensor target_lengths, int blank=0, int reduction=Mean, bool zero_infinity=False) -> Tensor.
+func (v Value) CtcLoss(targets any, inputLengths any, targetLengths any, rest ...any) Value {
+	results := invoke(v.builder, OpCtcLoss, []any{v, targets, inputLengths, targetLengths}, rest)
 	return ValueArg(v.builder, results[0])
 }

@@ -21,6 +21,13 @@ func init() {
 		OpScaledDotProductAttention,
 		OpAttend,
 		OpAttendBackward,
+		OpReduceBags,
+		OpAlphaDropout,
+		OpAlphaDropoutInPlace,
+		OpFeatureAlphaDropout,
+		OpFeatureAlphaDropoutInPlace,
+		OpRrelu,
+		OpRreluInPlace,
 	)
 }
 
@@ -319,4 +326,171 @@ var OpAttendBackward = &Op{
 func (v Value) AttendBackward(query any, key any, value any, mask any, causal bool, scale float64, maskGradient bool) (Value, Value, Value, Value) {
 	results := invoke(v.builder, OpAttendBackward, []any{v, query, key, value, mask, causal, scale, maskGradient}, nil)
 	return ValueArg(v.builder, results[0]), ValueArg(v.builder, results[1]), ValueArg(v.builder, results[2]), ValueArg(v.builder, results[3])
+}
+
+// OpReduceBags is _reduce_bags.
+var OpReduceBags = &Op{
+	Schema: schema.Schema{
+		Name: "_reduce_bags", Overload: "",
+		Params: []schema.Field{
+			{Name: "rows", Type: schema.Type{Base: "Tensor"}},
+			{Name: "offsets", Type: schema.Type{Base: "Tensor"}},
+			{Name: "counted", Type: schema.Type{Base: "Tensor", Optional: true}},
+			{Name: "mode", Type: schema.Type{Base: "str"}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil, nil, nil, nil},
+	Kind:     Decomposition, Variants: NN,
+}
+
+// ReduceBags calls _reduce_bags(Tensor rows, Tensor offsets, Tensor? counted, str mode) -> Tensor.
+func (v Value) ReduceBags(offsets any, counted any, mode string) Value {
+	results := invoke(v.builder, OpReduceBags, []any{v, offsets, counted, mode}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpAlphaDropout is alpha_dropout.
+var OpAlphaDropout = &Op{
+	Schema: schema.Schema{
+		Name: "alpha_dropout", Overload: "",
+		Params: []schema.Field{
+			{Name: "input", Type: schema.Type{Base: "Tensor"}},
+			{Name: "p", Type: schema.Type{Base: "float"}},
+			{Name: "train", Type: schema.Type{Base: "bool"}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil, nil, nil},
+	Kind:     Decomposition, Variants: Function,
+}
+
+// AlphaDropout calls alpha_dropout(Tensor input, float p, bool train) -> Tensor.
+func (v Value) AlphaDropout(p float64, train bool) Value {
+	results := invoke(v.builder, OpAlphaDropout, []any{v, p, train}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpAlphaDropoutInPlace is alpha_dropout_.
+var OpAlphaDropoutInPlace = &Op{
+	Schema: schema.Schema{
+		Name: "alpha_dropout_", Overload: "",
+		Params: []schema.Field{
+			{Name: "input", Type: schema.Type{Base: "Tensor", Alias: "a", Mutable: true}},
+			{Name: "p", Type: schema.Type{Base: "float"}},
+			{Name: "train", Type: schema.Type{Base: "bool"}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor", Alias: "a", Mutable: true}},
+		},
+	},
+	Defaults: []any{nil, nil, nil},
+	Kind:     InPlace, Variants: Function,
+	Functional: OpAlphaDropout,
+}
+
+// AlphaDropoutInPlace calls the in-place form of AlphaDropout.
+func (v Value) AlphaDropoutInPlace(p float64, train bool) Value {
+	results := invoke(v.builder, OpAlphaDropoutInPlace, []any{v, p, train}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpFeatureAlphaDropout is feature_alpha_dropout.
+var OpFeatureAlphaDropout = &Op{
+	Schema: schema.Schema{
+		Name: "feature_alpha_dropout", Overload: "",
+		Params: []schema.Field{
+			{Name: "input", Type: schema.Type{Base: "Tensor"}},
+			{Name: "p", Type: schema.Type{Base: "float"}},
+			{Name: "train", Type: schema.Type{Base: "bool"}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil, nil, nil},
+	Kind:     Decomposition, Variants: Function,
+}
+
+// FeatureAlphaDropout calls feature_alpha_dropout(Tensor input, float p, bool train) -> Tensor.
+func (v Value) FeatureAlphaDropout(p float64, train bool) Value {
+	results := invoke(v.builder, OpFeatureAlphaDropout, []any{v, p, train}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpFeatureAlphaDropoutInPlace is feature_alpha_dropout_.
+var OpFeatureAlphaDropoutInPlace = &Op{
+	Schema: schema.Schema{
+		Name: "feature_alpha_dropout_", Overload: "",
+		Params: []schema.Field{
+			{Name: "input", Type: schema.Type{Base: "Tensor", Alias: "a", Mutable: true}},
+			{Name: "p", Type: schema.Type{Base: "float"}},
+			{Name: "train", Type: schema.Type{Base: "bool"}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor", Alias: "a", Mutable: true}},
+		},
+	},
+	Defaults: []any{nil, nil, nil},
+	Kind:     InPlace, Variants: Function,
+	Functional: OpFeatureAlphaDropout,
+}
+
+// FeatureAlphaDropoutInPlace calls the in-place form of FeatureAlphaDropout.
+func (v Value) FeatureAlphaDropoutInPlace(p float64, train bool) Value {
+	results := invoke(v.builder, OpFeatureAlphaDropoutInPlace, []any{v, p, train}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpRrelu is rrelu.
+var OpRrelu = &Op{
+	Schema: schema.Schema{
+		Name: "rrelu", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor"}},
+			{Name: "lower", Type: schema.Type{Base: "float"}, Default: "0.125"},
+			{Name: "upper", Type: schema.Type{Base: "float"}, Default: "0.3333333333333333"},
+			{Name: "training", Type: schema.Type{Base: "bool"}, Default: "False"},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil, float64(0.125), float64(0.3333333333333333), false},
+	Kind:     Decomposition, Variants: Function,
+}
+
+// Rrelu calls rrelu(Tensor self, float lower=0.125, float upper=0.3333333333333333, bool training=False) -> Tensor.
+func (v Value) Rrelu(rest ...any) Value {
+	results := invoke(v.builder, OpRrelu, []any{v}, rest)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpRreluInPlace is rrelu_.
+var OpRreluInPlace = &Op{
+	Schema: schema.Schema{
+		Name: "rrelu_", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor", Alias: "a", Mutable: true}},
+			{Name: "lower", Type: schema.Type{Base: "float"}, Default: "0.125"},
+			{Name: "upper", Type: schema.Type{Base: "float"}, Default: "0.3333333333333333"},
+			{Name: "training", Type: schema.Type{Base: "bool"}, Default: "False"},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor", Alias: "a", Mutable: true}},
+		},
+	},
+	Defaults: []any{nil, float64(0.125), float64(0.3333333333333333), false},
+	Kind:     InPlace, Variants: Function,
+	Functional: OpRrelu,
+}
+
+// RreluInPlace calls the in-place form of Rrelu.
+func (v Value) RreluInPlace(rest ...any) Value {
+	results := invoke(v.builder, OpRreluInPlace, []any{v}, rest)
+	return ValueArg(v.builder, results[0])
 }

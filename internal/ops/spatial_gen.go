@@ -45,6 +45,10 @@ func init() {
 		OpChannelShuffle,
 		OpPad,
 		OpResample,
+		OpMaxUnpool,
+		OpFractionalMaxPool,
+		OpGridSampler,
+		OpAffineGridGenerator,
 	)
 }
 
@@ -993,5 +997,102 @@ var OpResample = &Op{
 // Resample calls _resample(Tensor self, SymInt[] size, float[]? scale_factors, str mode, bool align_corners, bool antialias) -> Tensor.
 func (v Value) Resample(size any, scaleFactors []float64, mode string, alignCorners bool, antialias bool) Value {
 	results := invoke(v.builder, OpResample, []any{v, size, scaleFactors, mode, alignCorners, antialias}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpMaxUnpool is _max_unpool.
+var OpMaxUnpool = &Op{
+	Schema: schema.Schema{
+		Name: "_max_unpool", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor"}},
+			{Name: "indices", Type: schema.Type{Base: "Tensor"}},
+			{Name: "output_size", Type: schema.Type{Base: "SymInt", List: true}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil, nil, nil},
+	Kind:     Decomposition, Variants: NN,
+}
+
+// MaxUnpool calls _max_unpool(Tensor self, Tensor indices, SymInt[] output_size) -> Tensor.
+func (v Value) MaxUnpool(indices any, outputSize any) Value {
+	results := invoke(v.builder, OpMaxUnpool, []any{v, indices, outputSize}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpFractionalMaxPool is _fractional_max_pool.
+var OpFractionalMaxPool = &Op{
+	Schema: schema.Schema{
+		Name: "_fractional_max_pool", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor"}},
+			{Name: "kernel_size", Type: schema.Type{Base: "int", List: true}},
+			{Name: "output_size", Type: schema.Type{Base: "SymInt", List: true}},
+			{Name: "random_samples", Type: schema.Type{Base: "Tensor"}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor"}},
+			{Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil, nil, nil, nil},
+	Kind:     Decomposition, Variants: NN,
+}
+
+// FractionalMaxPool calls _fractional_max_pool(Tensor self, int[] kernel_size, SymInt[] output_size, Tensor random_samples) -> (Tensor, Tensor).
+func (v Value) FractionalMaxPool(kernelSize any, outputSize any, randomSamples any) (Value, Value) {
+	results := invoke(v.builder, OpFractionalMaxPool, []any{v, kernelSize, outputSize, randomSamples}, nil)
+	return ValueArg(v.builder, results[0]), ValueArg(v.builder, results[1])
+}
+
+// OpGridSampler is grid_sampler.
+var OpGridSampler = &Op{
+	Schema: schema.Schema{
+		Name: "grid_sampler", Overload: "",
+		Params: []schema.Field{
+			{Name: "input", Type: schema.Type{Base: "Tensor"}},
+			{Name: "grid", Type: schema.Type{Base: "Tensor"}},
+			{Name: "interpolation_mode", Type: schema.Type{Base: "int"}},
+			{Name: "padding_mode", Type: schema.Type{Base: "int"}},
+			{Name: "align_corners", Type: schema.Type{Base: "bool"}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil, nil, nil, nil, nil},
+	Kind:     Decomposition, Variants: Function,
+	Aliases: []string{"grid_sampler_2d", "grid_sampler_3d"},
+}
+
+// GridSampler calls grid_sampler(Tensor input, Tensor grid, int interpolation_mode, int padding_mode, bool align_corners) -> Tensor.
+func (v Value) GridSampler(grid any, interpolationMode int, paddingMode int, alignCorners bool) Value {
+	results := invoke(v.builder, OpGridSampler, []any{v, grid, interpolationMode, paddingMode, alignCorners}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpAffineGridGenerator is affine_grid_generator.
+var OpAffineGridGenerator = &Op{
+	Schema: schema.Schema{
+		Name: "affine_grid_generator", Overload: "",
+		Params: []schema.Field{
+			{Name: "theta", Type: schema.Type{Base: "Tensor"}},
+			{Name: "size", Type: schema.Type{Base: "SymInt", List: true}},
+			{Name: "align_corners", Type: schema.Type{Base: "bool"}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil, nil, nil},
+	Kind:     Decomposition, Variants: Function,
+}
+
+// AffineGridGenerator calls affine_grid_generator(Tensor theta, SymInt[] size, bool align_corners) -> Tensor.
+func (v Value) AffineGridGenerator(size any, alignCorners bool) Value {
+	results := invoke(v.builder, OpAffineGridGenerator, []any{v, size, alignCorners}, nil)
 	return ValueArg(v.builder, results[0])
 }

@@ -3,6 +3,7 @@ package torch
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/magneto/magneto/internal/dense"
 	"github.com/magneto/magneto/internal/diag"
@@ -116,6 +117,10 @@ func legacyDType(t *object.Thread, v object.Value) dense.DType {
 	}
 	if !isName {
 		diag.Raise(diag.Type, "dtype must be a type, str, or dtype object")
+	}
+	if kind, onGPU := strings.CutPrefix(name.String(), "torch.cuda."); onGPU {
+		meta.RequireCPU(t, object.NewStr("cuda"))
+		name = object.NewStr("torch." + kind)
 	}
 	if name.String() == "torch.Tensor" {
 		return pytensor.Context(t).DefaultDType

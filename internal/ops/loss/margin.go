@@ -1,6 +1,7 @@
 package loss
 
 import (
+	"github.com/magneto/magneto/internal/dense"
 	"github.com/magneto/magneto/internal/diag"
 	"github.com/magneto/magneto/internal/graph"
 	"github.com/magneto/magneto/internal/ops"
@@ -63,4 +64,22 @@ func cosineSimilarity(x1, x2 ops.Value, dim int, eps float64) ops.Value {
 		return x.Div(x.LinalgVectorNorm(2, []int{dim}, true).ClampMin(eps))
 	}
 	return unit(x1, sizes).Mul(unit(x2, sizes)).Sum([]int{dim}).Cast(dtype)
+}
+
+// pdist gives the distance of each row from each later one.
+func pdist(self ops.Value, p float64) ops.Value {
+	if self.Rank() != 2 || !self.DType().IsFloat() || p < 0 {
+		diag.Raise(diag.Runtime, "pdist needs a floating point matrix and a p that is not negative, "+
+			"but got %v of shape %s and p=%g", self.DType(), self.Shape(), p)
+	}
+	// Counted from the end, the pairs form a triangle whose rows hold 1, 2, 3...
+	last := self.Size(0).Value() - 1
+	pair := ops.Arange(self.Builder(), last*(last+1)/2).Flip([]int{0})
+	row := pair.Mul(8).Add(1).Cast(dense.Float64).Sqrt().Sub(1).Div(2).Cast(dense.Int64)
+	column := pair.Sub(row.Mul(row.Add(1)).FloorDivide(2))
+	differences := self.IndexSelect(0, row.Rsub(last-1)).Sub(self.IndexSelect(0, column.Rsub(last)))
+	if differences.Layout().IsEmpty() {
+		return differences.Sum([]int{1})
+	}
+	return differences.LinalgVectorNorm(p, []int{1})
 }

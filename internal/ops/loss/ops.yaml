@@ -78,3 +78,31 @@
 - func: pairwise_distance(Tensor x1, Tensor x2, float p=2, float eps=1e-06, bool keepdim=False) -> Tensor
   decomposition: pairwiseDistance
   variants: function
+
+- func: pdist(Tensor self, float p=2) -> Tensor
+  decomposition: pdist
+  variants: function
+
+- func: >-
+    multi_margin_loss(Tensor self, Tensor target, int p=1, float margin=1, Tensor? weight=None, int reduction=Mean)
+    -> Tensor
+  decomposition: multiMargin
+  variants: nn
+
+- func: multilabel_margin_loss(Tensor self, Tensor target, int reduction=Mean) -> Tensor
+  decomposition: multilabelMargin
+  variants: nn
+
+- func: poisson_nll_loss(Tensor input, Tensor target, bool log_input, bool full, float eps, int reduction) -> Tensor
+  decomposition: poisson
+  variants: function
+
+- func: _gaussian_nll_loss(Tensor input, Tensor target, Tensor variance, bool full, float eps, int reduction) -> Tensor
+  decomposition: gaussian
+  variants: nn
+
+- func: >-
+    ctc_loss(Tensor log_probs, Tensor targets, Tensor input_lengths, Tensor target_lengths, int blank=0,
+    int reduction=Mean, bool zero_infinity=False) -> Tensor
+  decomposition: ctc
+  variants: function

@@ -76,4 +76,28 @@ func init() {
 		r0 := pairwiseDistance(ops.ValueArg(b, args[0]), ops.ValueArg(b, args[1]), ops.Arg[float64](args[2]), ops.Arg[float64](args[3]), ops.Arg[bool](args[4]))
 		return []any{r0.Result()}
 	})
+	ops.OpPdist.Implement(func(b ops.Builder, args []any) []any {
+		r0 := pdist(ops.ValueArg(b, args[0]), ops.Arg[float64](args[1]))
+		return []any{r0.Result()}
+	})
+	ops.OpMultiMarginLoss.Implement(func(b ops.Builder, args []any) []any {
+		r0 := multiMargin(ops.ValueArg(b, args[0]), ops.ValueArg(b, args[1]), ops.Arg[int](args[2]), ops.Arg[float64](args[3]), ops.ValueArg(b, args[4]), ops.Arg[int](args[5]))
+		return []any{r0.Result()}
+	})
+	ops.OpMultilabelMarginLoss.Implement(func(b ops.Builder, args []any) []any {
+		r0 := multilabelMargin(ops.ValueArg(b, args[0]), ops.ValueArg(b, args[1]), ops.Arg[int](args[2]))
+		return []any{r0.Result()}
+	})
+	ops.OpPoissonNllLoss.Implement(func(b ops.Builder, args []any) []any {
+		r0 := poisson(ops.ValueArg(b, args[0]), ops.ValueArg(b, args[1]), ops.Arg[bool](args[2]), ops.Arg[bool](args[3]), ops.Arg[float64](args[4]), ops.Arg[int](args[5]))
+		return []any{r0.Result()}
+	})
+	ops.OpGaussianNllLoss.Implement(func(b ops.Builder, args []any) []any {
+		r0 := gaussian(ops.ValueArg(b, args[0]), ops.ValueArg(b, args[1]), ops.ValueArg(b, args[2]), ops.Arg[bool](args[3]), ops.Arg[float64](args[4]), ops.Arg[int](args[5]))
+		return []any{r0.Result()}
+	})
+	ops.OpCtcLoss.Implement(func(b ops.Builder, args []any) []any {
+		r0 := ctc(ops.ValueArg(b, args[0]), ops.ValueArg(b, args[1]), ops.ValueArg(b, args[2]), ops.ValueArg(b, args[3]), ops.Arg[int](args[4]), ops.Arg[int](args[5]), ops.Arg[bool](args[6]))
+		return []any{r0.Result()}
+	})
 }

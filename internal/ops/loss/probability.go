@@ -1,6 +1,8 @@
 package loss
 
 import (
+	"math"
+
 	"github.com/magneto/magneto/internal/diag"
 	"github.com/magneto/magneto/internal/ops"
 )
@@ -56,4 +58,29 @@ func binaryCrossEntropyWithLogits(self, target, weight, positiveWeight ops.Value
 		logLikelihood = weighted(logLikelihood, positiveWeight.Widen().Sub(1).Mul(y).Add(1))
 	}
 	return reduce(weighted(y.Rsub(1).Mul(x).Sub(logLikelihood), weight), reduction).Cast(target.DType())
+}
+
+func poisson(input, target ops.Value, logInput, full bool, eps float64, reduction int) ops.Value {
+	var losses ops.Value
+	if logInput {
+		losses = input.Exp().Sub(target.Mul(input))
+	} else {
+		losses = input.Sub(target.Mul(input.Add(eps).Log()))
+	}
+	if full {
+		stirling := target.Mul(target.Log()).Sub(target).Add(target.Mul(2 * math.Pi).Log().Mul(0.5))
+		losses = losses.Add(target.Le(1).Where(0, stirling))
+	}
+	return reduce(losses, reduction)
+}
+
+func gaussian(input, target, variance ops.Value, full bool, eps float64, reduction int) ops.Value {
+	// The floor changes the value, and lets the gradient through.
+	variance = variance.Checked(variance.Lt(0).LogicalNot(), "var has negative entry/entries")
+	variance = variance.Lt(eps).Where(variance.Sub(variance.Detach()).Add(eps), variance)
+	losses := variance.Log().Add(input.Sub(target).Square().Div(variance)).Mul(0.5)
+	if full {
+		losses = losses.Add(math.Log(2*math.Pi) / 2)
+	}
+	return reduce(losses, reduction)
 }

@@ -15,12 +15,18 @@ type attention struct {
 	query, key, value, mask ops.Value
 	causal                  bool
 	scale                   float64
+	// first is the position of the first query, if these are a block of the call's.
+	first graph.Int
+}
+
+func newAttention(query, key, value, mask ops.Value, causal bool, scale float64) attention {
+	return attention{query: query, key: key, value: value, mask: mask, causal: causal, scale: scale}
 }
 
 func scaledDotProductAttention(
 	query, key, value, mask ops.Value, dropoutP float64, causal bool, scale ops.Option[float64], grouped bool,
 ) ops.Value {
-	a := attention{query, key, value, mask, causal, scale.Value}
+	a := newAttention(query, key, value, mask, causal, scale.Value)
 	a.check()
 	if !scale.Given {
 		a.scale = 1 / math.Sqrt(float64(query.Size(-1).Value()))
@@ -132,7 +138,7 @@ func (a attention) weights() ops.Value {
 	scores := a.against(a.query, a.key).Mul(a.scale)
 	if a.causal {
 		queries, keys := ops.Arange(scores.Builder(), scores.Size(2)), ops.Arange(scores.Builder(), scores.Size(3))
-		scores = keys.Le(queries.Unsqueeze(1)).Where(scores, math.Inf(-1))
+		scores = keys.Le(queries.Add(a.first).Unsqueeze(1)).Where(scores, math.Inf(-1))
 	}
 	switch {
 	case !a.mask.Defined() || scores.Size(3).Is(0):
@@ -144,27 +150,6 @@ func (a attention) weights() ops.Value {
 	}
 	blind := scores.Amax([]int{3}, true).Isneginf()
 	return blind.Where(0, blind.Where(0, scores).Softmax(3))
-}
-
-// attendBackward computes the weights again, so that the forward pass keeps nothing that is quadratic in the length.
-func attendBackward(
-	grad, query, key, value, mask ops.Value, causal bool, scale float64, maskGradient bool,
-) (gradQuery, gradKey, gradValue, gradMask ops.Value) {
-	a := attention{query, key, value, mask, causal, scale}
-	weights := a.weights()
-	gradScores := a.against(grad, value).SoftmaxBackwardData(weights, 3, weights.DType())
-	if maskGradient {
-		gradMask = gradScores
-	}
-
-	// Each key and value gathers from all the queries of all the heads that share it.
-	byGroup := func(v ops.Value) ops.Value {
-		return v.Widen().Unflatten(1, []graph.Int{key.Size(1), graph.N(-1)}).Flatten(2, 3)
-	}
-	gradQuery = gradScores.Matmul(a.perHead(key)).Mul(scale)
-	gradKey = byGroup(gradScores).Transpose(2, 3).Matmul(byGroup(query)).Mul(scale)
-	gradValue = byGroup(weights).Transpose(2, 3).Matmul(byGroup(grad))
-	return gradQuery, gradKey, gradValue, gradMask
 }
 
 func (a attention) tangent(queryT, keyT, valueT, maskT ops.Value) ops.Value {

@@ -5,4 +5,4 @@
 
 - name: _attention
   query, key, value, mask: grad.AttendBackward(query, key, value, mask, causal, scale, gradInputMask[3])
-  result: attention{queryP, keyP, valueP, maskP, causal, scale}.tangent(queryT, keyT, valueT, maskT)
+  result: newAttention(queryP, keyP, valueP, maskP, causal, scale).tangent(queryT, keyT, valueT, maskT)

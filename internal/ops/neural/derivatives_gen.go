@@ -58,7 +58,7 @@ func init() {
 					scale := ops.Arg[float64](f.Args[5])
 					valueP := ops.ValueArg(f.Builder, f.Args[2])
 					valueT := ops.ValueArg(f.Builder, f.Tangents[2])
-					r0 := attention{queryP, keyP, valueP, maskP, causal, scale}.tangent(queryT, keyT, valueT, maskT)
+					r0 := newAttention(queryP, keyP, valueP, maskP, causal, scale).tangent(queryT, keyT, valueT, maskT)
 					return []any{r0.Result()}
 				}},
 		},

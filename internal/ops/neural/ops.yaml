@@ -24,12 +24,12 @@
   go: OneHotOf
 
 - func: dropout(Tensor input, float p, bool train) -> Tensor
-  decomposition: dropout
+  decomposition: dropout(elementMask)
   variants: function
   inplace: true
 
 - func: feature_dropout(Tensor input, float p, bool train) -> Tensor
-  decomposition: featureDropout
+  decomposition: dropout(channelMask)
   variants: function
   inplace: true
 
@@ -51,3 +51,23 @@
   decomposition: attendBackward
   variants: none
   go: AttendBackward
+
+- func: _reduce_bags(Tensor rows, Tensor offsets, Tensor? counted, str mode) -> Tensor
+  decomposition: reduceBags
+  variants: nn
+
+- func: alpha_dropout(Tensor input, float p, bool train) -> Tensor
+  decomposition: alphaDropout(elementMask)
+  variants: function
+  inplace: true
+
+- func: feature_alpha_dropout(Tensor input, float p, bool train) -> Tensor
+  decomposition: alphaDropout(channelMask)
+  variants: function
+  inplace: true
+
+- func: >-
+    rrelu(Tensor self, float lower=0.125, float upper=0.3333333333333333, bool training=False) -> Tensor
+  decomposition: rrelu
+  variants: function
+  inplace: true

@@ -29,11 +29,11 @@ func init() {
 		return []any{r0.Result()}
 	})
 	ops.OpDropout.Implement(func(b ops.Builder, args []any) []any {
-		r0 := dropout(ops.ValueArg(b, args[0]), ops.Arg[float64](args[1]), ops.Arg[bool](args[2]))
+		r0 := dropout(elementMask)(ops.ValueArg(b, args[0]), ops.Arg[float64](args[1]), ops.Arg[bool](args[2]))
 		return []any{r0.Result()}
 	})
 	ops.OpFeatureDropout.Implement(func(b ops.Builder, args []any) []any {
-		r0 := featureDropout(ops.ValueArg(b, args[0]), ops.Arg[float64](args[1]), ops.Arg[bool](args[2]))
+		r0 := dropout(channelMask)(ops.ValueArg(b, args[0]), ops.Arg[float64](args[1]), ops.Arg[bool](args[2]))
 		return []any{r0.Result()}
 	})
 	ops.OpScaledDotProductAttention.Implement(func(b ops.Builder, args []any) []any {
@@ -47,5 +47,21 @@ func init() {
 	ops.OpAttendBackward.Implement(func(b ops.Builder, args []any) []any {
 		r0, r1, r2, r3 := attendBackward(ops.ValueArg(b, args[0]), ops.ValueArg(b, args[1]), ops.ValueArg(b, args[2]), ops.ValueArg(b, args[3]), ops.ValueArg(b, args[4]), ops.Arg[bool](args[5]), ops.Arg[float64](args[6]), ops.Arg[bool](args[7]))
 		return []any{r0.Result(), r1.Result(), r2.Result(), r3.Result()}
+	})
+	ops.OpReduceBags.Implement(func(b ops.Builder, args []any) []any {
+		r0 := reduceBags(ops.ValueArg(b, args[0]), ops.ValueArg(b, args[1]), ops.ValueArg(b, args[2]), ops.Arg[string](args[3]))
+		return []any{r0.Result()}
+	})
+	ops.OpAlphaDropout.Implement(func(b ops.Builder, args []any) []any {
+		r0 := alphaDropout(elementMask)(ops.ValueArg(b, args[0]), ops.Arg[float64](args[1]), ops.Arg[bool](args[2]))
+		return []any{r0.Result()}
+	})
+	ops.OpFeatureAlphaDropout.Implement(func(b ops.Builder, args []any) []any {
+		r0 := alphaDropout(channelMask)(ops.ValueArg(b, args[0]), ops.Arg[float64](args[1]), ops.Arg[bool](args[2]))
+		return []any{r0.Result()}
+	})
+	ops.OpRrelu.Implement(func(b ops.Builder, args []any) []any {
+		r0 := rrelu(ops.ValueArg(b, args[0]), ops.Arg[float64](args[1]), ops.Arg[float64](args[2]), ops.Arg[bool](args[3]))
+		return []any{r0.Result()}
 	})
 }

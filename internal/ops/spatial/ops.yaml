@@ -195,3 +195,22 @@
     bool antialias) -> Tensor
   decomposition: resample
   variants: nn
+
+- func: _max_unpool(Tensor self, Tensor indices, SymInt[] output_size) -> Tensor
+  decomposition: maxUnpool
+  variants: nn
+
+- func: >-
+    _fractional_max_pool(Tensor self, int[] kernel_size, SymInt[] output_size, Tensor random_samples)
+    -> (Tensor, Tensor)
+  decomposition: fractionalMaxPool
+  variants: nn
+
+- func: grid_sampler(Tensor input, Tensor grid, int interpolation_mode, int padding_mode, bool align_corners) -> Tensor
+  decomposition: gridSampler
+  variants: function
+  aliases: grid_sampler_2d, grid_sampler_3d
+
+- func: affine_grid_generator(Tensor theta, SymInt[] size, bool align_corners) -> Tensor
+  decomposition: affineGrid
+  variants: function

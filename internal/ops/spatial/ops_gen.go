@@ -156,4 +156,20 @@ func init() {
 		r0 := resample(ops.ValueArg(b, args[0]), ops.Arg[[]graph.Int](args[1]), ops.Arg[[]float64](args[2]), ops.Arg[string](args[3]), ops.Arg[bool](args[4]), ops.Arg[bool](args[5]))
 		return []any{r0.Result()}
 	})
+	ops.OpMaxUnpool.Implement(func(b ops.Builder, args []any) []any {
+		r0 := maxUnpool(ops.ValueArg(b, args[0]), ops.ValueArg(b, args[1]), ops.Arg[[]graph.Int](args[2]))
+		return []any{r0.Result()}
+	})
+	ops.OpFractionalMaxPool.Implement(func(b ops.Builder, args []any) []any {
+		r0, r1 := fractionalMaxPool(ops.ValueArg(b, args[0]), ops.Arg[[]int](args[1]), ops.Arg[[]graph.Int](args[2]), ops.ValueArg(b, args[3]))
+		return []any{r0.Result(), r1.Result()}
+	})
+	ops.OpGridSampler.Implement(func(b ops.Builder, args []any) []any {
+		r0 := gridSampler(ops.ValueArg(b, args[0]), ops.ValueArg(b, args[1]), ops.Arg[int](args[2]), ops.Arg[int](args[3]), ops.Arg[bool](args[4]))
+		return []any{r0.Result()}
+	})
+	ops.OpAffineGridGenerator.Implement(func(b ops.Builder, args []any) []any {
+		r0 := affineGrid(ops.ValueArg(b, args[0]), ops.Arg[[]graph.Int](args[1]), ops.Arg[bool](args[2]))
+		return []any{r0.Result()}
+	})
 }

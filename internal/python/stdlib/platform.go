@@ -2,6 +2,7 @@ package stdlib
 
 import (
 	"cmp"
+	"os"
 	"runtime"
 	"strings"
 
@@ -14,7 +15,11 @@ var (
 )
 
 var platformModule = &object.ModuleDef{Name: "platform", Members: object.Pure(members{
-	"system":                returns(object.NewStr(systemName)),
+	"system": returns(object.NewStr(systemName)),
+	"node": object.Func(func(*object.Thread, object.Args) (object.Value, error) {
+		name, _ := os.Hostname() // An unknown name is empty.
+		return object.NewStr(name), nil
+	}),
 	"machine":               returns(object.NewStr(machineName)),
 	"processor":             returns(object.NewStr(machineName)),
 	"platform":              returns(object.NewStr(systemName + "-" + machineName)),

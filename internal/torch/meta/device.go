@@ -40,18 +40,35 @@ func IsDevice(v object.Value) bool {
 	return v.Type() == deviceType || v.Type() == object.IntType || object.HasType(v, object.StrType)
 }
 
-// RequireCPU refuses any device but the CPU. None passes.
-func RequireCPU(t *object.Thread, v object.Value) {
+// standIns says which other devices a runtime takes to mean the CPU.
+type standIns struct{ cuda bool }
+
+// TreatCUDAAsCPU makes a runtime put on the CPU what its programs send to a GPU. It must come before they run.
+func TreatCUDAAsCPU(t *object.Thread) { object.State[standIns](t).cuda = true }
+
+// RunsOnCPU reports whether a device is the CPU, or stands for it. So does None.
+func RunsOnCPU(t *object.Thread, v object.Value) bool {
 	if object.IsNone(v) || v == CPU {
-		return
+		return true
 	}
 	d, err := toDevice(t, v)
 	if err != nil {
 		diag.Throw(err)
 	}
-	if d.kind != "cpu" {
-		diag.Raise(diag.Runtime, "device '%s' is not available: Magneto runs on the CPU only", d)
+	return d.kind == "cpu" || d.kind == "cuda" && object.State[standIns](t).cuda
+}
+
+// RequireCPU refuses any other device.
+func RequireCPU(t *object.Thread, v object.Value) {
+	if RunsOnCPU(t, v) {
+		return
 	}
+	d, _ := toDevice(t, v) // RunsOnCPU has thrown any error
+	hint := ""
+	if d.kind == "cuda" {
+		hint = ". Run with --cuda-as-cpu to use the CPU in its place"
+	}
+	diag.Raise(diag.Runtime, "device '%s' is not available: Magneto runs on the CPU only%s", d, hint)
 }
 
 func toDevice(t *object.Thread, v object.Value) (*device, error) {

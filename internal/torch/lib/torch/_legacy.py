@@ -7,16 +7,18 @@ import torch
 
 class _TensorType(type):
     dtype: Any
+    is_cuda: bool
 
     def __call__(cls, *args: Any, **kwargs: Any) -> torch.Tensor:
-        return torch.empty(0, dtype=cls.dtype).new(*args, **kwargs)
+        return torch.empty(0, dtype=cls.dtype, device="cuda" if cls.is_cuda else None).new(*args, **kwargs)
 
     def __instancecheck__(cls, value: object) -> bool:
-        return isinstance(value, torch.Tensor) and value.dtype == cls.dtype
+        return isinstance(value, torch.Tensor) and value.dtype == cls.dtype and not cls.is_cuda
 
 
-def _tensor_type(kind: str, dtype: object) -> _TensorType:
-    members = {"__module__": "torch", "dtype": dtype, "layout": torch.strided, "is_cuda": False, "is_sparse": False}
+def _tensor_type(kind: str, dtype: object, device: str = "cpu") -> _TensorType:
+    members = {"dtype": dtype, "layout": torch.strided, "is_cuda": device == "cuda", "is_sparse": False}
+    members["__module__"] = "torch.cuda" if device == "cuda" else "torch"
     return _TensorType(kind + "Tensor", (), members)
 
 

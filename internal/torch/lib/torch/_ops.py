@@ -1,4 +1,4 @@
-"""torch.ops.aten: the operators under ATen's names."""
+"""torch.ops: the operators under ATen's names, and those of torch.library."""
 
 from __future__ import annotations
 
@@ -11,8 +11,8 @@ if TYPE_CHECKING:
 
 
 class _Operator:
-    def __init__(self, name: str, function: Any) -> None:
-        self.__name__ = name
+    def __init__(self, library: str, name: str, function: Any) -> None:
+        self._library, self.__name__ = library, name
         self._function = function
 
     def __call__(self, /, *args: Any, **kwargs: Any) -> Any:
@@ -22,15 +22,14 @@ class _Operator:
         return tuple(result) if isinstance(result, tuple) else result
 
     def __str__(self) -> str:
-        return "aten." + self.__name__
+        return f"{self._library}.{self.__name__}"
 
 
 class OpOverload(_Operator):
     """One signature of an operator, such as aten.add.Tensor."""
 
-    def __init__(self, packet: OpOverloadPacket, overload: str) -> None:
-        name = packet.__name__
-        super().__init__(f"{name}.{overload}", _operator(name, overload) or packet._function)
+    def __init__(self, packet: OpOverloadPacket, overload: str, function: Any) -> None:
+        super().__init__(packet._library, f"{packet.__name__}.{overload}", function)
         self.overloadpacket, self._overloadname = packet, overload
 
     def __repr__(self) -> str:
@@ -41,28 +40,40 @@ class OpOverloadPacket(_Operator):
     """All the signatures of an operator. A call chooses among them."""
 
     def __getattr__(self, overload: str) -> OpOverload:
-        if overload.startswith("_"):
-            raise AttributeError(overload)
-        return vars(self).setdefault(overload, OpOverload(self, overload))
+        if overload.startswith("_") or self._library != "aten":
+            raise AttributeError(f"The underlying op of '{self}' has no overload name '{overload}'")
+        return self._define(overload, _operator(self.__name__, overload) or self._function)
+
+    def _define(self, overload: str, function: Any) -> OpOverload:
+        defined = vars(self)[overload] = OpOverload(self, overload, function)
+        return defined
 
     def __repr__(self) -> str:
         return f"<OpOverloadPacket(op='{self}')>"
 
 
 class _Namespace:
+    def __init__(self, name: str) -> None:
+        self.name = name
+
     def __getattr__(self, name: str) -> OpOverloadPacket:
         # What only reads metadata is a method, and not in the table.
         function = _operator(name) or vars(torch._C.TensorBase).get(name.removeprefix("sym_"))
-        if not callable(function) or name.startswith("__"):
-            raise AttributeError(f"'_OpNamespace' 'aten' object has no attribute '{name}'")
-        return vars(self).setdefault(name, OpOverloadPacket(name, function))
+        if self.name != "aten" or not callable(function) or name.startswith("__"):
+            raise AttributeError(f"'_OpNamespace' '{self.name}' object has no attribute '{name}'")
+        return vars(self).setdefault(name, OpOverloadPacket(self.name, name, function))
 
 
 class _Libraries:
-    aten = _Namespace()
+    aten = _Namespace("aten")
 
-    def __getattr__(self, name: str) -> object:
-        raise AttributeError(f"torch.ops.{name} is not implemented: aten is the only library of operators")
+    def __getattr__(self, name: str) -> _Namespace:
+        if name.startswith("__"):
+            raise AttributeError(name)
+        return vars(self).setdefault(name, _Namespace(name))
+
+    def load_library(self, path: str) -> None:
+        raise OSError(f"Could not load {path}: Magneto cannot run native extensions")
 
 
 ops = _Libraries()

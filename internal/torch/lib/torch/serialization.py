@@ -89,10 +89,10 @@ class _Loader(pickle.Unpickler):
             wanted = None if wanted(storage, location) is None else "cpu"
         elif isinstance(wanted, dict):
             wanted = wanted.get(location)
-        if torch.device(wanted or location).type != "cpu":
+        if not torch._C._runs_on_cpu(wanted or location):
             raise RuntimeError(
                 f"Attempting to deserialize object on the device '{wanted or location}', but Magneto runs on the CPU "
-                "only. Use torch.load with map_location='cpu'."
+                "only. Use torch.load with map_location='cpu', or run with --cuda-as-cpu."
             )
 
 

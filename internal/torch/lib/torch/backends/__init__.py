@@ -15,3 +15,17 @@ cudnn = _absent("cudnn", enabled=True, benchmark=False, deterministic=False, all
 mkl = _absent("mkl")
 mkldnn = _absent("mkldnn", enabled=True)
 mps = _absent("mps")
+opt_einsum = _absent("opt_einsum", enabled=False, strategy=None)
+quantized = _absent("quantized", engine="none", supported_engines=["none"])
+cpu = _absent("cpu", get_cpu_capability=lambda: "DEFAULT")
+
+
+def _no_effect(*args: object, **kwargs: object) -> object:
+    from contextlib import nullcontext
+
+    return nullcontext()
+
+
+vars(cudnn).update(flags=_no_effect)
+vars(cuda).update(sdp_kernel=_no_effect)
+vars(cuda).update({f"enable_{kernel}_sdp": _no_effect for kernel in ("cudnn", "flash", "math", "mem_efficient")})

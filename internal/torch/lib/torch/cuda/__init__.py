@@ -1,7 +1,6 @@
 """There is no CUDA device. These are the calls that programs make before they find that out."""
 
-from typing import NoReturn
-
+import torch
 from torch._C._VariableFunctions import OutOfMemoryError as OutOfMemoryError
 from torch.cuda import amp as amp
 
@@ -40,8 +39,23 @@ def empty_cache() -> None:
     """Nothing is cached."""
 
 
-def _needs_device(*args: object, **kwargs: object) -> NoReturn:
-    raise AssertionError("Torch not compiled with CUDA enabled: Magneto runs on the CPU only")
+def reset_peak_memory_stats(device: object = None) -> None:
+    """Nothing is counted."""
 
 
-current_device = get_device_name = get_device_properties = set_device = synchronize = _needs_device
+reset_max_memory_allocated = reset_peak_memory_stats
+
+_STAND_INS = """Event Stream current_device current_stream default_stream device get_device_capability get_device_name
+    get_device_properties init set_device stream synchronize"""
+
+
+def __getattr__(name: str) -> object:
+    if name in _STAND_INS.split():
+        import torch.cuda._stand_ins as stand_ins
+
+        return getattr(stand_ins, name)
+    if name.endswith("Tensor") and name != "Tensor" and hasattr(torch, name):
+        from torch._legacy import _tensor_type
+
+        return globals().setdefault(name, _tensor_type(name.removesuffix("Tensor"), getattr(torch, name).dtype, "cuda"))
+    raise AttributeError(f"module 'torch.cuda' has no attribute {name!r}")

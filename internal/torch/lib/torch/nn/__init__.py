@@ -3,15 +3,15 @@
 from torch.nn import modules
 from torch.nn._lazy import on_demand
 from torch.nn.modules.module import Module
-from torch.nn.parameter import Buffer, Parameter
+from torch.nn.parameter import Buffer, Parameter, UninitializedBuffer, UninitializedParameter
 
-__all__ = ["Buffer", "Module", "Parameter"]
+__all__ = ["Buffer", "Module", "Parameter", "UninitializedBuffer", "UninitializedParameter"]
 __all__ += modules.__all__
 
 __getattr__ = on_demand(
     __name__,
     dict.fromkeys(modules.__all__, "modules") | {"DataParallel": "parallel"},
-    ("attention", "functional", "init", "parallel", "utils"),
+    ("attention", "common_types", "functional", "init", "parallel", "utils"),
 )
 
 

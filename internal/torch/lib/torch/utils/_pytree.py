@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import OrderedDict, defaultdict
+from collections import OrderedDict, defaultdict, deque
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
@@ -13,6 +13,7 @@ Unflatten = Callable[[list[Any], Any], Any]
 _containers: dict[type, tuple[Flatten, Unflatten]] = {
     tuple: (lambda node: (list(node), None), lambda items, _: tuple(items)),
     list: (lambda node: (list(node), None), lambda items, _: items),
+    deque: (lambda node: (list(node), node.maxlen), lambda items, limit: deque(items, limit)),
     dict: (lambda node: (list(node.values()), list(node)), lambda items, keys: dict(zip(keys, items))),
     OrderedDict: (lambda node: (list(node.values()), list(node)), lambda items, keys: OrderedDict(zip(keys, items))),
     defaultdict: (
@@ -32,6 +33,9 @@ def register_pytree_node(cls: type, flatten_fn: Flatten, unflatten_fn: Unflatten
     _containers[cls] = flatten_fn, unflatten_fn
 
 
+_register_pytree_node = register_pytree_node
+
+
 def _methods(kind: type) -> tuple[Flatten, Unflatten] | None:
     if kind not in _containers and issubclass(kind, tuple) and hasattr(kind, "__match_args__"):
         return _record
@@ -45,6 +49,7 @@ class TreeSpec:
         self.type = kind
         self.context = context
         self.children_specs = children
+        self.num_children = len(children)
         self.num_leaves: int = 1 if kind is None else sum(child.num_leaves for child in children)
 
     def is_leaf(self) -> bool:
@@ -108,8 +113,13 @@ def tree_map(
     return spec.unflatten([func(*row) for row in zip(*columns)])
 
 
-def tree_map_only(kinds: type | tuple[type, ...], func: Callable[[Any], Any], tree: PyTree) -> PyTree:
-    return tree_map(lambda leaf: func(leaf) if isinstance(leaf, kinds) else leaf, tree)
+def _selected(kinds: Any, leaf: Any) -> bool:
+    """Kinds are what isinstance takes, or a predicate."""
+    return bool(kinds(leaf) if callable(kinds) and not isinstance(kinds, type) else isinstance(leaf, kinds))
+
+
+def tree_map_only(kinds: Any, func: Callable[[Any], Any], tree: PyTree, is_leaf: Any = None) -> PyTree:
+    return tree_map(lambda leaf: func(leaf) if _selected(kinds, leaf) else leaf, tree, is_leaf=is_leaf)
 
 
 def _broadcast_to_and_flatten(prefix: PyTree, spec: TreeSpec) -> list[Any] | None:
@@ -128,3 +138,128 @@ def _broadcast_to_and_flatten(prefix: PyTree, spec: TreeSpec) -> list[Any] | Non
             return None
         values += part
     return values
+
+
+def tree_iter(tree: PyTree, is_leaf: Callable[[Any], bool] | None = None) -> Iterator[Any]:
+    return iter(tree_leaves(tree, is_leaf))
+
+
+def tree_is_leaf(tree: PyTree, is_leaf: Callable[[Any], bool] | None = None) -> bool:
+    return tree_structure(tree, is_leaf).is_leaf()
+
+
+def arg_tree_leaves(*args: PyTree, **kwargs: PyTree) -> list[Any]:
+    return tree_leaves((args, kwargs))
+
+
+def tree_map_(func: Callable[..., Any], tree: PyTree, *rests: PyTree, is_leaf: Any = None) -> PyTree:
+    tree_map(func, tree, *rests, is_leaf=is_leaf)
+    return tree
+
+
+def tree_map_only_(kinds: Any, func: Callable[[Any], Any], tree: PyTree, is_leaf: Any = None) -> PyTree:
+    tree_map_only(kinds, func, tree, is_leaf)
+    return tree
+
+
+def tree_all(pred: Callable[[Any], bool], tree: PyTree, is_leaf: Any = None) -> bool:
+    return all(map(pred, tree_leaves(tree, is_leaf)))
+
+
+def tree_any(pred: Callable[[Any], bool], tree: PyTree, is_leaf: Any = None) -> bool:
+    return any(map(pred, tree_leaves(tree, is_leaf)))
+
+
+def tree_all_only(kinds: Any, pred: Callable[[Any], bool], tree: PyTree, is_leaf: Any = None) -> bool:
+    return tree_all(lambda leaf: not _selected(kinds, leaf) or pred(leaf), tree, is_leaf)
+
+
+def tree_any_only(kinds: Any, pred: Callable[[Any], bool], tree: PyTree, is_leaf: Any = None) -> bool:
+    return tree_any(lambda leaf: _selected(kinds, leaf) and pred(leaf), tree, is_leaf)
+
+
+def register_dataclass(cls: Any) -> None:
+    names = list(cls.__dataclass_fields__)
+    register_pytree_node(
+        cls,
+        lambda node: ([getattr(node, name) for name in names], names),
+        lambda items, _: cls(**dict(zip(names, items))),
+    )
+
+
+class _Key:
+    """One step of the path to a leaf."""
+
+    def __eq__(self, other: object) -> bool:
+        return type(self) is type(other) and vars(self) == vars(other)
+
+    def __hash__(self) -> int:
+        return hash(str(self))
+
+
+class SequenceKey(_Key):
+    def __init__(self, idx: int) -> None:
+        self.idx = idx
+
+    def __str__(self) -> str:
+        return f"[{self.idx}]"
+
+    def get(self, node: Any) -> Any:
+        return node[self.idx]
+
+
+class MappingKey(_Key):
+    def __init__(self, key: Any) -> None:
+        self.key = key
+
+    def __str__(self) -> str:
+        return f"[{self.key!r}]"
+
+    def get(self, node: Any) -> Any:
+        return node[self.key]
+
+
+class GetAttrKey(_Key):
+    def __init__(self, name: str) -> None:
+        self.name = name
+
+    def __str__(self) -> str:
+        return "." + self.name
+
+    def get(self, node: Any) -> Any:
+        return getattr(node, self.name)
+
+
+def _paths(spec: TreeSpec) -> list[tuple[_Key, ...]]:
+    if spec.type is None:
+        return [()]
+    keys: Iterable[_Key] = map(SequenceKey, range(spec.num_children))
+    if spec.type in (dict, OrderedDict, defaultdict):
+        keys = map(MappingKey, spec.context[1] if spec.type is defaultdict else spec.context)
+    elif names := getattr(spec.type, "_fields", None) or getattr(spec.type, "__dataclass_fields__", None):
+        keys = map(GetAttrKey, names)
+    return [(key, *path) for key, child in zip(keys, spec.children_specs) for path in _paths(child)]
+
+
+def tree_flatten_with_path(tree: PyTree, is_leaf: Any = None) -> tuple[list[tuple[Any, Any]], TreeSpec]:
+    leaves, spec = tree_flatten(tree, is_leaf)
+    return list(zip(_paths(spec), leaves)), spec
+
+
+def tree_leaves_with_path(tree: PyTree, is_leaf: Any = None) -> list[tuple[Any, Any]]:
+    return tree_flatten_with_path(tree, is_leaf)[0]
+
+
+def tree_map_with_path(func: Callable[..., Any], tree: PyTree, *rests: PyTree, is_leaf: Any = None) -> PyTree:
+    paths = iter(_paths(tree_structure(tree, is_leaf)))
+    return tree_map(lambda *leaves: func(next(paths), *leaves), tree, *rests, is_leaf=is_leaf)
+
+
+def keystr(kp: Iterable[_Key]) -> str:
+    return "".join(map(str, kp))
+
+
+def key_get(obj: Any, kp: Iterable[Any]) -> Any:
+    for key in kp:
+        obj = key.get(obj)
+    return obj

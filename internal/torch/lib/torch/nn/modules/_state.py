@@ -7,7 +7,7 @@ from collections import OrderedDict, namedtuple
 import torch
 from torch import Tensor
 from torch.nn.modules.module import Module
-from torch.nn.parameter import Parameter
+from torch.nn.parameter import Parameter, is_lazy
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -70,7 +70,7 @@ def collect(module: Module, destination: Any, prefix: str, keep_vars: bool) -> A
 
 def save_own(module: Module, destination: dict[str, Any], prefix: str, keep_vars: bool) -> None:
     for name, tensor in _own_tensors(module).items():
-        destination[prefix + name] = tensor if keep_vars else tensor.detach()
+        destination[prefix + name] = tensor if keep_vars or is_lazy(tensor) else tensor.detach()
     if _overrides(module, "get_extra_state"):
         destination[prefix + _EXTRA] = module.get_extra_state()
 
@@ -140,6 +140,8 @@ def _load_tensor(module: Module, name: str, key: str, saved: Any, assign: bool) 
     tensor = module._parameters[name] if name in module._parameters else module._buffers[name]
     if not isinstance(saved, Tensor):
         return f'While copying the parameter named "{key}", expected torch.Tensor but received {type(saved)}'
+    if is_lazy(tensor):
+        return None
     if tensor.dim() == 0 and saved.shape == (1,):
         saved = saved[0]
     if saved.shape != tensor.shape:

@@ -254,3 +254,14 @@ def __getattr__(name: str) -> Any:
     if name == "MultiheadAttention":
         return torch.nn.MultiheadAttention
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+
+class RReLU(_Activation):
+    _shown = ("lower", "upper")
+
+    def __init__(self, lower: float = 1 / 8, upper: float = 1 / 3, inplace: bool = False) -> None:
+        super().__init__(inplace)
+        self.lower, self.upper = lower, upper
+
+    def forward(self, input: Tensor) -> Tensor:
+        return F.rrelu(input, self.lower, self.upper, self.training, self.inplace)

@@ -124,3 +124,16 @@ class SyncBatchNorm(_BatchNorm):
     ) -> None:
         super().__init__(num_features, eps, momentum, affine, track_running_stats, device, dtype, bias=bias)
         self.process_group = process_group
+
+    @classmethod
+    def convert_sync_batchnorm(cls, module: Any, process_group: Any = None) -> Any:
+        """Replaces each batch norm in a tree with one of this class that shares its tensors."""
+        for name, child in module.named_children():
+            module.add_module(name, cls.convert_sync_batchnorm(child, process_group))
+        if not isinstance(module, _BatchNorm):
+            return module
+        settings = module.num_features, module.eps, module.momentum, module.affine, module.track_running_stats
+        converted = cls(*settings, process_group).train(module.training)
+        for registry in ("_parameters", "_buffers", "_modules"):
+            getattr(converted, registry).update(getattr(module, registry))
+        return converted

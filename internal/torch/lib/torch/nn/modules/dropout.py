@@ -42,3 +42,11 @@ class Dropout2d(_DropoutNd):
 
 class Dropout3d(_DropoutNd):
     _drop = staticmethod(F.dropout3d)
+
+
+class AlphaDropout(_DropoutNd):
+    _drop = staticmethod(F.alpha_dropout)
+
+
+class FeatureAlphaDropout(_DropoutNd):
+    _drop = staticmethod(F.feature_alpha_dropout)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from torch import Tensor
 from torch.nn import functional as F
 from torch.nn.modules.module import Module
-from torch.nn.modules.utils import _single, describe
+from torch.nn.modules.utils import _ntuple, _single, describe
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -147,3 +147,95 @@ class AdaptiveMaxPool2d(_AdaptiveMaxPoolNd):
 
 class AdaptiveMaxPool3d(_AdaptiveMaxPoolNd):
     _pool = staticmethod(F.adaptive_max_pool3d)
+
+
+class _LPPoolNd(Module):
+    _rank: int
+
+    def __init__(
+        self, norm_type: float, kernel_size: Sizes, stride: Sizes | None = None, ceil_mode: bool = False
+    ) -> None:
+        super().__init__()
+        self.norm_type, self.kernel_size, self.stride, self.ceil_mode = norm_type, kernel_size, stride, ceil_mode
+
+    def forward(self, input: Tensor) -> Any:
+        pool = getattr(F, f"lp_pool{self._rank}d")
+        return pool(input, float(self.norm_type), self.kernel_size, self.stride, self.ceil_mode)
+
+    def extra_repr(self) -> str:
+        return describe(self, ["norm_type", "kernel_size", "stride", "ceil_mode"])
+
+
+class LPPool1d(_LPPoolNd):
+    _rank = 1
+
+
+class LPPool2d(_LPPoolNd):
+    _rank = 2
+
+
+class LPPool3d(_LPPoolNd):
+    _rank = 3
+
+
+class _MaxUnpoolNd(Module):
+    _rank: int
+
+    def __init__(self, kernel_size: Sizes, stride: Sizes | None = None, padding: Sizes = 0) -> None:
+        super().__init__()
+        each = _ntuple(self._rank)
+        self.kernel_size, self.stride, self.padding = each(kernel_size), each(stride or kernel_size), each(padding)
+
+    def forward(self, input: Tensor, indices: Tensor, output_size: Sizes | None = None) -> Any:
+        unpool = getattr(F, f"max_unpool{self._rank}d")
+        return unpool(input, indices, self.kernel_size, self.stride, self.padding, output_size)
+
+    def extra_repr(self) -> str:
+        return describe(self, ["kernel_size", "stride", "padding"])
+
+
+class MaxUnpool1d(_MaxUnpoolNd):
+    _rank = 1
+
+
+class MaxUnpool2d(_MaxUnpoolNd):
+    _rank = 2
+
+
+class MaxUnpool3d(_MaxUnpoolNd):
+    _rank = 3
+
+
+class _FractionalMaxPoolNd(Module):
+    _rank: int
+
+    def __init__(
+        self,
+        kernel_size: Sizes,
+        output_size: Sizes | None = None,
+        output_ratio: Any = None,
+        return_indices: bool = False,
+        _random_samples: Tensor | None = None,
+    ) -> None:
+        if (output_size is None) == (output_ratio is None):
+            raise ValueError("exactly one of output_size and output_ratio must be specified")
+        super().__init__()
+        each = _ntuple(self._rank)
+        self.kernel_size, self.return_indices = each(kernel_size), return_indices
+        self.output_size = None if output_size is None else each(output_size)
+        self.output_ratio = None if output_ratio is None else each(output_ratio)
+        if not all(0 < ratio < 1 for ratio in self.output_ratio or ()):
+            raise ValueError(f"output_ratio must be between 0 and 1 (got {output_ratio})")
+        self.register_buffer("_random_samples", _random_samples)
+
+    def forward(self, input: Tensor) -> Any:
+        settings = self.kernel_size, self.output_size, self.output_ratio, self.return_indices, self._random_samples
+        return getattr(F, f"fractional_max_pool{self._rank}d")(input, *settings)
+
+
+class FractionalMaxPool2d(_FractionalMaxPoolNd):
+    _rank = 2
+
+
+class FractionalMaxPool3d(_FractionalMaxPoolNd):
+    _rank = 3

@@ -121,11 +121,19 @@ class RNNBase(_Recurrent):
         self.mode, self.num_layers, self.batch_first = mode, num_layers, batch_first
         self.dropout, self.bidirectional, self.proj_size = float(dropout), bidirectional, proj_size
 
+        self._all_weights: list[list[str]] = []
         for layer in range(num_layers):
             inputs = (proj_size or hidden_size) * (1 + bidirectional) if layer else input_size
             for suffix in self._suffixes(layer):
                 self._add_weights(suffix, _GATES[mode], inputs, proj_size, device=device, dtype=dtype)
+                self._all_weights.append([name for name in self._parameters if name.endswith(suffix)])
         self.reset_parameters()
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Has the flat lists that PyTorch expects in a layer that it unpickles."""
+        names = [name for names in self._all_weights for name in names]
+        weights = [self._parameters.get(name) for name in names]
+        return super().__getstate__() | {"_flat_weights_names": names, "_flat_weights": weights}
 
     def _suffixes(self, layer: int) -> list[str]:
         return [f"_l{layer}", f"_l{layer}_reverse"][: 1 + self.bidirectional]
@@ -133,39 +141,63 @@ class RNNBase(_Recurrent):
     def flatten_parameters(self) -> None:
         """Only cuDNN needs the weights in one block."""
 
-    def _sweep(self, sequence: Tensor, state: State, suffix: str) -> tuple[Tensor, State]:
+    @property
+    def all_weights(self) -> list[list[Tensor]]:
+        return [[getattr(self, name) for name in names] for names in self._all_weights]
+
+    def _sweep(self, sequence: Tensor, batches: list[int] | None, state: State, suffix: str) -> tuple[Tensor, State]:
         """Runs one layer in one direction. The inputs' share of all the steps is one product."""
         weight_ih, weight_hh = getattr(self, "weight_ih" + suffix), getattr(self, "weight_hh" + suffix)
         bias_ih, bias_hh, weight_hr = (
             getattr(self, name + suffix, None) for name in ("bias_ih", "bias_hh", "weight_hr")
         )
         order = slice(None, None, -1 if suffix.endswith("reverse") else 1)
-        outputs = []
-        for from_input in F.linear(sequence, weight_ih, bias_ih).unbind()[order]:
-            state = _step(self.mode, from_input, state, weight_hh, bias_hh)
+        shares, outputs = F.linear(sequence, weight_ih, bias_ih), []
+        for from_input in (shares.split(batches) if batches else shares.unbind())[order]:
+            # In a packed batch, the sequences that have no such step keep their state.
+            running = [part[: len(from_input)] for part in state] if batches else state
+            running = _step(self.mode, from_input, running, weight_hh, bias_hh)
             if weight_hr is not None:
-                state = F.linear(state[0], weight_hr), state[1]
-            outputs.append(state[0])
-        return torch.stack(outputs[order]), state
+                running = F.linear(running[0], weight_hr), running[1]
+            outputs.append(running[0])
+            state = [torch.cat([new, old[len(new) :]]) for new, old in zip(running, state)] if batches else running
+        return (torch.cat if batches else torch.stack)(outputs[order]), state
 
-    def forward(self, input: Tensor, hx: Any = None) -> tuple[Tensor, Any]:
-        self._check_input(input, 2)
-        swap = self.batch_first and input.dim() == 3
-        x = input.transpose(0, 1) if swap else input
-        if x.size(0) == 0:
-            raise RuntimeError("Expected sequence length to be larger than 0 in RNN")
-        first = self._first_state(hx, x, (self.num_layers * (1 + self.bidirectional), *x.shape[1:-1]), self.proj_size)
-
+    def _run_layers(self, x: Tensor, batches: list[int] | None, first: State) -> tuple[Tensor, State]:
         last: list[State] = []
         for layer in range(self.num_layers):
             x = F.dropout(x, self.dropout, self.training) if layer else x
             directions = []
             for suffix in self._suffixes(layer):
-                output, state = self._sweep(x, [part[len(last)] for part in first], suffix)
+                output, state = self._sweep(x, batches, [part[len(last)] for part in first], suffix)
                 directions.append(output)
                 last.append(state)
             x = torch.cat(directions, -1)
-        return x.transpose(0, 1) if swap else x, self._as_result([torch.stack(parts) for parts in zip(*last)])
+        return x, [torch.stack(parts) for parts in zip(*last)]
+
+    def _initial(self, hx: Any, x: Tensor, batch: Sequence[int]) -> State:
+        self._check_input(x, 2)
+        return self._first_state(hx, x, (self.num_layers * (1 + self.bidirectional), *batch), self.proj_size)
+
+    def _forward_packed(self, input: Any, hx: Any) -> tuple[Any, Any]:
+        def reordered(state: State, order: Tensor | None) -> State:
+            return state if order is None else [part.index_select(1, order) for part in state]
+
+        batches = input.batch_sizes.tolist()
+        first = reordered(self._initial(hx, input.data, batches[:1]), input.sorted_indices)
+        output, last = self._run_layers(input.data, batches, first)
+        return input._replace(data=output), self._as_result(reordered(last, input.unsorted_indices))
+
+    def forward(self, input: Any, hx: Any = None) -> tuple[Any, Any]:
+        if isinstance(input, tuple):
+            return self._forward_packed(input, hx)
+        swap = self.batch_first and input.dim() == 3
+        x = input.transpose(0, 1) if swap else input
+        first = self._initial(hx, x, x.shape[1:-1])
+        if x.size(0) == 0:
+            raise RuntimeError("Expected sequence length to be larger than 0 in RNN")
+        output, last = self._run_layers(x, None, first)
+        return output.transpose(0, 1) if swap else output, self._as_result(last)
 
 
 class RNN(RNNBase):

@@ -72,6 +72,8 @@ class _Layer(Module):
             self.add_module(f"dropout{block}", Dropout(dropout))
         self.norm_first = norm_first
         self.activation = _get_activation_fn(activation) if isinstance(activation, str) else activation
+        # PyTorch reads this in a layer that it unpickles. Zero keeps it off its fused path.
+        self.activation_relu_or_gelu = 0
 
     def _residual(self, norm: Module, block: Callable[..., Tensor], x: Tensor, *args: Any) -> Any:
         return x + block(norm(x), *args) if self.norm_first else norm(x + block(x, *args))
