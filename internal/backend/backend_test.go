@@ -115,6 +115,24 @@ func TestWritesToWeightsAreSeen(t *testing.T) {
 	}
 }
 
+func TestPackingChangesNoBit(t *testing.T) {
+	for _, rows := range []int{1, 3, 40} {
+		for _, options := range []Options{{}, {Eager: true}} {
+			s := newSketch(11)
+			s.finish(s.matMul(s.floats(rows, 200), s.weights(70, 200).transpose(0, 1)))
+			for _, storage := range s.storages {
+				for i := range storage.Len() / 4 {
+					dense.Elements[float32](storage)[i] = s.random.Float32()
+				}
+			}
+			p := compile(t, NewMachine(1), &s.Graph, options)
+			if first, second := s.results(t, p)[0], s.results(t, p)[0]; !slices.Equal(first.Bytes(), second.Bytes()) {
+				t.Errorf("%d rows, %+v: the second run differs from the first", rows, options)
+			}
+		}
+	}
+}
+
 func TestManyGoroutinesShareAProgram(t *testing.T) {
 	s, m := newSketch(5), NewMachine(2)
 	defer m.Close()

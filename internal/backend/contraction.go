@@ -16,6 +16,9 @@ import (
 // weights is the operand of a contraction that may be packed ahead of time.
 const weights = 1
 
+// manyRows is enough for a product to repay packing its weights as it goes.
+const manyRows = 16
+
 // contraction is the action of a MatMul, a Conv or an Attention.
 type contraction struct {
 	plan *contract.Step
@@ -64,12 +67,14 @@ func (b *binder) problemOf(s *step) *contract.Problem {
 }
 
 // planContraction packs weights only once they have been seen to last, so that neither a single call nor training
-// pays for a copy. A compiled convolution is the exception: it has to rearrange its filters in any case.
+// pays for a copy. Compiled convolutions and products of few rows are exceptions: their best methods need one.
 func (p *Program) planContraction(call *loop.Call, problem *contract.Problem) *contraction {
 	c, operand := &contraction{}, &problem.Operands[weights]
-	firstRun := p.bindings.Load() == nil
-	mayLast := operand.Stable && problem.Op == graph.MatMul && firstRun ||
-		problem.Eager && problem.Op != graph.Attention && p.onlyReads(call.Operands[weights].Buffer)
+	mayLast := problem.Eager && problem.Op != graph.Attention && p.onlyReads(call.Operands[weights].Buffer)
+	if sizes := problem.Result.Sizes; operand.Stable && problem.Op == graph.MatMul && sizes[len(sizes)-2] >= manyRows {
+		// An eager plan gives the same bits packed or not. After a first run the weights are known to last.
+		problem.Eager, mayLast = true, p.bindings.Load() == nil
+	}
 	if mayLast {
 		operand.Stable, c.sighting = false, fmt.Sprint(operand.Sizes, operand.Strides)
 		c.ifLasting = sync.OnceValue(func() *contract.Step {
