@@ -40,7 +40,7 @@ def graph_break(msg: str = "") -> None:
 
 
 def _mark(tensor: Tensor, attribute: str, dims: int | Iterable[int]) -> None:
-    marked = vars(tensor).setdefault(attribute, set())
+    marked = tensor.__dict__.setdefault(attribute, set())
     marked.update(range(tensor.dim())[dim] for dim in ([dims] if isinstance(dims, int) else dims))
 
 
