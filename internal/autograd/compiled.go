@@ -101,7 +101,7 @@ func (c *compiled) prepare(p *Pass) {
 		return
 	}
 	modes := p.Runner.GradModes()
-	needsTape := p.CreateGraph || modes.Duals != nil || modes.Anomaly != nil
+	needsTape := p.CreateGraph || modes.Duals != nil || modes.Anomaly != nil || c.staleValues() != nil
 	for root, node := range c.relays {
 		_, asked := p.targets[Edge{Node: node}]
 		needsTape = needsTape || c.inner[root] && (asked || node.hooks != nil)
@@ -113,9 +113,11 @@ func (c *compiled) prepare(p *Pass) {
 
 // replica makes the tape that eager mode would have made, with what earlier passes would have freed released.
 func (c *compiled) replica(r Runner, inputs []Edge, detours map[link]Edge) *replica {
-	c.checkMemory()
+	if len(c.memory) < len(c.edits) {
+		raiseReleased()
+	}
 	c.lent = true
-	copied := &replica{inputs: inputs, detours: detours}
+	copied := &replica{inputs: inputs, detours: detours, stale: c.staleValues()}
 	copied.replicate(c.tape, c.restoreValues(r, c.memory, c.symbols), c.symbols)
 	for step := range c.spent {
 		copied.nodes[step].Function.Release()
@@ -135,6 +137,31 @@ func (c *compiled) expand(r Runner) {
 		c.relays[root].Next = []Edge{copied.direct(l)}
 	}
 	c.expanded, c.memory = true, nil
+}
+
+// staleValues marks the saved values that come from an input which has since been written to, or gives nil.
+// The eager tape then fails only if the pass needs one of them.
+func (c *compiled) staleValues() []bool {
+	var edited map[*graph.Node]bool
+	for i, input := range c.memory[:min(len(c.memory), len(c.split.Inputs))] {
+		if input.Storage.Edits != c.edits[i] {
+			if edited == nil {
+				edited = map[*graph.Node]bool{}
+			}
+			edited[c.split.Inputs[i]] = true
+		}
+	}
+	if edited == nil {
+		return nil
+	}
+	for _, node := range c.split.Recomputed {
+		edited[node] = slices.ContainsFunc(node.Inputs, func(input *graph.Node) bool { return edited[input] })
+	}
+	stale := make([]bool, len(c.values))
+	for i, v := range c.values {
+		stale[i] = edited[v.contents]
+	}
+	return stale
 }
 
 func (c *compiled) checkMemory() {

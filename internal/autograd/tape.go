@@ -124,6 +124,8 @@ type replica struct {
 	inputs []Edge
 	// detours replace the edges to some steps.
 	detours map[link]Edge
+	// stale, unless nil, marks the values that are no longer what was saved.
+	stale []bool
 }
 
 // direct gives the edge for a link, with no detour.
@@ -160,6 +162,9 @@ func (r *replica) replicate(t *tape, values []*ops.Tensor, symbols []int) {
 			tensor := detached(values[k.value])
 			tensor.History = &history{edge: r.edge(k.edge)}
 			f.saved[layout] = &Saved{tensor: tensor, edits: tensor.Storage.Edits}
+			if r.stale != nil && r.stale[k.value] {
+				f.saved[layout].edits--
+			}
 		}
 		if symbols != nil {
 			node.Outputs = evalEach(s.outputs, symbols)

@@ -74,6 +74,10 @@ func (r *recorder) guardImports() {
 
 // finishGraph gives a segment its graph, and reports false if that could not stand for the operators.
 func (r *recorder) finishGraph(s *segment, a *author) bool {
+	for i, in := range r.tracer.Inputs {
+		guard := r.storages[in.Storage]
+		r.tracer.Graph.Inputs[i].Attr.(*graph.InputAttr).Stable = guard == nil || guard.isWeight()
+	}
 	backward, saved, ok := r.extractBackward(a.tensors)
 	if !ok {
 		return false
@@ -85,7 +89,6 @@ func (r *recorder) finishGraph(s *segment, a *author) bool {
 		if guard != nil {
 			s.inputs[i].constant = backend.Input{}
 		}
-		g.Inputs[i].Attr.(*graph.InputAttr).Stable = guard == nil || guard.isWeight()
 	}
 	for _, update := range g.Updates {
 		attr := update.Input.Attr.(*graph.InputAttr)

@@ -20,15 +20,17 @@ type Split struct {
 
 // Cut chooses the fewest bytes to save such that every needed node can be had from them by pointwise work.
 //
-// No needed node is a View, or an input that the graph updates. Inputs that are not needed themselves
-// are not read again: eager mode lets a program overwrite them before its backward pass.
+// No needed node is a View, or an input that the graph updates. Only weights that are needed themselves
+// are computed from again: eager mode lets a program overwrite an input before a pass that does not read it.
 func Cut(g *graph.Graph, needed []*graph.Node) Split {
 	isNeeded := make([]bool, len(g.Nodes))
 	for _, node := range needed {
 		isNeeded[node.ID] = true
 	}
 	stored := storedAnyway(g)
-	recomputable := func(node *graph.Node) bool { return isCheap(node.Op) && !stored[node.ID] }
+	recomputable := func(node *graph.Node) bool {
+		return isCheap(node.Op) && !stored[node.ID] && !slices.ContainsFunc(node.Inputs, viewsArgument)
+	}
 
 	// A node is two vertices, joined by an arc whose capacity is the cost of saving it.
 	net := newNetwork(2*len(g.Nodes) + 2)
@@ -85,6 +87,15 @@ func walkBack(g *graph.Graph, marked []bool, visit func(*graph.Node) bool) {
 // isCheap reports whether a primitive fuses into its readers.
 func isCheap(op graph.Op) bool {
 	return op.IsPointwise() || op == graph.View || op == graph.Const || op == graph.Iota || op == graph.Pad
+}
+
+// viewsArgument reports whether a node reads an input that is not a weight.
+func viewsArgument(node *graph.Node) bool {
+	if node.Op != graph.View {
+		return false
+	}
+	input, isInput := node.Inputs[0].Attr.(*graph.InputAttr)
+	return isInput && !input.Stable
 }
 
 // storedAnyway marks the operands of products. Both graphs need them in memory, so recomputing would only add a pass.

@@ -13,7 +13,9 @@ func TestCut(t *testing.T) {
 	add := func(op graph.Op, inputs ...*graph.Node) *graph.Node {
 		return g.Add(op, graph.Contiguous(dense.Float32, graph.Ns(8, 8)), nil, inputs...)
 	}
-	input := add(graph.Input)
+	input, argument := add(graph.Input), add(graph.Input)
+	input.Attr, argument.Attr = &graph.InputAttr{Stable: true}, &graph.InputAttr{Index: 1}
+	echo := add(graph.Sin, add(graph.View, argument))
 	x := add(graph.View, input)
 	wave := add(graph.Sin, x)
 	product := add(graph.MatMul, x, x)
@@ -30,6 +32,7 @@ func TestCut(t *testing.T) {
 		{"one value serves two", nodes{grown, bent}, nodes{shifted}},
 		{"of equal cuts the latest", nodes{grown}, nodes{grown}},
 		{"a needed input is free", nodes{input, wave}, nil},
+		{"unless it is an argument", nodes{argument, echo}, nodes{echo}},
 		{"another input may be overwritten", nodes{wave}, nodes{wave}},
 		{"an operand of a product is kept", nodes{shifted, operand}, nodes{shifted, operand}},
 	}

@@ -1,6 +1,7 @@
 """Writes happen once and in order, and results keep their aliases."""
 
 import torch
+from checks import raises
 from support import agree, compiled, expect
 from torch import nn
 
@@ -108,3 +109,12 @@ for batch in (torch.randn(3, 2), torch.randn(3, 2), torch.randn(5, 2)):
     gradients = [torch.autograd.grad(f(batch).sum(), list(net.parameters())) for f in (net, fast)]
     assert all(torch.allclose(a, b, atol=1e-6) for a, b in zip(*gradients, strict=True))
 expect(graphs=2)
+
+# Writing to a saved input spoils only the gradients that need it.
+u, v = torch.ones(2, requires_grad=True), torch.ones(2, requires_grad=True)
+scratch = v * 1
+out = compiled(lambda a, b: (a * 3 + b.sin().cos()).sum())(u, scratch)
+scratch.add_(1)
+assert torch.autograd.grad(out, u, retain_graph=True)[0].tolist() == [3, 3]
+with raises(RuntimeError, "modified by an inplace operation"):
+    torch.autograd.grad(out, v)
