@@ -1,6 +1,7 @@
 package capture
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/magneto/magneto/internal/dense"
@@ -167,8 +168,9 @@ func (a *author) rebuildParts(v object.Attributed, into register) {
 func (a *author) rebuildTensor(tensor *pytensor.Tensor, into register) {
 	x := tensor.Peek()
 	index, known := a.storages[x.Storage]
-	switch guard := a.recorder.storages[x.Storage]; {
-	case known:
+	viewed := a.bases[baseOf(x)]
+	switch guard := cmp.Or(viewed, a.recorder.storages[x.Storage]); {
+	case known && index >= 0:
 	case x.Storage.Pending():
 		index, a.outputs = len(a.outputs), append(a.outputs, x.Storage)
 	case guard != nil:
@@ -180,7 +182,7 @@ func (a *author) rebuildTensor(tensor *pytensor.Tensor, into register) {
 	a.tensors = append(a.tensors, x)
 	a.recipe.tensors = append(a.recipe.tensors, tensorRecipe{
 		into: into, class: tensor.Type(), layout: x.Layout, dynamic: !x.Same(x.Eval(a.guards.symbols.Hints)),
-		unwatched: x.Unwatched, storage: index, isView: baseOf(x) != x, base: -1,
+		unwatched: x.Unwatched, storage: index, isView: viewed != nil, base: -1,
 	})
 }
 

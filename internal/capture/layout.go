@@ -20,6 +20,7 @@ type layoutGuard struct {
 	symbols   []symbolSite // those that this tensor gives a value
 	dynamic   bool
 	sharer    *layoutGuard // an earlier tensor with the same storage
+	kin       *layoutGuard // and one with the same base, through which views of either are rebuilt
 
 	tensor *ops.Tensor // in this call
 	// settled is the tensor's storage while only a new version of its source, or an in-place operator
@@ -58,6 +59,9 @@ func (l *layoutGuard) holds(numbers []int) bool {
 	if gradientStateOf(x, l.gradients&written != 0) != l.gradients || l.sharer != nil && l.sharer.tensor.Storage != x.Storage {
 		return false
 	}
+	if l.kin != nil && baseOf(l.kin.tensor) != baseOf(x) {
+		return false
+	}
 	if x.DType != l.layout.DType || len(x.Sizes) != len(l.layout.Sizes) {
 		return false
 	}
@@ -84,6 +88,9 @@ func (r *recorder) readLayout(s *source, tensor *pytensor.Tensor) {
 	guard := &layoutGuard{source: s, gradients: gradientStateOf(x, false), tensor: x, sharer: r.storages[x.Storage]}
 	if guard.sharer == nil {
 		r.storages[x.Storage] = guard
+	}
+	if guard.kin = r.bases[baseOf(x)]; guard.kin == nil {
+		r.bases[baseOf(x)] = guard
 	}
 	s.layout, s.notes.past = guard, r.notePast(x)
 	r.guards.tensors = append(r.guards.tensors, guard)

@@ -44,9 +44,9 @@ type tensorRecipe struct {
 	layout    graph.Layout
 	dynamic   bool
 	unwatched bool
-	storage   int // among the program's outputs, or if negative the complement of an index into borrowed
-	isView    bool
-	base      int // of a view of new storage: its index among the tensors, or -1 if it is gone
+	storage   int  // among the program's outputs, or if negative the complement of an index into borrowed
+	isView    bool // of the borrowed tensor
+	base      int  // of a view of new storage: its index among the tensors, or -1 if it is gone
 }
 
 type blankRecipe struct {

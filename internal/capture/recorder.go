@@ -39,6 +39,7 @@ type recorder struct {
 	guards     *guards
 	sources    map[value]*source
 	storages   map[*dense.Storage]*layoutGuard
+	bases      map[*ops.Tensor]*layoutGuard
 	sizes      map[int]graph.Int
 	written    []*source
 	preserved  map[*source]bool
@@ -72,7 +73,7 @@ func newRecorder(c *call, at *point, shapes Shapes) *recorder {
 		guards:  &guards{symbols: graph.NewSymbols()},
 		sources: map[value]*source{}, storages: map[*dense.Storage]*layoutGuard{}, sizes: map[int]graph.Int{},
 		preserved: map[*source]bool{}, identified: map[value]bool{},
-		fromData: map[graph.Scalar]bool{}, decidedAt: -1,
+		bases: map[*ops.Tensor]*layoutGuard{}, fromData: map[graph.Scalar]bool{}, decidedAt: -1,
 	}
 	r.tracer.Graph.Symbols = r.guards.symbols
 	return r

@@ -118,3 +118,16 @@ scratch.add_(1)
 assert torch.autograd.grad(out, u, retain_graph=True)[0].tolist() == [3, 3]
 with raises(RuntimeError, "modified by an inplace operation"):
     torch.autograd.grad(out, v)
+
+
+def views_of_aliases(tracked, other):
+    return tracked * 1, other[:], tracked.detach()[:], tracked[:]
+
+
+def aliased():
+    for alias in (torch.Tensor.detach, lambda t: t[:], torch.Tensor.detach):
+        tracked = torch.ones(2, requires_grad=True) * 2
+        yield tracked, alias(tracked)
+
+
+agree(views_of_aliases, aliased)
