@@ -51,6 +51,8 @@ func Call(r Runner, op *ops.Op, args []any) []any {
 		return op.Apply(r, args)
 	case !taped && !dual:
 		return execute(r, op, args)
+	case op.GoesByParts(args):
+		return op.Apply(r, args)
 	case op.Kind == ops.InPlace:
 		return callInPlace(r, op, args)
 	case op.Kind == ops.Decomposition && op.Derivative == nil:

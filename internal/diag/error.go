@@ -19,6 +19,8 @@ const (
 	Assertion
 	NotImplemented
 	OutOfMemory
+	// LinAlg is a matrix that cannot be factorised as asked.
+	LinAlg
 	Internal
 )
 
@@ -31,6 +33,7 @@ var kindNames = [...]string{
 	Assertion:      "AssertionError",
 	NotImplemented: "NotImplementedError",
 	OutOfMemory:    "OutOfMemoryError",
+	LinAlg:         "LinAlgError",
 	Internal:       "SystemError",
 }
 

@@ -100,3 +100,14 @@ func NewIntegers(b Builder, sizes ...int) (Value, []int64) {
 	}
 	return Bind(b, FromView(view)), dense.Flat[int64](view)
 }
+
+// FillFrom sets each element of out to a function of the same element of each input. All are packed float64.
+func FillFrom(in []dense.View, out dense.View, function func(at []float64) float64) {
+	columns, at, results := Map(in, dense.Flat[float64]), make([]float64, len(in)), dense.Flat[float64](out)
+	for i := range results {
+		for j, column := range columns {
+			at[j] = column[i]
+		}
+		results[i] = function(at)
+	}
+}

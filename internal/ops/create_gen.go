@@ -29,6 +29,9 @@ func init() {
 		OpLogspace,
 		OpHannWindow,
 		OpHammingWindow,
+		OpBartlettWindow,
+		OpBlackmanWindow,
+		OpKaiserWindow,
 	)
 }
 
@@ -539,5 +542,78 @@ var OpHammingWindow = &Op{
 // HammingWindow calls hamming_window.periodic_alpha_beta(int window_length, bool periodic=True, float alpha=0.54, float beta=0.46, *, ScalarType? dtype=None) -> Tensor.
 func HammingWindow(builder Builder, windowLength int, rest ...any) Value {
 	results := invoke(builder, OpHammingWindow, []any{windowLength}, rest)
+	return ValueArg(builder, results[0])
+}
+
+// OpBartlettWindow is bartlett_window.periodic.
+var OpBartlettWindow = &Op{
+	Schema: schema.Schema{
+		Name: "bartlett_window", Overload: "periodic",
+		Params: []schema.Field{
+			{Name: "window_length", Type: schema.Type{Base: "int"}},
+			{Name: "periodic", Type: schema.Type{Base: "bool"}, Default: "True"},
+			{Name: "dtype", Type: schema.Type{Base: "ScalarType", Optional: true}, Default: "None", KeywordOnly: true},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil, true, nil},
+	Kind:     Decomposition, Variants: Function,
+	IsFactory: true,
+}
+
+// BartlettWindow calls bartlett_window.periodic(int window_length, bool periodic=True, *, ScalarType? dtype=None) -> Tensor.
+func BartlettWindow(builder Builder, windowLength int, rest ...any) Value {
+	results := invoke(builder, OpBartlettWindow, []any{windowLength}, rest)
+	return ValueArg(builder, results[0])
+}
+
+// OpBlackmanWindow is blackman_window.periodic.
+var OpBlackmanWindow = &Op{
+	Schema: schema.Schema{
+		Name: "blackman_window", Overload: "periodic",
+		Params: []schema.Field{
+			{Name: "window_length", Type: schema.Type{Base: "int"}},
+			{Name: "periodic", Type: schema.Type{Base: "bool"}, Default: "True"},
+			{Name: "dtype", Type: schema.Type{Base: "ScalarType", Optional: true}, Default: "None", KeywordOnly: true},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil, true, nil},
+	Kind:     Decomposition, Variants: Function,
+	IsFactory: true,
+}
+
+// BlackmanWindow calls blackman_window.periodic(int window_length, bool periodic=True, *, ScalarType? dtype=None) -> Tensor.
+func BlackmanWindow(builder Builder, windowLength int, rest ...any) Value {
+	results := invoke(builder, OpBlackmanWindow, []any{windowLength}, rest)
+	return ValueArg(builder, results[0])
+}
+
+// OpKaiserWindow is kaiser_window.beta.
+var OpKaiserWindow = &Op{
+	Schema: schema.Schema{
+		Name: "kaiser_window", Overload: "beta",
+		Params: []schema.Field{
+			{Name: "window_length", Type: schema.Type{Base: "int"}},
+			{Name: "periodic", Type: schema.Type{Base: "bool"}, Default: "True"},
+			{Name: "beta", Type: schema.Type{Base: "float"}, Default: "12.0"},
+			{Name: "dtype", Type: schema.Type{Base: "ScalarType", Optional: true}, Default: "None", KeywordOnly: true},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil, true, float64(12.0), nil},
+	Kind:     Decomposition, Variants: Function,
+	IsFactory: true,
+}
+
+// KaiserWindow calls kaiser_window.beta(int window_length, bool periodic=True, float beta=12.0, *, ScalarType? dtype=None) -> Tensor.
+func KaiserWindow(builder Builder, windowLength int, rest ...any) Value {
+	results := invoke(builder, OpKaiserWindow, []any{windowLength}, rest)
 	return ValueArg(builder, results[0])
 }

@@ -46,6 +46,14 @@ func init() {
 		OpMaskedScatter,
 		OpMaskedScatterInPlace,
 		OpBincount,
+		OpIndexReduce,
+		OpIndexReduceInPlace,
+		OpNonzeroStatic,
+		OpUnravelIndex,
+		OpTrilIndices,
+		OpTriuIndices,
+		OpCombinations,
+		OpSubsets,
 	)
 }
 
@@ -934,4 +942,198 @@ var OpBincount = &Op{
 func (v Value) Bincount(rest ...any) Value {
 	results := invoke(v.builder, OpBincount, []any{v}, rest)
 	return ValueArg(v.builder, results[0])
+}
+
+// OpIndexReduce is index_reduce.
+var OpIndexReduce = &Op{
+	Schema: schema.Schema{
+		Name: "index_reduce", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor"}},
+			{Name: "dim", Type: schema.Type{Base: "int"}},
+			{Name: "index", Type: schema.Type{Base: "Tensor"}},
+			{Name: "source", Type: schema.Type{Base: "Tensor"}},
+			{Name: "reduce", Type: schema.Type{Base: "str"}},
+			{Name: "include_self", Type: schema.Type{Base: "bool"}, Default: "True", KeywordOnly: true},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil, nil, nil, nil, nil, true},
+	Kind:     Decomposition, Variants: Function | Method,
+}
+
+// IndexReduce calls index_reduce(Tensor self, int dim, Tensor index, Tensor source, str reduce, *, bool include_self=True) -> Tensor.
+func (v Value) IndexReduce(dim int, index any, source any, reduce string, rest ...any) Value {
+	results := invoke(v.builder, OpIndexReduce, []any{v, dim, index, source, reduce}, rest)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpIndexReduceInPlace is index_reduce_.
+var OpIndexReduceInPlace = &Op{
+	Schema: schema.Schema{
+		Name: "index_reduce_", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor", Alias: "a", Mutable: true}},
+			{Name: "dim", Type: schema.Type{Base: "int"}},
+			{Name: "index", Type: schema.Type{Base: "Tensor"}},
+			{Name: "source", Type: schema.Type{Base: "Tensor"}},
+			{Name: "reduce", Type: schema.Type{Base: "str"}},
+			{Name: "include_self", Type: schema.Type{Base: "bool"}, Default: "True", KeywordOnly: true},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor", Alias: "a", Mutable: true}},
+		},
+	},
+	Defaults: []any{nil, nil, nil, nil, nil, true},
+	Kind:     InPlace, Variants: Function | Method,
+	Functional: OpIndexReduce,
+}
+
+// IndexReduceInPlace calls the in-place form of IndexReduce.
+func (v Value) IndexReduceInPlace(dim int, index any, source any, reduce string, rest ...any) Value {
+	results := invoke(v.builder, OpIndexReduceInPlace, []any{v, dim, index, source, reduce}, rest)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpNonzeroStatic is nonzero_static.
+var OpNonzeroStatic = &Op{
+	Schema: schema.Schema{
+		Name: "nonzero_static", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor"}},
+			{Name: "size", Type: schema.Type{Base: "SymInt"}, KeywordOnly: true},
+			{Name: "fill_value", Type: schema.Type{Base: "int"}, Default: "-1", KeywordOnly: true},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil, nil, -1},
+	Kind:     Decomposition, Variants: Function | Method,
+}
+
+// NonzeroStatic calls nonzero_static(Tensor self, *, SymInt size, int fill_value=-1) -> Tensor.
+func (v Value) NonzeroStatic(size any, rest ...any) Value {
+	results := invoke(v.builder, OpNonzeroStatic, []any{v, size}, rest)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpUnravelIndex is unravel_index.
+var OpUnravelIndex = &Op{
+	Schema: schema.Schema{
+		Name: "unravel_index", Overload: "",
+		Params: []schema.Field{
+			{Name: "indices", Type: schema.Type{Base: "Tensor"}},
+			{Name: "shape", Type: schema.Type{Base: "SymInt", List: true, Length: 1}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor", List: true}},
+		},
+	},
+	Defaults: []any{nil, nil},
+	Kind:     Decomposition, Variants: Function,
+}
+
+// UnravelIndex calls unravel_index(Tensor indices, SymInt[1] shape) -> Tensor[].
+func (v Value) UnravelIndex(shape any) []Value {
+	results := invoke(v.builder, OpUnravelIndex, []any{v, shape}, nil)
+	return ValuesArg(v.builder, results[0])
+}
+
+// OpTrilIndices is tril_indices.
+var OpTrilIndices = &Op{
+	Schema: schema.Schema{
+		Name: "tril_indices", Overload: "",
+		Params: []schema.Field{
+			{Name: "row", Type: schema.Type{Base: "int"}},
+			{Name: "col", Type: schema.Type{Base: "int"}},
+			{Name: "offset", Type: schema.Type{Base: "int"}, Default: "0"},
+			{Name: "dtype", Type: schema.Type{Base: "ScalarType", Optional: true}, Default: "None", KeywordOnly: true},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil, nil, 0, nil},
+	Kind:     Decomposition, Variants: Function,
+	IsFactory: true,
+}
+
+// TrilIndices calls tril_indices(int row, int col, int offset=0, *, ScalarType? dtype=None) -> Tensor.
+func TrilIndices(builder Builder, row int, col int, rest ...any) Value {
+	results := invoke(builder, OpTrilIndices, []any{row, col}, rest)
+	return ValueArg(builder, results[0])
+}
+
+// OpTriuIndices is triu_indices.
+var OpTriuIndices = &Op{
+	Schema: schema.Schema{
+		Name: "triu_indices", Overload: "",
+		Params: []schema.Field{
+			{Name: "row", Type: schema.Type{Base: "int"}},
+			{Name: "col", Type: schema.Type{Base: "int"}},
+			{Name: "offset", Type: schema.Type{Base: "int"}, Default: "0"},
+			{Name: "dtype", Type: schema.Type{Base: "ScalarType", Optional: true}, Default: "None", KeywordOnly: true},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil, nil, 0, nil},
+	Kind:     Decomposition, Variants: Function,
+	IsFactory: true,
+}
+
+// TriuIndices calls triu_indices(int row, int col, int offset=0, *, ScalarType? dtype=None) -> Tensor.
+func TriuIndices(builder Builder, row int, col int, rest ...any) Value {
+	results := invoke(builder, OpTriuIndices, []any{row, col}, rest)
+	return ValueArg(builder, results[0])
+}
+
+// OpCombinations is combinations.
+var OpCombinations = &Op{
+	Schema: schema.Schema{
+		Name: "combinations", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor"}},
+			{Name: "r", Type: schema.Type{Base: "int"}, Default: "2"},
+			{Name: "with_replacement", Type: schema.Type{Base: "bool"}, Default: "False"},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil, 2, false},
+	Kind:     Decomposition, Variants: Function,
+}
+
+// Combinations calls combinations(Tensor self, int r=2, bool with_replacement=False) -> Tensor.
+func (v Value) Combinations(rest ...any) Value {
+	results := invoke(v.builder, OpCombinations, []any{v}, rest)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpSubsets is _subsets.
+var OpSubsets = &Op{
+	Schema: schema.Schema{
+		Name: "_subsets", Overload: "",
+		Params: []schema.Field{
+			{Name: "count", Type: schema.Type{Base: "int"}},
+			{Name: "length", Type: schema.Type{Base: "int"}},
+			{Name: "repeats", Type: schema.Type{Base: "bool"}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil, nil, nil},
+	Kind:     Lowering, Variants: 0,
+}
+
+// Subsets calls _subsets(int count, int length, bool repeats) -> Tensor.
+func Subsets(builder Builder, count int, length int, repeats bool) Value {
+	results := invoke(builder, OpSubsets, []any{count, length, repeats}, nil)
+	return ValueArg(builder, results[0])
 }

@@ -8,15 +8,570 @@ import (
 
 func init() {
 	register(
+		OpCheckInfo,
+		OpSolveByTriangle,
+		OpLinalgSolveTriangular,
+		OpTriangularSolve,
+		OpCholeskyFactor,
+		OpLinalgCholeskyEx,
+		OpLinalgCholesky,
+		OpCholeskySolve,
+		OpCholeskyInverse,
+		OpLuFactor,
+		OpRowOrder,
+		OpLinalgLuFactorEx,
+		OpLinalgLuFactor,
+		OpLinalgLu,
+		OpLuUnpack,
+		OpLinalgLuSolve,
+		OpLuSolve,
+		OpSolveFactored,
+		OpLinalgSolveEx,
+		OpLinalgSolve,
+		OpLinalgInvEx,
+		OpLinalgInv,
+		OpLinalgTensorinv,
+		OpLinalgTensorsolve,
+		OpLinalgDet,
+		OpLinalgSlogdet,
+		OpLogdet,
+		OpTallQr,
+		OpLinalgQr,
+		OpGeqrf,
+		OpLinalgHouseholderProduct,
+		OpOrmqr,
 		OpLinalgSvdvals,
-		OpSingularVectors,
+		OpThinSvd,
+		OpLinalgSvd,
+		OpSvd,
+		OpPolarFactor,
+		OpLinalgPolar,
+		OpLinalgCond,
+		OpLinalgCondPStr,
+		OpLinalgMatrixRank,
+		OpLinalgMatrixRankTolTensor,
+		OpLinalgPinv,
+		OpLinalgPinvRcondTensor,
+		OpPinverse,
+		OpLinalgLstsq,
+		OpLinalgEigh,
+		OpLinalgEigvalsh,
+		OpLinalgEig,
+		OpLinalgEigvals,
+		OpLinalgMatrixPower,
+		OpLinalgMatrixExp,
+		OpLinalgMatrixSqrth,
+		OpLinalgCross,
+		OpCross,
+		OpLinalgVecdot,
+		OpLinalgVander,
+		OpLinalgDiagonal,
+		OpLinalgMultiDot,
 	)
 }
 
-// OpLinalgSvdvals is linalg_svdvals.
-var OpLinalgSvdvals = &Op{
+// OpCheckInfo is _check_info.
+var OpCheckInfo = &Op{
 	Schema: schema.Schema{
-		Name: "linalg_svdvals", Overload: "",
+		Name: "_check_info", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor"}},
+			{Name: "message", Type: schema.Type{Base: "str"}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil, nil},
+	Kind:     Lowering, Variants: 0,
+}
+
+// CheckInfo calls _check_info(Tensor self, str message) -> Tensor.
+func (v Value) CheckInfo(message string) Value {
+	results := invoke(v.builder, OpCheckInfo, []any{v, message}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpSolveByTriangle is _solve_by_triangle.
+var OpSolveByTriangle = &Op{
+	Schema: schema.Schema{
+		Name: "_solve_by_triangle", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor"}},
+			{Name: "other", Type: schema.Type{Base: "Tensor"}},
+			{Name: "upper", Type: schema.Type{Base: "bool"}},
+			{Name: "unit", Type: schema.Type{Base: "bool"}, Default: "False"},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil, nil, nil, false},
+	Kind:     Lowering, Variants: 0,
+}
+
+// SolveByTriangle calls _solve_by_triangle(Tensor self, Tensor other, bool upper, bool unit=False) -> Tensor.
+func (v Value) SolveByTriangle(other any, upper bool, rest ...any) Value {
+	results := invoke(v.builder, OpSolveByTriangle, []any{v, other, upper}, rest)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpLinalgSolveTriangular is linalg_solve_triangular.
+var OpLinalgSolveTriangular = &Op{
+	Schema: schema.Schema{
+		Name: "linalg_solve_triangular", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor"}},
+			{Name: "B", Type: schema.Type{Base: "Tensor"}},
+			{Name: "upper", Type: schema.Type{Base: "bool"}, KeywordOnly: true},
+			{Name: "left", Type: schema.Type{Base: "bool"}, Default: "True", KeywordOnly: true},
+			{Name: "unitriangular", Type: schema.Type{Base: "bool"}, Default: "False", KeywordOnly: true},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil, nil, nil, true, false},
+	Kind:     Decomposition, Variants: Linalg,
+}
+
+// LinalgSolveTriangular calls linalg_solve_triangular(Tensor self, Tensor B, *, bool upper, bool left=True, bool unitriangular=False) -> Tensor.
+func (v Value) LinalgSolveTriangular(b any, upper bool, rest ...any) Value {
+	results := invoke(v.builder, OpLinalgSolveTriangular, []any{v, b, upper}, rest)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpTriangularSolve is triangular_solve.
+var OpTriangularSolve = &Op{
+	Schema: schema.Schema{
+		Name: "triangular_solve", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor"}},
+			{Name: "A", Type: schema.Type{Base: "Tensor"}},
+			{Name: "upper", Type: schema.Type{Base: "bool"}, Default: "True"},
+			{Name: "transpose", Type: schema.Type{Base: "bool"}, Default: "False"},
+			{Name: "unitriangular", Type: schema.Type{Base: "bool"}, Default: "False"},
+		},
+		Results: []schema.Field{
+			{Name: "solution", Type: schema.Type{Base: "Tensor"}},
+			{Name: "cloned_coefficient", Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil, nil, true, false, false},
+	Kind:     Decomposition, Variants: Function | Method,
+}
+
+// TriangularSolve calls triangular_solve(Tensor self, Tensor A, bool upper=True, bool transpose=False, bool unitriangular=False) -> (Tensor solution, Tensor cloned_coefficient).
+func (v Value) TriangularSolve(a any, rest ...any) (Value, Value) {
+	results := invoke(v.builder, OpTriangularSolve, []any{v, a}, rest)
+	return ValueArg(v.builder, results[0]), ValueArg(v.builder, results[1])
+}
+
+// OpCholeskyFactor is _cholesky_factor.
+var OpCholeskyFactor = &Op{
+	Schema: schema.Schema{
+		Name: "_cholesky_factor", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor"}},
+			{Name: "upper", Type: schema.Type{Base: "bool"}},
+		},
+		Results: []schema.Field{
+			{Name: "factor", Type: schema.Type{Base: "Tensor"}},
+			{Name: "info", Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil, nil},
+	Kind:     Lowering, Variants: 0,
+}
+
+// CholeskyFactor calls _cholesky_factor(Tensor self, bool upper) -> (Tensor factor, Tensor info).
+func (v Value) CholeskyFactor(upper bool) (Value, Value) {
+	results := invoke(v.builder, OpCholeskyFactor, []any{v, upper}, nil)
+	return ValueArg(v.builder, results[0]), ValueArg(v.builder, results[1])
+}
+
+// OpLinalgCholeskyEx is linalg_cholesky_ex.
+var OpLinalgCholeskyEx = &Op{
+	Schema: schema.Schema{
+		Name: "linalg_cholesky_ex", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor"}},
+			{Name: "upper", Type: schema.Type{Base: "bool"}, Default: "False", KeywordOnly: true},
+			{Name: "check_errors", Type: schema.Type{Base: "bool"}, Default: "False", KeywordOnly: true},
+		},
+		Results: []schema.Field{
+			{Name: "L", Type: schema.Type{Base: "Tensor"}},
+			{Name: "info", Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil, false, false},
+	Kind:     Decomposition, Variants: Linalg,
+}
+
+// LinalgCholeskyEx calls linalg_cholesky_ex(Tensor self, *, bool upper=False, bool check_errors=False) -> (Tensor L, Tensor info).
+func (v Value) LinalgCholeskyEx(rest ...any) (Value, Value) {
+	results := invoke(v.builder, OpLinalgCholeskyEx, []any{v}, rest)
+	return ValueArg(v.builder, results[0]), ValueArg(v.builder, results[1])
+}
+
+// OpLinalgCholesky is linalg_cholesky.
+var OpLinalgCholesky = &Op{
+	Schema: schema.Schema{
+		Name: "linalg_cholesky", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor"}},
+			{Name: "upper", Type: schema.Type{Base: "bool"}, Default: "False", KeywordOnly: true},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil, false},
+	Kind:     Decomposition, Variants: Linalg,
+}
+
+// LinalgCholesky calls linalg_cholesky(Tensor self, *, bool upper=False) -> Tensor.
+func (v Value) LinalgCholesky(rest ...any) Value {
+	results := invoke(v.builder, OpLinalgCholesky, []any{v}, rest)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpCholeskySolve is cholesky_solve.
+var OpCholeskySolve = &Op{
+	Schema: schema.Schema{
+		Name: "cholesky_solve", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor"}},
+			{Name: "input2", Type: schema.Type{Base: "Tensor"}},
+			{Name: "upper", Type: schema.Type{Base: "bool"}, Default: "False"},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil, nil, false},
+	Kind:     Decomposition, Variants: Function | Method,
+}
+
+// CholeskySolve calls cholesky_solve(Tensor self, Tensor input2, bool upper=False) -> Tensor.
+func (v Value) CholeskySolve(input2 any, rest ...any) Value {
+	results := invoke(v.builder, OpCholeskySolve, []any{v, input2}, rest)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpCholeskyInverse is cholesky_inverse.
+var OpCholeskyInverse = &Op{
+	Schema: schema.Schema{
+		Name: "cholesky_inverse", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor"}},
+			{Name: "upper", Type: schema.Type{Base: "bool"}, Default: "False"},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil, false},
+	Kind:     Decomposition, Variants: Function | Method,
+}
+
+// CholeskyInverse calls cholesky_inverse(Tensor self, bool upper=False) -> Tensor.
+func (v Value) CholeskyInverse(rest ...any) Value {
+	results := invoke(v.builder, OpCholeskyInverse, []any{v}, rest)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpLuFactor is _lu_factor.
+var OpLuFactor = &Op{
+	Schema: schema.Schema{
+		Name: "_lu_factor", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor"}},
+		},
+		Results: []schema.Field{
+			{Name: "lu", Type: schema.Type{Base: "Tensor"}},
+			{Name: "pivots", Type: schema.Type{Base: "Tensor"}},
+			{Name: "info", Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil},
+	Kind:     Lowering, Variants: 0,
+}
+
+// LuFactor calls _lu_factor(Tensor self) -> (Tensor lu, Tensor pivots, Tensor info).
+func (v Value) LuFactor() (Value, Value, Value) {
+	results := invoke(v.builder, OpLuFactor, []any{v}, nil)
+	return ValueArg(v.builder, results[0]), ValueArg(v.builder, results[1]), ValueArg(v.builder, results[2])
+}
+
+// OpRowOrder is _row_order.
+var OpRowOrder = &Op{
+	Schema: schema.Schema{
+		Name: "_row_order", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor"}},
+			{Name: "rows", Type: schema.Type{Base: "SymInt"}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil, nil},
+	Kind:     Lowering, Variants: 0,
+}
+
+// RowOrder calls _row_order(Tensor self, SymInt rows) -> Tensor.
+func (v Value) RowOrder(rows any) Value {
+	results := invoke(v.builder, OpRowOrder, []any{v, rows}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpLinalgLuFactorEx is linalg_lu_factor_ex.
+var OpLinalgLuFactorEx = &Op{
+	Schema: schema.Schema{
+		Name: "linalg_lu_factor_ex", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor"}},
+			{Name: "pivot", Type: schema.Type{Base: "bool"}, Default: "True", KeywordOnly: true},
+			{Name: "check_errors", Type: schema.Type{Base: "bool"}, Default: "False", KeywordOnly: true},
+		},
+		Results: []schema.Field{
+			{Name: "LU", Type: schema.Type{Base: "Tensor"}},
+			{Name: "pivots", Type: schema.Type{Base: "Tensor"}},
+			{Name: "info", Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil, true, false},
+	Kind:     Decomposition, Variants: Linalg,
+}
+
+// LinalgLuFactorEx calls linalg_lu_factor_ex(Tensor self, *, bool pivot=True, bool check_errors=False) -> (Tensor LU, Tensor pivots, Tensor info).
+func (v Value) LinalgLuFactorEx(rest ...any) (Value, Value, Value) {
+	results := invoke(v.builder, OpLinalgLuFactorEx, []any{v}, rest)
+	return ValueArg(v.builder, results[0]), ValueArg(v.builder, results[1]), ValueArg(v.builder, results[2])
+}
+
+// OpLinalgLuFactor is linalg_lu_factor.
+var OpLinalgLuFactor = &Op{
+	Schema: schema.Schema{
+		Name: "linalg_lu_factor", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor"}},
+			{Name: "pivot", Type: schema.Type{Base: "bool"}, Default: "True", KeywordOnly: true},
+		},
+		Results: []schema.Field{
+			{Name: "LU", Type: schema.Type{Base: "Tensor"}},
+			{Name: "pivots", Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil, true},
+	Kind:     Decomposition, Variants: Linalg,
+}
+
+// LinalgLuFactor calls linalg_lu_factor(Tensor self, *, bool pivot=True) -> (Tensor LU, Tensor pivots).
+func (v Value) LinalgLuFactor(rest ...any) (Value, Value) {
+	results := invoke(v.builder, OpLinalgLuFactor, []any{v}, rest)
+	return ValueArg(v.builder, results[0]), ValueArg(v.builder, results[1])
+}
+
+// OpLinalgLu is linalg_lu.
+var OpLinalgLu = &Op{
+	Schema: schema.Schema{
+		Name: "linalg_lu", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor"}},
+			{Name: "pivot", Type: schema.Type{Base: "bool"}, Default: "True", KeywordOnly: true},
+		},
+		Results: []schema.Field{
+			{Name: "P", Type: schema.Type{Base: "Tensor"}},
+			{Name: "L", Type: schema.Type{Base: "Tensor"}},
+			{Name: "U", Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil, true},
+	Kind:     Decomposition, Variants: Linalg,
+}
+
+// LinalgLu calls linalg_lu(Tensor self, *, bool pivot=True) -> (Tensor P, Tensor L, Tensor U).
+func (v Value) LinalgLu(rest ...any) (Value, Value, Value) {
+	results := invoke(v.builder, OpLinalgLu, []any{v}, rest)
+	return ValueArg(v.builder, results[0]), ValueArg(v.builder, results[1]), ValueArg(v.builder, results[2])
+}
+
+// OpLuUnpack is lu_unpack.
+var OpLuUnpack = &Op{
+	Schema: schema.Schema{
+		Name: "lu_unpack", Overload: "",
+		Params: []schema.Field{
+			{Name: "LU_data", Type: schema.Type{Base: "Tensor"}},
+			{Name: "LU_pivots", Type: schema.Type{Base: "Tensor"}},
+			{Name: "unpack_data", Type: schema.Type{Base: "bool"}, Default: "True"},
+			{Name: "unpack_pivots", Type: schema.Type{Base: "bool"}, Default: "True"},
+		},
+		Results: []schema.Field{
+			{Name: "P", Type: schema.Type{Base: "Tensor"}},
+			{Name: "L", Type: schema.Type{Base: "Tensor"}},
+			{Name: "U", Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil, nil, true, true},
+	Kind:     Decomposition, Variants: Function,
+}
+
+// LuUnpack calls lu_unpack(Tensor LU_data, Tensor LU_pivots, bool unpack_data=True, bool unpack_pivots=True) -> (Tensor P, Tensor L, Tensor U).
+func (v Value) LuUnpack(lUPivots any, rest ...any) (Value, Value, Value) {
+	results := invoke(v.builder, OpLuUnpack, []any{v, lUPivots}, rest)
+	return ValueArg(v.builder, results[0]), ValueArg(v.builder, results[1]), ValueArg(v.builder, results[2])
+}
+
+// OpLinalgLuSolve is linalg_lu_solve.
+var OpLinalgLuSolve = &Op{
+	Schema: schema.Schema{
+		Name: "linalg_lu_solve", Overload: "",
+		Params: []schema.Field{
+			{Name: "LU", Type: schema.Type{Base: "Tensor"}},
+			{Name: "pivots", Type: schema.Type{Base: "Tensor"}},
+			{Name: "B", Type: schema.Type{Base: "Tensor"}},
+			{Name: "left", Type: schema.Type{Base: "bool"}, Default: "True", KeywordOnly: true},
+			{Name: "adjoint", Type: schema.Type{Base: "bool"}, Default: "False", KeywordOnly: true},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil, nil, nil, true, false},
+	Kind:     Decomposition, Variants: Linalg,
+}
+
+// LinalgLuSolve calls linalg_lu_solve(Tensor LU, Tensor pivots, Tensor B, *, bool left=True, bool adjoint=False) -> Tensor.
+func (v Value) LinalgLuSolve(pivots any, b any, rest ...any) Value {
+	results := invoke(v.builder, OpLinalgLuSolve, []any{v, pivots, b}, rest)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpLuSolve is lu_solve.
+var OpLuSolve = &Op{
+	Schema: schema.Schema{
+		Name: "lu_solve", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor"}},
+			{Name: "LU_data", Type: schema.Type{Base: "Tensor"}},
+			{Name: "LU_pivots", Type: schema.Type{Base: "Tensor"}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil, nil, nil},
+	Kind:     Decomposition, Variants: Function | Method,
+}
+
+// LuSolve calls lu_solve(Tensor self, Tensor LU_data, Tensor LU_pivots) -> Tensor.
+func (v Value) LuSolve(lUData any, lUPivots any) Value {
+	results := invoke(v.builder, OpLuSolve, []any{v, lUData, lUPivots}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpSolveFactored is _solve_factored.
+var OpSolveFactored = &Op{
+	Schema: schema.Schema{
+		Name: "_solve_factored", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor"}},
+			{Name: "other", Type: schema.Type{Base: "Tensor"}},
+			{Name: "lu", Type: schema.Type{Base: "Tensor"}},
+			{Name: "pivots", Type: schema.Type{Base: "Tensor"}},
+			{Name: "adjoint", Type: schema.Type{Base: "bool"}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil, nil, nil, nil, nil},
+	Kind:     Decomposition, Variants: 0,
+}
+
+// SolveFactored calls _solve_factored(Tensor self, Tensor other, Tensor lu, Tensor pivots, bool adjoint) -> Tensor.
+func (v Value) SolveFactored(other any, lu any, pivots any, adjoint bool) Value {
+	results := invoke(v.builder, OpSolveFactored, []any{v, other, lu, pivots, adjoint}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpLinalgSolveEx is linalg_solve_ex.
+var OpLinalgSolveEx = &Op{
+	Schema: schema.Schema{
+		Name: "linalg_solve_ex", Overload: "",
+		Params: []schema.Field{
+			{Name: "A", Type: schema.Type{Base: "Tensor"}},
+			{Name: "B", Type: schema.Type{Base: "Tensor"}},
+			{Name: "left", Type: schema.Type{Base: "bool"}, Default: "True", KeywordOnly: true},
+			{Name: "check_errors", Type: schema.Type{Base: "bool"}, Default: "False", KeywordOnly: true},
+		},
+		Results: []schema.Field{
+			{Name: "result", Type: schema.Type{Base: "Tensor"}},
+			{Name: "info", Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil, nil, true, false},
+	Kind:     Decomposition, Variants: Linalg,
+}
+
+// LinalgSolveEx calls linalg_solve_ex(Tensor A, Tensor B, *, bool left=True, bool check_errors=False) -> (Tensor result, Tensor info).
+func (v Value) LinalgSolveEx(b any, rest ...any) (Value, Value) {
+	results := invoke(v.builder, OpLinalgSolveEx, []any{v, b}, rest)
+	return ValueArg(v.builder, results[0]), ValueArg(v.builder, results[1])
+}
+
+// OpLinalgSolve is linalg_solve.
+var OpLinalgSolve = &Op{
+	Schema: schema.Schema{
+		Name: "linalg_solve", Overload: "",
+		Params: []schema.Field{
+			{Name: "A", Type: schema.Type{Base: "Tensor"}},
+			{Name: "B", Type: schema.Type{Base: "Tensor"}},
+			{Name: "left", Type: schema.Type{Base: "bool"}, Default: "True", KeywordOnly: true},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil, nil, true},
+	Kind:     Decomposition, Variants: Linalg,
+}
+
+// LinalgSolve calls linalg_solve(Tensor A, Tensor B, *, bool left=True) -> Tensor.
+func (v Value) LinalgSolve(b any, rest ...any) Value {
+	results := invoke(v.builder, OpLinalgSolve, []any{v, b}, rest)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpLinalgInvEx is linalg_inv_ex.
+var OpLinalgInvEx = &Op{
+	Schema: schema.Schema{
+		Name: "linalg_inv_ex", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor"}},
+			{Name: "check_errors", Type: schema.Type{Base: "bool"}, Default: "False", KeywordOnly: true},
+		},
+		Results: []schema.Field{
+			{Name: "inverse", Type: schema.Type{Base: "Tensor"}},
+			{Name: "info", Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil, false},
+	Kind:     Decomposition, Variants: Linalg,
+}
+
+// LinalgInvEx calls linalg_inv_ex(Tensor self, *, bool check_errors=False) -> (Tensor inverse, Tensor info).
+func (v Value) LinalgInvEx(rest ...any) (Value, Value) {
+	results := invoke(v.builder, OpLinalgInvEx, []any{v}, rest)
+	return ValueArg(v.builder, results[0]), ValueArg(v.builder, results[1])
+}
+
+// OpLinalgInv is linalg_inv.
+var OpLinalgInv = &Op{
+	Schema: schema.Schema{
+		Name: "linalg_inv", Overload: "",
 		Params: []schema.Field{
 			{Name: "self", Type: schema.Type{Base: "Tensor"}},
 		},
@@ -25,33 +580,858 @@ var OpLinalgSvdvals = &Op{
 		},
 	},
 	Defaults: []any{nil},
-	Kind:     Lowering, Variants: Linalg,
+	Kind:     Decomposition, Variants: Function | Method,
+	Aliases: []string{"inverse"},
 }
 
-// LinalgSvdvals calls linalg_svdvals(Tensor self) -> Tensor.
-func (v Value) LinalgSvdvals() Value {
-	results := invoke(v.builder, OpLinalgSvdvals, []any{v}, nil)
+// LinalgInv calls linalg_inv(Tensor self) -> Tensor.
+func (v Value) LinalgInv() Value {
+	results := invoke(v.builder, OpLinalgInv, []any{v}, nil)
 	return ValueArg(v.builder, results[0])
 }
 
-// OpSingularVectors is _singular_vectors.
-var OpSingularVectors = &Op{
+// OpLinalgTensorinv is linalg_tensorinv.
+var OpLinalgTensorinv = &Op{
 	Schema: schema.Schema{
-		Name: "_singular_vectors", Overload: "",
+		Name: "linalg_tensorinv", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor"}},
+			{Name: "ind", Type: schema.Type{Base: "int"}, Default: "2"},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil, 2},
+	Kind:     Decomposition, Variants: Linalg,
+}
+
+// LinalgTensorinv calls linalg_tensorinv(Tensor self, int ind=2) -> Tensor.
+func (v Value) LinalgTensorinv(rest ...any) Value {
+	results := invoke(v.builder, OpLinalgTensorinv, []any{v}, rest)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpLinalgTensorsolve is linalg_tensorsolve.
+var OpLinalgTensorsolve = &Op{
+	Schema: schema.Schema{
+		Name: "linalg_tensorsolve", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor"}},
+			{Name: "other", Type: schema.Type{Base: "Tensor"}},
+			{Name: "dims", Type: schema.Type{Base: "int", List: true, Optional: true}, Default: "None"},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil, nil, nil},
+	Kind:     Decomposition, Variants: Linalg,
+}
+
+// LinalgTensorsolve calls linalg_tensorsolve(Tensor self, Tensor other, int[]? dims=None) -> Tensor.
+func (v Value) LinalgTensorsolve(other any, rest ...any) Value {
+	results := invoke(v.builder, OpLinalgTensorsolve, []any{v, other}, rest)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpLinalgDet is linalg_det.
+var OpLinalgDet = &Op{
+	Schema: schema.Schema{
+		Name: "linalg_det", Overload: "",
 		Params: []schema.Field{
 			{Name: "self", Type: schema.Type{Base: "Tensor"}},
 		},
 		Results: []schema.Field{
-			{Name: "U", Type: schema.Type{Base: "Tensor"}},
-			{Name: "Vh", Type: schema.Type{Base: "Tensor"}},
+			{Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil},
+	Kind:     Decomposition, Variants: Function | Method,
+	Aliases: []string{"det"},
+}
+
+// LinalgDet calls linalg_det(Tensor self) -> Tensor.
+func (v Value) LinalgDet() Value {
+	results := invoke(v.builder, OpLinalgDet, []any{v}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpLinalgSlogdet is linalg_slogdet.
+var OpLinalgSlogdet = &Op{
+	Schema: schema.Schema{
+		Name: "linalg_slogdet", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor"}},
+		},
+		Results: []schema.Field{
+			{Name: "sign", Type: schema.Type{Base: "Tensor"}},
+			{Name: "logabsdet", Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil},
+	Kind:     Decomposition, Variants: Function | Method,
+	Aliases: []string{"slogdet"},
+}
+
+// LinalgSlogdet calls linalg_slogdet(Tensor self) -> (Tensor sign, Tensor logabsdet).
+func (v Value) LinalgSlogdet() (Value, Value) {
+	results := invoke(v.builder, OpLinalgSlogdet, []any{v}, nil)
+	return ValueArg(v.builder, results[0]), ValueArg(v.builder, results[1])
+}
+
+// OpLogdet is logdet.
+var OpLogdet = &Op{
+	Schema: schema.Schema{
+		Name: "logdet", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor"}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil},
+	Kind:     Decomposition, Variants: Function | Method,
+}
+
+// Logdet calls logdet(Tensor self) -> Tensor.
+func (v Value) Logdet() Value {
+	results := invoke(v.builder, OpLogdet, []any{v}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpTallQr is _tall_qr.
+var OpTallQr = &Op{
+	Schema: schema.Schema{
+		Name: "_tall_qr", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor"}},
+			{Name: "complete", Type: schema.Type{Base: "bool"}, Default: "False"},
+		},
+		Results: []schema.Field{
+			{Name: "q", Type: schema.Type{Base: "Tensor"}},
+			{Name: "r", Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil, false},
+	Kind:     Lowering, Variants: 0,
+}
+
+// TallQr calls _tall_qr(Tensor self, bool complete=False) -> (Tensor q, Tensor r).
+func (v Value) TallQr(rest ...any) (Value, Value) {
+	results := invoke(v.builder, OpTallQr, []any{v}, rest)
+	return ValueArg(v.builder, results[0]), ValueArg(v.builder, results[1])
+}
+
+// OpLinalgQr is linalg_qr.
+var OpLinalgQr = &Op{
+	Schema: schema.Schema{
+		Name: "linalg_qr", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor"}},
+			{Name: "mode", Type: schema.Type{Base: "str"}, Default: "'reduced'"},
+		},
+		Results: []schema.Field{
+			{Name: "Q", Type: schema.Type{Base: "Tensor"}},
+			{Name: "R", Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil, "reduced"},
+	Kind:     Decomposition, Variants: Linalg,
+}
+
+// LinalgQr calls linalg_qr(Tensor self, str mode='reduced') -> (Tensor Q, Tensor R).
+func (v Value) LinalgQr(rest ...any) (Value, Value) {
+	results := invoke(v.builder, OpLinalgQr, []any{v}, rest)
+	return ValueArg(v.builder, results[0]), ValueArg(v.builder, results[1])
+}
+
+// OpGeqrf is geqrf.
+var OpGeqrf = &Op{
+	Schema: schema.Schema{
+		Name: "geqrf", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor"}},
+		},
+		Results: []schema.Field{
+			{Name: "a", Type: schema.Type{Base: "Tensor"}},
+			{Name: "tau", Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil},
+	Kind:     Lowering, Variants: Function | Method,
+}
+
+// Geqrf calls geqrf(Tensor self) -> (Tensor a, Tensor tau).
+func (v Value) Geqrf() (Value, Value) {
+	results := invoke(v.builder, OpGeqrf, []any{v}, nil)
+	return ValueArg(v.builder, results[0]), ValueArg(v.builder, results[1])
+}
+
+// OpLinalgHouseholderProduct is linalg_householder_product.
+var OpLinalgHouseholderProduct = &Op{
+	Schema: schema.Schema{
+		Name: "linalg_householder_product", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor"}},
+			{Name: "tau", Type: schema.Type{Base: "Tensor"}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil, nil},
+	Kind:     Decomposition, Variants: Function | Method,
+	Aliases: []string{"orgqr"},
+}
+
+// LinalgHouseholderProduct calls linalg_householder_product(Tensor self, Tensor tau) -> Tensor.
+func (v Value) LinalgHouseholderProduct(tau any) Value {
+	results := invoke(v.builder, OpLinalgHouseholderProduct, []any{v, tau}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpOrmqr is ormqr.
+var OpOrmqr = &Op{
+	Schema: schema.Schema{
+		Name: "ormqr", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor"}},
+			{Name: "input2", Type: schema.Type{Base: "Tensor"}},
+			{Name: "input3", Type: schema.Type{Base: "Tensor"}},
+			{Name: "left", Type: schema.Type{Base: "bool"}, Default: "True"},
+			{Name: "transpose", Type: schema.Type{Base: "bool"}, Default: "False"},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil, nil, nil, true, false},
+	Kind:     Decomposition, Variants: Function | Method,
+}
+
+// Ormqr calls ormqr(Tensor self, Tensor input2, Tensor input3, bool left=True, bool transpose=False) -> Tensor.
+func (v Value) Ormqr(input2 any, input3 any, rest ...any) Value {
+	results := invoke(v.builder, OpOrmqr, []any{v, input2, input3}, rest)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpLinalgSvdvals is linalg_svdvals.
+var OpLinalgSvdvals = &Op{
+	Schema: schema.Schema{
+		Name: "linalg_svdvals", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor"}},
+			{Name: "driver", Type: schema.Type{Base: "str", Optional: true}, Default: "None", KeywordOnly: true},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil, nil},
+	Kind:     Lowering, Variants: Linalg,
+}
+
+// LinalgSvdvals calls linalg_svdvals(Tensor self, *, str? driver=None) -> Tensor.
+func (v Value) LinalgSvdvals(rest ...any) Value {
+	results := invoke(v.builder, OpLinalgSvdvals, []any{v}, rest)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpThinSvd is _thin_svd.
+var OpThinSvd = &Op{
+	Schema: schema.Schema{
+		Name: "_thin_svd", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor"}},
+		},
+		Results: []schema.Field{
+			{Name: "u", Type: schema.Type{Base: "Tensor"}},
+			{Name: "s", Type: schema.Type{Base: "Tensor"}},
+			{Name: "vh", Type: schema.Type{Base: "Tensor"}},
 		},
 	},
 	Defaults: []any{nil},
 	Kind:     Lowering, Variants: 0,
 }
 
-// SingularVectors calls _singular_vectors(Tensor self) -> (Tensor U, Tensor Vh).
-func (v Value) SingularVectors() (Value, Value) {
-	results := invoke(v.builder, OpSingularVectors, []any{v}, nil)
+// ThinSvd calls _thin_svd(Tensor self) -> (Tensor u, Tensor s, Tensor vh).
+func (v Value) ThinSvd() (Value, Value, Value) {
+	results := invoke(v.builder, OpThinSvd, []any{v}, nil)
+	return ValueArg(v.builder, results[0]), ValueArg(v.builder, results[1]), ValueArg(v.builder, results[2])
+}
+
+// OpLinalgSvd is linalg_svd.
+var OpLinalgSvd = &Op{
+	Schema: schema.Schema{
+		Name: "linalg_svd", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor"}},
+			{Name: "full_matrices", Type: schema.Type{Base: "bool"}, Default: "True"},
+			{Name: "driver", Type: schema.Type{Base: "str", Optional: true}, Default: "None", KeywordOnly: true},
+		},
+		Results: []schema.Field{
+			{Name: "U", Type: schema.Type{Base: "Tensor"}},
+			{Name: "S", Type: schema.Type{Base: "Tensor"}},
+			{Name: "Vh", Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil, true, nil},
+	Kind:     Decomposition, Variants: Linalg,
+}
+
+// LinalgSvd calls linalg_svd(Tensor self, bool full_matrices=True, *, str? driver=None) -> (Tensor U, Tensor S, Tensor Vh).
+func (v Value) LinalgSvd(rest ...any) (Value, Value, Value) {
+	results := invoke(v.builder, OpLinalgSvd, []any{v}, rest)
+	return ValueArg(v.builder, results[0]), ValueArg(v.builder, results[1]), ValueArg(v.builder, results[2])
+}
+
+// OpSvd is svd.
+var OpSvd = &Op{
+	Schema: schema.Schema{
+		Name: "svd", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor"}},
+			{Name: "some", Type: schema.Type{Base: "bool"}, Default: "True"},
+			{Name: "compute_uv", Type: schema.Type{Base: "bool"}, Default: "True"},
+		},
+		Results: []schema.Field{
+			{Name: "U", Type: schema.Type{Base: "Tensor"}},
+			{Name: "S", Type: schema.Type{Base: "Tensor"}},
+			{Name: "V", Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil, true, true},
+	Kind:     Decomposition, Variants: Function | Method,
+}
+
+// Svd calls svd(Tensor self, bool some=True, bool compute_uv=True) -> (Tensor U, Tensor S, Tensor V).
+func (v Value) Svd(rest ...any) (Value, Value, Value) {
+	results := invoke(v.builder, OpSvd, []any{v}, rest)
+	return ValueArg(v.builder, results[0]), ValueArg(v.builder, results[1]), ValueArg(v.builder, results[2])
+}
+
+// OpPolarFactor is _polar_factor.
+var OpPolarFactor = &Op{
+	Schema: schema.Schema{
+		Name: "_polar_factor", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor"}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil},
+	Kind:     Decomposition, Variants: 0,
+}
+
+// PolarFactor calls _polar_factor(Tensor self) -> Tensor.
+func (v Value) PolarFactor() Value {
+	results := invoke(v.builder, OpPolarFactor, []any{v}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpLinalgPolar is linalg_polar.
+var OpLinalgPolar = &Op{
+	Schema: schema.Schema{
+		Name: "linalg_polar", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor"}},
+		},
+		Results: []schema.Field{
+			{Name: "U", Type: schema.Type{Base: "Tensor"}},
+			{Name: "H", Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil},
+	Kind:     Decomposition, Variants: Linalg,
+}
+
+// LinalgPolar calls linalg_polar(Tensor self) -> (Tensor U, Tensor H).
+func (v Value) LinalgPolar() (Value, Value) {
+	results := invoke(v.builder, OpLinalgPolar, []any{v}, nil)
 	return ValueArg(v.builder, results[0]), ValueArg(v.builder, results[1])
+}
+
+// OpLinalgCond is linalg_cond.
+var OpLinalgCond = &Op{
+	Schema: schema.Schema{
+		Name: "linalg_cond", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor"}},
+			{Name: "p", Type: schema.Type{Base: "Scalar", Optional: true}, Default: "None"},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil, nil},
+	Kind:     Decomposition, Variants: Linalg,
+}
+
+// LinalgCond calls linalg_cond(Tensor self, Scalar? p=None) -> Tensor.
+func (v Value) LinalgCond(rest ...any) Value {
+	results := invoke(v.builder, OpLinalgCond, []any{v}, rest)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpLinalgCondPStr is linalg_cond.p_str.
+var OpLinalgCondPStr = &Op{
+	Schema: schema.Schema{
+		Name: "linalg_cond", Overload: "p_str",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor"}},
+			{Name: "p", Type: schema.Type{Base: "str"}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil, nil},
+	Kind:     Decomposition, Variants: Linalg,
+}
+
+// LinalgCondPStr calls linalg_cond.p_str(Tensor self, str p) -> Tensor.
+func (v Value) LinalgCondPStr(p string) Value {
+	results := invoke(v.builder, OpLinalgCondPStr, []any{v, p}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpLinalgMatrixRank is linalg_matrix_rank.atol_rtol_tensor.
+var OpLinalgMatrixRank = &Op{
+	Schema: schema.Schema{
+		Name: "linalg_matrix_rank", Overload: "atol_rtol_tensor",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor"}},
+			{Name: "atol", Type: schema.Type{Base: "Tensor", Optional: true}, Default: "None", KeywordOnly: true},
+			{Name: "rtol", Type: schema.Type{Base: "Tensor", Optional: true}, Default: "None", KeywordOnly: true},
+			{Name: "hermitian", Type: schema.Type{Base: "bool"}, Default: "False", KeywordOnly: true},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil, nil, nil, false},
+	Kind:     Decomposition, Variants: Linalg,
+	TakesNumbers: true,
+}
+
+// LinalgMatrixRank calls linalg_matrix_rank.atol_rtol_tensor(Tensor self, *, Tensor? atol=None, Tensor? rtol=None, bool hermitian=False) -> Tensor.
+func (v Value) LinalgMatrixRank(rest ...any) Value {
+	results := invoke(v.builder, OpLinalgMatrixRank, []any{v}, rest)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpLinalgMatrixRankTolTensor is linalg_matrix_rank.tol_tensor.
+var OpLinalgMatrixRankTolTensor = &Op{
+	Schema: schema.Schema{
+		Name: "linalg_matrix_rank", Overload: "tol_tensor",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor"}},
+			{Name: "tol", Type: schema.Type{Base: "Tensor"}},
+			{Name: "hermitian", Type: schema.Type{Base: "bool"}, Default: "False"},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil, nil, false},
+	Kind:     Decomposition, Variants: Linalg,
+	TakesNumbers: true,
+}
+
+// LinalgMatrixRankTolTensor calls linalg_matrix_rank.tol_tensor(Tensor self, Tensor tol, bool hermitian=False) -> Tensor.
+func (v Value) LinalgMatrixRankTolTensor(tol any, rest ...any) Value {
+	results := invoke(v.builder, OpLinalgMatrixRankTolTensor, []any{v, tol}, rest)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpLinalgPinv is linalg_pinv.atol_rtol_tensor.
+var OpLinalgPinv = &Op{
+	Schema: schema.Schema{
+		Name: "linalg_pinv", Overload: "atol_rtol_tensor",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor"}},
+			{Name: "atol", Type: schema.Type{Base: "Tensor", Optional: true}, Default: "None", KeywordOnly: true},
+			{Name: "rtol", Type: schema.Type{Base: "Tensor", Optional: true}, Default: "None", KeywordOnly: true},
+			{Name: "hermitian", Type: schema.Type{Base: "bool"}, Default: "False", KeywordOnly: true},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil, nil, nil, false},
+	Kind:     Decomposition, Variants: Linalg,
+	TakesNumbers: true,
+}
+
+// LinalgPinv calls linalg_pinv.atol_rtol_tensor(Tensor self, *, Tensor? atol=None, Tensor? rtol=None, bool hermitian=False) -> Tensor.
+func (v Value) LinalgPinv(rest ...any) Value {
+	results := invoke(v.builder, OpLinalgPinv, []any{v}, rest)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpLinalgPinvRcondTensor is linalg_pinv.rcond_tensor.
+var OpLinalgPinvRcondTensor = &Op{
+	Schema: schema.Schema{
+		Name: "linalg_pinv", Overload: "rcond_tensor",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor"}},
+			{Name: "rcond", Type: schema.Type{Base: "Tensor"}},
+			{Name: "hermitian", Type: schema.Type{Base: "bool"}, Default: "False"},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil, nil, false},
+	Kind:     Decomposition, Variants: Linalg,
+	TakesNumbers: true,
+}
+
+// LinalgPinvRcondTensor calls linalg_pinv.rcond_tensor(Tensor self, Tensor rcond, bool hermitian=False) -> Tensor.
+func (v Value) LinalgPinvRcondTensor(rcond any, rest ...any) Value {
+	results := invoke(v.builder, OpLinalgPinvRcondTensor, []any{v, rcond}, rest)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpPinverse is pinverse.
+var OpPinverse = &Op{
+	Schema: schema.Schema{
+		Name: "pinverse", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor"}},
+			{Name: "rcond", Type: schema.Type{Base: "float"}, Default: "1e-15"},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil, float64(1e-15)},
+	Kind:     Decomposition, Variants: Function | Method,
+}
+
+// Pinverse calls pinverse(Tensor self, float rcond=1e-15) -> Tensor.
+func (v Value) Pinverse(rest ...any) Value {
+	results := invoke(v.builder, OpPinverse, []any{v}, rest)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpLinalgLstsq is linalg_lstsq.
+var OpLinalgLstsq = &Op{
+	Schema: schema.Schema{
+		Name: "linalg_lstsq", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor"}},
+			{Name: "other", Type: schema.Type{Base: "Tensor"}},
+			{Name: "rcond", Type: schema.Type{Base: "float", Optional: true}, Default: "None"},
+			{Name: "driver", Type: schema.Type{Base: "str", Optional: true}, Default: "None", KeywordOnly: true},
+		},
+		Results: []schema.Field{
+			{Name: "solution", Type: schema.Type{Base: "Tensor"}},
+			{Name: "residuals", Type: schema.Type{Base: "Tensor"}},
+			{Name: "rank", Type: schema.Type{Base: "Tensor"}},
+			{Name: "singular_values", Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil, nil, nil, nil},
+	Kind:     Decomposition, Variants: Linalg,
+}
+
+// LinalgLstsq calls linalg_lstsq(Tensor self, Tensor other, float? rcond=None, *, str? driver=None) -> (Tensor solution, Tensor residuals, Tensor rank, Tensor singular_values).
+func (v Value) LinalgLstsq(other any, rest ...any) (Value, Value, Value, Value) {
+	results := invoke(v.builder, OpLinalgLstsq, []any{v, other}, rest)
+	return ValueArg(v.builder, results[0]), ValueArg(v.builder, results[1]), ValueArg(v.builder, results[2]), ValueArg(v.builder, results[3])
+}
+
+// OpLinalgEigh is linalg_eigh.
+var OpLinalgEigh = &Op{
+	Schema: schema.Schema{
+		Name: "linalg_eigh", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor"}},
+			{Name: "UPLO", Type: schema.Type{Base: "str"}, Default: "'L'"},
+		},
+		Results: []schema.Field{
+			{Name: "eigenvalues", Type: schema.Type{Base: "Tensor"}},
+			{Name: "eigenvectors", Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil, "L"},
+	Kind:     Lowering, Variants: Linalg,
+}
+
+// LinalgEigh calls linalg_eigh(Tensor self, str UPLO='L') -> (Tensor eigenvalues, Tensor eigenvectors).
+func (v Value) LinalgEigh(rest ...any) (Value, Value) {
+	results := invoke(v.builder, OpLinalgEigh, []any{v}, rest)
+	return ValueArg(v.builder, results[0]), ValueArg(v.builder, results[1])
+}
+
+// OpLinalgEigvalsh is linalg_eigvalsh.
+var OpLinalgEigvalsh = &Op{
+	Schema: schema.Schema{
+		Name: "linalg_eigvalsh", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor"}},
+			{Name: "UPLO", Type: schema.Type{Base: "str"}, Default: "'L'"},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil, "L"},
+	Kind:     Decomposition, Variants: Linalg,
+}
+
+// LinalgEigvalsh calls linalg_eigvalsh(Tensor self, str UPLO='L') -> Tensor.
+func (v Value) LinalgEigvalsh(rest ...any) Value {
+	results := invoke(v.builder, OpLinalgEigvalsh, []any{v}, rest)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpLinalgEig is linalg_eig.
+var OpLinalgEig = &Op{
+	Schema: schema.Schema{
+		Name: "linalg_eig", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor"}},
+		},
+		Results: []schema.Field{
+			{Name: "eigenvalues", Type: schema.Type{Base: "Tensor"}},
+			{Name: "eigenvectors", Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil},
+	Kind:     Lowering, Variants: Linalg,
+}
+
+// LinalgEig calls linalg_eig(Tensor self) -> (Tensor eigenvalues, Tensor eigenvectors).
+func (v Value) LinalgEig() (Value, Value) {
+	results := invoke(v.builder, OpLinalgEig, []any{v}, nil)
+	return ValueArg(v.builder, results[0]), ValueArg(v.builder, results[1])
+}
+
+// OpLinalgEigvals is linalg_eigvals.
+var OpLinalgEigvals = &Op{
+	Schema: schema.Schema{
+		Name: "linalg_eigvals", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor"}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil},
+	Kind:     Decomposition, Variants: Linalg,
+}
+
+// LinalgEigvals calls linalg_eigvals(Tensor self) -> Tensor.
+func (v Value) LinalgEigvals() Value {
+	results := invoke(v.builder, OpLinalgEigvals, []any{v}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpLinalgMatrixPower is linalg_matrix_power.
+var OpLinalgMatrixPower = &Op{
+	Schema: schema.Schema{
+		Name: "linalg_matrix_power", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor"}},
+			{Name: "n", Type: schema.Type{Base: "int"}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil, nil},
+	Kind:     Decomposition, Variants: Function | Method,
+	Aliases: []string{"matrix_power"},
+}
+
+// LinalgMatrixPower calls linalg_matrix_power(Tensor self, int n) -> Tensor.
+func (v Value) LinalgMatrixPower(n int) Value {
+	results := invoke(v.builder, OpLinalgMatrixPower, []any{v, n}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpLinalgMatrixExp is linalg_matrix_exp.
+var OpLinalgMatrixExp = &Op{
+	Schema: schema.Schema{
+		Name: "linalg_matrix_exp", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor"}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil},
+	Kind:     Lowering, Variants: Function | Method,
+	Aliases: []string{"matrix_exp"},
+}
+
+// LinalgMatrixExp calls linalg_matrix_exp(Tensor self) -> Tensor.
+func (v Value) LinalgMatrixExp() Value {
+	results := invoke(v.builder, OpLinalgMatrixExp, []any{v}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpLinalgMatrixSqrth is linalg_matrix_sqrth.
+var OpLinalgMatrixSqrth = &Op{
+	Schema: schema.Schema{
+		Name: "linalg_matrix_sqrth", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor"}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil},
+	Kind:     Decomposition, Variants: Linalg,
+}
+
+// LinalgMatrixSqrth calls linalg_matrix_sqrth(Tensor self) -> Tensor.
+func (v Value) LinalgMatrixSqrth() Value {
+	results := invoke(v.builder, OpLinalgMatrixSqrth, []any{v}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpLinalgCross is linalg_cross.
+var OpLinalgCross = &Op{
+	Schema: schema.Schema{
+		Name: "linalg_cross", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor"}},
+			{Name: "other", Type: schema.Type{Base: "Tensor"}},
+			{Name: "dim", Type: schema.Type{Base: "int"}, Default: "-1", KeywordOnly: true},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil, nil, -1},
+	Kind:     Decomposition, Variants: Linalg,
+}
+
+// LinalgCross calls linalg_cross(Tensor self, Tensor other, *, int dim=-1) -> Tensor.
+func (v Value) LinalgCross(other any, rest ...any) Value {
+	results := invoke(v.builder, OpLinalgCross, []any{v, other}, rest)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpCross is cross.
+var OpCross = &Op{
+	Schema: schema.Schema{
+		Name: "cross", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor"}},
+			{Name: "other", Type: schema.Type{Base: "Tensor"}},
+			{Name: "dim", Type: schema.Type{Base: "int", Optional: true}, Default: "None"},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil, nil, nil},
+	Kind:     Decomposition, Variants: Function | Method,
+}
+
+// Cross calls cross(Tensor self, Tensor other, int? dim=None) -> Tensor.
+func (v Value) Cross(other any, rest ...any) Value {
+	results := invoke(v.builder, OpCross, []any{v, other}, rest)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpLinalgVecdot is linalg_vecdot.
+var OpLinalgVecdot = &Op{
+	Schema: schema.Schema{
+		Name: "linalg_vecdot", Overload: "",
+		Params: []schema.Field{
+			{Name: "x", Type: schema.Type{Base: "Tensor"}},
+			{Name: "y", Type: schema.Type{Base: "Tensor"}},
+			{Name: "dim", Type: schema.Type{Base: "int"}, Default: "-1", KeywordOnly: true},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil, nil, -1},
+	Kind:     Decomposition, Variants: Linalg,
+}
+
+// LinalgVecdot calls linalg_vecdot(Tensor x, Tensor y, *, int dim=-1) -> Tensor.
+func (v Value) LinalgVecdot(y any, rest ...any) Value {
+	results := invoke(v.builder, OpLinalgVecdot, []any{v, y}, rest)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpLinalgVander is linalg_vander.
+var OpLinalgVander = &Op{
+	Schema: schema.Schema{
+		Name: "linalg_vander", Overload: "",
+		Params: []schema.Field{
+			{Name: "x", Type: schema.Type{Base: "Tensor"}},
+			{Name: "N", Type: schema.Type{Base: "SymInt", Optional: true}, Default: "None", KeywordOnly: true},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil, nil},
+	Kind:     Decomposition, Variants: Linalg,
+}
+
+// LinalgVander calls linalg_vander(Tensor x, *, SymInt? N=None) -> Tensor.
+func (v Value) LinalgVander(rest ...any) Value {
+	results := invoke(v.builder, OpLinalgVander, []any{v}, rest)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpLinalgDiagonal is linalg_diagonal.
+var OpLinalgDiagonal = &Op{
+	Schema: schema.Schema{
+		Name: "linalg_diagonal", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor", Alias: "a"}},
+			{Name: "offset", Type: schema.Type{Base: "int"}, Default: "0", KeywordOnly: true},
+			{Name: "dim1", Type: schema.Type{Base: "int"}, Default: "-2", KeywordOnly: true},
+			{Name: "dim2", Type: schema.Type{Base: "int"}, Default: "-1", KeywordOnly: true},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor", Alias: "a"}},
+		},
+	},
+	Defaults: []any{nil, 0, -2, -1},
+	Kind:     Decomposition, Variants: Linalg,
+}
+
+// LinalgDiagonal calls linalg_diagonal(Tensor(a) self, *, int offset=0, int dim1=-2, int dim2=-1) -> Tensor(a).
+func (v Value) LinalgDiagonal(rest ...any) Value {
+	results := invoke(v.builder, OpLinalgDiagonal, []any{v}, rest)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpLinalgMultiDot is linalg_multi_dot.
+var OpLinalgMultiDot = &Op{
+	Schema: schema.Schema{
+		Name: "linalg_multi_dot", Overload: "",
+		Params: []schema.Field{
+			{Name: "tensors", Type: schema.Type{Base: "Tensor", List: true}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil},
+	Kind:     Decomposition, Variants: Linalg,
+}
+
+// LinalgMultiDot calls linalg_multi_dot(Tensor[] tensors) -> Tensor.
+func LinalgMultiDot(builder Builder, tensors []Value) Value {
+	results := invoke(builder, OpLinalgMultiDot, []any{tensors}, nil)
+	return ValueArg(builder, results[0])
 }

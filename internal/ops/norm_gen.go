@@ -16,6 +16,8 @@ func init() {
 		OpGroupNorm,
 		OpBatchNorm,
 		OpInstanceNorm,
+		OpNativeBatchNorm,
+		OpNativeGroupNorm,
 	)
 }
 
@@ -239,4 +241,64 @@ var OpInstanceNorm = &Op{
 func (v Value) InstanceNorm(weight any, bias any, runningMean any, runningVar any, useInputStats bool, momentum float64, eps float64, cudnnEnabled bool) Value {
 	results := invoke(v.builder, OpInstanceNorm, []any{v, weight, bias, runningMean, runningVar, useInputStats, momentum, eps, cudnnEnabled}, nil)
 	return ValueArg(v.builder, results[0])
+}
+
+// OpNativeBatchNorm is native_batch_norm.
+var OpNativeBatchNorm = &Op{
+	Schema: schema.Schema{
+		Name: "native_batch_norm", Overload: "",
+		Params: []schema.Field{
+			{Name: "input", Type: schema.Type{Base: "Tensor"}},
+			{Name: "weight", Type: schema.Type{Base: "Tensor", Optional: true}},
+			{Name: "bias", Type: schema.Type{Base: "Tensor", Optional: true}},
+			{Name: "running_mean", Type: schema.Type{Base: "Tensor", Optional: true}},
+			{Name: "running_var", Type: schema.Type{Base: "Tensor", Optional: true}},
+			{Name: "training", Type: schema.Type{Base: "bool"}},
+			{Name: "momentum", Type: schema.Type{Base: "float"}},
+			{Name: "eps", Type: schema.Type{Base: "float"}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor"}},
+			{Type: schema.Type{Base: "Tensor"}},
+			{Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil, nil, nil, nil, nil, nil, nil, nil},
+	Kind:     Decomposition, Variants: Function,
+}
+
+// NativeBatchNorm calls native_batch_norm(Tensor input, Tensor? weight, Tensor? bias, Tensor? running_mean, Tensor? running_var, bool training, float momentum, float eps) -> (Tensor, Tensor, Tensor).
+func (v Value) NativeBatchNorm(weight any, bias any, runningMean any, runningVar any, training bool, momentum float64, eps float64) (Value, Value, Value) {
+	results := invoke(v.builder, OpNativeBatchNorm, []any{v, weight, bias, runningMean, runningVar, training, momentum, eps}, nil)
+	return ValueArg(v.builder, results[0]), ValueArg(v.builder, results[1]), ValueArg(v.builder, results[2])
+}
+
+// OpNativeGroupNorm is native_group_norm.
+var OpNativeGroupNorm = &Op{
+	Schema: schema.Schema{
+		Name: "native_group_norm", Overload: "",
+		Params: []schema.Field{
+			{Name: "input", Type: schema.Type{Base: "Tensor"}},
+			{Name: "weight", Type: schema.Type{Base: "Tensor", Optional: true}},
+			{Name: "bias", Type: schema.Type{Base: "Tensor", Optional: true}},
+			{Name: "N", Type: schema.Type{Base: "SymInt"}},
+			{Name: "C", Type: schema.Type{Base: "SymInt"}},
+			{Name: "HxW", Type: schema.Type{Base: "SymInt"}},
+			{Name: "group", Type: schema.Type{Base: "int"}},
+			{Name: "eps", Type: schema.Type{Base: "float"}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor"}},
+			{Type: schema.Type{Base: "Tensor"}},
+			{Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil, nil, nil, nil, nil, nil, nil, nil},
+	Kind:     Decomposition, Variants: Function,
+}
+
+// NativeGroupNorm calls native_group_norm(Tensor input, Tensor? weight, Tensor? bias, SymInt N, SymInt C, SymInt HxW, int group, float eps) -> (Tensor, Tensor, Tensor).
+func (v Value) NativeGroupNorm(weight any, bias any, n any, c any, hxW any, group int, eps float64) (Value, Value, Value) {
+	results := invoke(v.builder, OpNativeGroupNorm, []any{v, weight, bias, n, c, hxW, group, eps}, nil)
+	return ValueArg(v.builder, results[0]), ValueArg(v.builder, results[1]), ValueArg(v.builder, results[2])
 }

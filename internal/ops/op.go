@@ -57,7 +57,7 @@ type Op struct {
 	// Index is the operator's place in All.
 	Index int
 
-	implementation func(b Builder, args []any) []any
+	implementation, byParts func(b Builder, args []any) []any
 }
 
 var table []*Op
@@ -77,6 +77,26 @@ func (op *Op) Implement(implementation func(b Builder, args []any) []any) {
 	op.implementation = implementation
 }
 
+// ImplementComplex gives the operator another definition, for complex operands: a decomposition into operators on
+// their real and imaginary parts. So it fuses as they do, and its derivatives come from theirs.
+func (op *Op) ImplementComplex(byParts func(b Builder, args []any) []any) { op.byParts = byParts }
+
+// GoesByParts reports whether a call takes the definition that ImplementComplex gave.
+func (op *Op) GoesByParts(args []any) bool {
+	if op.Kind == InPlace {
+		op = op.Functional
+	}
+	if op.byParts == nil {
+		return false
+	}
+	for tensor := range Tensors(args) {
+		if tensor.DType.IsComplex() {
+			return true
+		}
+	}
+	return false
+}
+
 // Apply runs the operator's own definition, with b for what that calls. A lowering needs b to be a *Tracer.
 func (op *Op) Apply(b Builder, args []any) []any {
 	if op.Kind == InPlace {
@@ -84,6 +104,9 @@ func (op *Op) Apply(b Builder, args []any) []any {
 	}
 	if op.Each != nil {
 		return op.Each.apply(b, args)
+	}
+	if op.GoesByParts(args) {
+		return op.byParts(b, args)
 	}
 	return op.implementation(b, args)
 }

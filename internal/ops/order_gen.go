@@ -16,6 +16,12 @@ func init() {
 		OpMedian,
 		OpMedianDim,
 		OpQuantile,
+		OpNanmedian,
+		OpNanmedianDim,
+		OpNanquantile,
+		OpMode,
+		OpPlaceOfRank,
+		OpPlaceOfMode,
 		OpSearchsorted,
 		OpBucketize,
 		OpIsin,
@@ -213,6 +219,146 @@ var OpQuantile = &Op{
 // Quantile calls quantile(Tensor self, Tensor q, int? dim=None, bool keepdim=False, *, str interpolation='linear') -> Tensor.
 func (v Value) Quantile(q any, rest ...any) Value {
 	results := invoke(v.builder, OpQuantile, []any{v, q}, rest)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpNanmedian is nanmedian.
+var OpNanmedian = &Op{
+	Schema: schema.Schema{
+		Name: "nanmedian", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor"}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil},
+	Kind:     Lowering, Variants: Function | Method,
+}
+
+// Nanmedian calls nanmedian(Tensor self) -> Tensor.
+func (v Value) Nanmedian() Value {
+	results := invoke(v.builder, OpNanmedian, []any{v}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpNanmedianDim is nanmedian.dim.
+var OpNanmedianDim = &Op{
+	Schema: schema.Schema{
+		Name: "nanmedian", Overload: "dim",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor"}},
+			{Name: "dim", Type: schema.Type{Base: "int"}},
+			{Name: "keepdim", Type: schema.Type{Base: "bool"}, Default: "False"},
+		},
+		Results: []schema.Field{
+			{Name: "values", Type: schema.Type{Base: "Tensor"}},
+			{Name: "indices", Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil, nil, false},
+	Kind:     Decomposition, Variants: Function | Method,
+}
+
+// NanmedianDim calls nanmedian.dim(Tensor self, int dim, bool keepdim=False) -> (Tensor values, Tensor indices).
+func (v Value) NanmedianDim(dim int, rest ...any) (Value, Value) {
+	results := invoke(v.builder, OpNanmedianDim, []any{v, dim}, rest)
+	return ValueArg(v.builder, results[0]), ValueArg(v.builder, results[1])
+}
+
+// OpNanquantile is nanquantile.
+var OpNanquantile = &Op{
+	Schema: schema.Schema{
+		Name: "nanquantile", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor"}},
+			{Name: "q", Type: schema.Type{Base: "Tensor"}},
+			{Name: "dim", Type: schema.Type{Base: "int", Optional: true}, Default: "None"},
+			{Name: "keepdim", Type: schema.Type{Base: "bool"}, Default: "False"},
+			{Name: "interpolation", Type: schema.Type{Base: "str"}, Default: "'linear'", KeywordOnly: true},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil, nil, nil, false, "linear"},
+	Kind:     Decomposition, Variants: Function | Method,
+	TakesNumbers: true,
+}
+
+// Nanquantile calls nanquantile(Tensor self, Tensor q, int? dim=None, bool keepdim=False, *, str interpolation='linear') -> Tensor.
+func (v Value) Nanquantile(q any, rest ...any) Value {
+	results := invoke(v.builder, OpNanquantile, []any{v, q}, rest)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpMode is mode.
+var OpMode = &Op{
+	Schema: schema.Schema{
+		Name: "mode", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor"}},
+			{Name: "dim", Type: schema.Type{Base: "int"}, Default: "-1"},
+			{Name: "keepdim", Type: schema.Type{Base: "bool"}, Default: "False"},
+		},
+		Results: []schema.Field{
+			{Name: "values", Type: schema.Type{Base: "Tensor"}},
+			{Name: "indices", Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil, -1, false},
+	Kind:     Decomposition, Variants: Function | Method,
+}
+
+// Mode calls mode(Tensor self, int dim=-1, bool keepdim=False) -> (Tensor values, Tensor indices).
+func (v Value) Mode(rest ...any) (Value, Value) {
+	results := invoke(v.builder, OpMode, []any{v}, rest)
+	return ValueArg(v.builder, results[0]), ValueArg(v.builder, results[1])
+}
+
+// OpPlaceOfRank is _place_of_rank.
+var OpPlaceOfRank = &Op{
+	Schema: schema.Schema{
+		Name: "_place_of_rank", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor"}},
+			{Name: "dim", Type: schema.Type{Base: "int"}},
+			{Name: "rank", Type: schema.Type{Base: "int"}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil, nil, nil},
+	Kind:     Lowering, Variants: 0,
+}
+
+// PlaceOfRank calls _place_of_rank(Tensor self, int dim, int rank) -> Tensor.
+func (v Value) PlaceOfRank(dim int, rank int) Value {
+	results := invoke(v.builder, OpPlaceOfRank, []any{v, dim, rank}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpPlaceOfMode is _place_of_mode.
+var OpPlaceOfMode = &Op{
+	Schema: schema.Schema{
+		Name: "_place_of_mode", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor"}},
+			{Name: "dim", Type: schema.Type{Base: "int"}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil, nil},
+	Kind:     Lowering, Variants: 0,
+}
+
+// PlaceOfMode calls _place_of_mode(Tensor self, int dim) -> Tensor.
+func (v Value) PlaceOfMode(dim int) Value {
+	results := invoke(v.builder, OpPlaceOfMode, []any{v, dim}, nil)
 	return ValueArg(v.builder, results[0])
 }
 

@@ -70,6 +70,9 @@ func init() {
 		OpRoundInPlace,
 		OpFrac,
 		OpFracInPlace,
+		OpFrexp,
+		OpNextafter,
+		OpNextafterInPlace,
 		OpSqrt,
 		OpSqrtInPlace,
 		OpRsqrt,
@@ -156,6 +159,7 @@ func init() {
 		OpIsposinf,
 		OpIsneginf,
 		OpIsfinite,
+		OpIsreal,
 		OpSignbit,
 		OpIsclose,
 		OpLogicalNot,
@@ -1628,6 +1632,73 @@ var OpFracInPlace = &Op{
 // FracInPlace calls the in-place form of Frac.
 func (v Value) FracInPlace() Value {
 	results := invoke(v.builder, OpFracInPlace, []any{v}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpFrexp is frexp.Tensor.
+var OpFrexp = &Op{
+	Schema: schema.Schema{
+		Name: "frexp", Overload: "Tensor",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor"}},
+		},
+		Results: []schema.Field{
+			{Name: "mantissa", Type: schema.Type{Base: "Tensor"}},
+			{Name: "exponent", Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil},
+	Kind:     Lowering, Variants: Function | Method,
+}
+
+// Frexp calls frexp.Tensor(Tensor self) -> (Tensor mantissa, Tensor exponent).
+func (v Value) Frexp() (Value, Value) {
+	results := invoke(v.builder, OpFrexp, []any{v}, nil)
+	return ValueArg(v.builder, results[0]), ValueArg(v.builder, results[1])
+}
+
+// OpNextafter is nextafter.
+var OpNextafter = &Op{
+	Schema: schema.Schema{
+		Name: "nextafter", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor"}},
+			{Name: "other", Type: schema.Type{Base: "Tensor"}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil, nil},
+	Kind:     Lowering, Variants: Function | Method,
+}
+
+// Nextafter calls nextafter(Tensor self, Tensor other) -> Tensor.
+func (v Value) Nextafter(other any) Value {
+	results := invoke(v.builder, OpNextafter, []any{v, other}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpNextafterInPlace is nextafter_.
+var OpNextafterInPlace = &Op{
+	Schema: schema.Schema{
+		Name: "nextafter_", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor", Alias: "a", Mutable: true}},
+			{Name: "other", Type: schema.Type{Base: "Tensor"}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor", Alias: "a", Mutable: true}},
+		},
+	},
+	Defaults: []any{nil, nil},
+	Kind:     InPlace, Variants: Function | Method,
+	Functional: OpNextafter,
+}
+
+// NextafterInPlace calls the in-place form of Nextafter.
+func (v Value) NextafterInPlace(other any) Value {
+	results := invoke(v.builder, OpNextafterInPlace, []any{v, other}, nil)
 	return ValueArg(v.builder, results[0])
 }
 
@@ -3534,6 +3605,27 @@ var OpIsfinite = &Op{
 // Isfinite calls isfinite(Tensor self) -> Tensor.
 func (v Value) Isfinite() Value {
 	results := invoke(v.builder, OpIsfinite, []any{v}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpIsreal is isreal.
+var OpIsreal = &Op{
+	Schema: schema.Schema{
+		Name: "isreal", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor"}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil},
+	Kind:     Decomposition, Variants: Function | Method,
+}
+
+// Isreal calls isreal(Tensor self) -> Tensor.
+func (v Value) Isreal() Value {
+	results := invoke(v.builder, OpIsreal, []any{v}, nil)
 	return ValueArg(v.builder, results[0])
 }
 

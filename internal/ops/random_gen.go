@@ -33,6 +33,10 @@ func init() {
 		OpBernoulli,
 		OpBernoulliP,
 		OpMultinomial,
+		OpPoisson,
+		OpBinomial,
+		OpStandardGamma,
+		OpSampleDirichlet,
 	)
 }
 
@@ -633,5 +637,94 @@ var OpMultinomial = &Op{
 // Multinomial calls multinomial(Tensor self, SymInt num_samples, bool replacement=False, *, Generator? generator=None) -> Tensor.
 func (v Value) Multinomial(numSamples any, rest ...any) Value {
 	results := invoke(v.builder, OpMultinomial, []any{v, numSamples}, rest)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpPoisson is poisson.
+var OpPoisson = &Op{
+	Schema: schema.Schema{
+		Name: "poisson", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor"}},
+			{Name: "generator", Type: schema.Type{Base: "Generator", Optional: true}, Default: "None"},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil, nil},
+	Kind:     Lowering, Variants: Function,
+}
+
+// Poisson calls poisson(Tensor self, Generator? generator=None) -> Tensor.
+func (v Value) Poisson(rest ...any) Value {
+	results := invoke(v.builder, OpPoisson, []any{v}, rest)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpBinomial is binomial.
+var OpBinomial = &Op{
+	Schema: schema.Schema{
+		Name: "binomial", Overload: "",
+		Params: []schema.Field{
+			{Name: "count", Type: schema.Type{Base: "Tensor"}},
+			{Name: "prob", Type: schema.Type{Base: "Tensor"}},
+			{Name: "generator", Type: schema.Type{Base: "Generator", Optional: true}, Default: "None"},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil, nil, nil},
+	Kind:     Lowering, Variants: Function,
+}
+
+// Binomial calls binomial(Tensor count, Tensor prob, Generator? generator=None) -> Tensor.
+func (v Value) Binomial(prob any, rest ...any) Value {
+	results := invoke(v.builder, OpBinomial, []any{v, prob}, rest)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpStandardGamma is _standard_gamma.
+var OpStandardGamma = &Op{
+	Schema: schema.Schema{
+		Name: "_standard_gamma", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor"}},
+			{Name: "generator", Type: schema.Type{Base: "Generator", Optional: true}, Default: "None"},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil, nil},
+	Kind:     Lowering, Variants: Function,
+}
+
+// StandardGamma calls _standard_gamma(Tensor self, Generator? generator=None) -> Tensor.
+func (v Value) StandardGamma(rest ...any) Value {
+	results := invoke(v.builder, OpStandardGamma, []any{v}, rest)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpSampleDirichlet is _sample_dirichlet.
+var OpSampleDirichlet = &Op{
+	Schema: schema.Schema{
+		Name: "_sample_dirichlet", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor"}},
+			{Name: "generator", Type: schema.Type{Base: "Generator", Optional: true}, Default: "None"},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil, nil},
+	Kind:     Lowering, Variants: Function,
+}
+
+// SampleDirichlet calls _sample_dirichlet(Tensor self, Generator? generator=None) -> Tensor.
+func (v Value) SampleDirichlet(rest ...any) Value {
+	results := invoke(v.builder, OpSampleDirichlet, []any{v}, rest)
 	return ValueArg(v.builder, results[0])
 }

@@ -50,6 +50,11 @@ func init() {
 		OpNorm,
 		OpNormStr,
 		OpDist,
+		OpLinalgMatrixNorm,
+		OpLinalgMatrixNormStrOrd,
+		OpRenorm,
+		OpRenormInPlace,
+		OpLogcumsumexp,
 		OpCumsum,
 		OpCumsumInPlace,
 		OpCumprod,
@@ -59,6 +64,8 @@ func init() {
 		OpDiff,
 		OpTrapezoid,
 		OpTrapezoidDx,
+		OpCumulativeTrapezoid,
+		OpCumulativeTrapezoidDx,
 		OpRecur,
 	)
 }
@@ -1048,6 +1055,127 @@ func (v Value) Dist(other any, rest ...any) Value {
 	return ValueArg(v.builder, results[0])
 }
 
+// OpLinalgMatrixNorm is linalg_matrix_norm.
+var OpLinalgMatrixNorm = &Op{
+	Schema: schema.Schema{
+		Name: "linalg_matrix_norm", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor"}},
+			{Name: "ord", Type: schema.Type{Base: "Scalar"}},
+			{Name: "dim", Type: schema.Type{Base: "int", List: true}, Default: "[-2,-1]"},
+			{Name: "keepdim", Type: schema.Type{Base: "bool"}, Default: "False"},
+			{Name: "dtype", Type: schema.Type{Base: "ScalarType", Optional: true}, Default: "None", KeywordOnly: true},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil, nil, []int{-2, -1}, false, nil},
+	Kind:     Decomposition, Variants: Linalg,
+}
+
+// LinalgMatrixNorm calls linalg_matrix_norm(Tensor self, Scalar ord, int[] dim=[-2,-1], bool keepdim=False, *, ScalarType? dtype=None) -> Tensor.
+func (v Value) LinalgMatrixNorm(ord any, rest ...any) Value {
+	results := invoke(v.builder, OpLinalgMatrixNorm, []any{v, ord}, rest)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpLinalgMatrixNormStrOrd is linalg_matrix_norm.str_ord.
+var OpLinalgMatrixNormStrOrd = &Op{
+	Schema: schema.Schema{
+		Name: "linalg_matrix_norm", Overload: "str_ord",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor"}},
+			{Name: "ord", Type: schema.Type{Base: "str"}, Default: "'fro'"},
+			{Name: "dim", Type: schema.Type{Base: "int", List: true}, Default: "[-2,-1]"},
+			{Name: "keepdim", Type: schema.Type{Base: "bool"}, Default: "False"},
+			{Name: "dtype", Type: schema.Type{Base: "ScalarType", Optional: true}, Default: "None", KeywordOnly: true},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil, "fro", []int{-2, -1}, false, nil},
+	Kind:     Decomposition, Variants: Linalg,
+}
+
+// LinalgMatrixNormStrOrd calls linalg_matrix_norm.str_ord(Tensor self, str ord='fro', int[] dim=[-2,-1], bool keepdim=False, *, ScalarType? dtype=None) -> Tensor.
+func (v Value) LinalgMatrixNormStrOrd(rest ...any) Value {
+	results := invoke(v.builder, OpLinalgMatrixNormStrOrd, []any{v}, rest)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpRenorm is renorm.
+var OpRenorm = &Op{
+	Schema: schema.Schema{
+		Name: "renorm", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor"}},
+			{Name: "p", Type: schema.Type{Base: "Scalar"}},
+			{Name: "dim", Type: schema.Type{Base: "int"}},
+			{Name: "maxnorm", Type: schema.Type{Base: "Scalar"}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil, nil, nil, nil},
+	Kind:     Decomposition, Variants: Function | Method,
+}
+
+// Renorm calls renorm(Tensor self, Scalar p, int dim, Scalar maxnorm) -> Tensor.
+func (v Value) Renorm(p any, dim int, maxnorm any) Value {
+	results := invoke(v.builder, OpRenorm, []any{v, p, dim, maxnorm}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpRenormInPlace is renorm_.
+var OpRenormInPlace = &Op{
+	Schema: schema.Schema{
+		Name: "renorm_", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor", Alias: "a", Mutable: true}},
+			{Name: "p", Type: schema.Type{Base: "Scalar"}},
+			{Name: "dim", Type: schema.Type{Base: "int"}},
+			{Name: "maxnorm", Type: schema.Type{Base: "Scalar"}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor", Alias: "a", Mutable: true}},
+		},
+	},
+	Defaults: []any{nil, nil, nil, nil},
+	Kind:     InPlace, Variants: Function | Method,
+	Functional: OpRenorm,
+}
+
+// RenormInPlace calls the in-place form of Renorm.
+func (v Value) RenormInPlace(p any, dim int, maxnorm any) Value {
+	results := invoke(v.builder, OpRenormInPlace, []any{v, p, dim, maxnorm}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpLogcumsumexp is logcumsumexp.
+var OpLogcumsumexp = &Op{
+	Schema: schema.Schema{
+		Name: "logcumsumexp", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor"}},
+			{Name: "dim", Type: schema.Type{Base: "int"}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil, nil},
+	Kind:     Lowering, Variants: Function | Method,
+}
+
+// Logcumsumexp calls logcumsumexp(Tensor self, int dim) -> Tensor.
+func (v Value) Logcumsumexp(dim int) Value {
+	results := invoke(v.builder, OpLogcumsumexp, []any{v, dim}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
 // OpCumsum is cumsum.
 var OpCumsum = &Op{
 	Schema: schema.Schema{
@@ -1258,6 +1386,52 @@ var OpTrapezoidDx = &Op{
 // TrapezoidDx calls trapezoid.dx(Tensor y, *, Scalar dx=1, int dim=-1) -> Tensor.
 func (v Value) TrapezoidDx(rest ...any) Value {
 	results := invoke(v.builder, OpTrapezoidDx, []any{v}, rest)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpCumulativeTrapezoid is cumulative_trapezoid.x.
+var OpCumulativeTrapezoid = &Op{
+	Schema: schema.Schema{
+		Name: "cumulative_trapezoid", Overload: "x",
+		Params: []schema.Field{
+			{Name: "y", Type: schema.Type{Base: "Tensor"}},
+			{Name: "x", Type: schema.Type{Base: "Tensor"}},
+			{Name: "dim", Type: schema.Type{Base: "int"}, Default: "-1", KeywordOnly: true},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil, nil, -1},
+	Kind:     Decomposition, Variants: Function,
+}
+
+// CumulativeTrapezoid calls cumulative_trapezoid.x(Tensor y, Tensor x, *, int dim=-1) -> Tensor.
+func (v Value) CumulativeTrapezoid(x any, rest ...any) Value {
+	results := invoke(v.builder, OpCumulativeTrapezoid, []any{v, x}, rest)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpCumulativeTrapezoidDx is cumulative_trapezoid.dx.
+var OpCumulativeTrapezoidDx = &Op{
+	Schema: schema.Schema{
+		Name: "cumulative_trapezoid", Overload: "dx",
+		Params: []schema.Field{
+			{Name: "y", Type: schema.Type{Base: "Tensor"}},
+			{Name: "dx", Type: schema.Type{Base: "Scalar"}, Default: "1", KeywordOnly: true},
+			{Name: "dim", Type: schema.Type{Base: "int"}, Default: "-1", KeywordOnly: true},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil, toScalar(1), -1},
+	Kind:     Decomposition, Variants: Function,
+}
+
+// CumulativeTrapezoidDx calls cumulative_trapezoid.dx(Tensor y, *, Scalar dx=1, int dim=-1) -> Tensor.
+func (v Value) CumulativeTrapezoidDx(rest ...any) Value {
+	results := invoke(v.builder, OpCumulativeTrapezoidDx, []any{v}, rest)
 	return ValueArg(v.builder, results[0])
 }
 

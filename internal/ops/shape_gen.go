@@ -39,6 +39,8 @@ func init() {
 		OpSliceScatter,
 		OpSelectScatter,
 		OpDiagonalScatter,
+		OpAsStridedScatter,
+		OpBlockDiag,
 	)
 }
 
@@ -716,4 +718,50 @@ var OpDiagonalScatter = &Op{
 func (v Value) DiagonalScatter(src any, rest ...any) Value {
 	results := invoke(v.builder, OpDiagonalScatter, []any{v, src}, rest)
 	return ValueArg(v.builder, results[0])
+}
+
+// OpAsStridedScatter is as_strided_scatter.
+var OpAsStridedScatter = &Op{
+	Schema: schema.Schema{
+		Name: "as_strided_scatter", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor"}},
+			{Name: "src", Type: schema.Type{Base: "Tensor"}},
+			{Name: "size", Type: schema.Type{Base: "SymInt", List: true}},
+			{Name: "stride", Type: schema.Type{Base: "SymInt", List: true}},
+			{Name: "storage_offset", Type: schema.Type{Base: "SymInt", Optional: true}, Default: "None"},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil, nil, nil, nil, nil},
+	Kind:     Decomposition, Variants: Function | Method,
+}
+
+// AsStridedScatter calls as_strided_scatter(Tensor self, Tensor src, SymInt[] size, SymInt[] stride, SymInt? storage_offset=None) -> Tensor.
+func (v Value) AsStridedScatter(src any, size any, stride any, rest ...any) Value {
+	results := invoke(v.builder, OpAsStridedScatter, []any{v, src, size, stride}, rest)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpBlockDiag is block_diag.
+var OpBlockDiag = &Op{
+	Schema: schema.Schema{
+		Name: "block_diag", Overload: "",
+		Params: []schema.Field{
+			{Name: "tensors", Type: schema.Type{Base: "Tensor", List: true}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil},
+	Kind:     Decomposition, Variants: Function,
+}
+
+// BlockDiag calls block_diag(Tensor[] tensors) -> Tensor.
+func BlockDiag(builder Builder, tensors []Value) Value {
+	results := invoke(builder, OpBlockDiag, []any{tensors}, nil)
+	return ValueArg(builder, results[0])
 }

@@ -82,6 +82,15 @@ func init() {
 		OpTransposeCopy,
 		OpTCopy,
 		OpNarrowCopy,
+		OpAsStridedCopy,
+		OpDiagonalCopy,
+		OpExpandCopy,
+		OpSelectCopy,
+		OpSqueezeCopy,
+		OpUnsqueezeCopy,
+		OpUnfoldCopy,
+		OpSplitWithSizesCopy,
+		OpUnbindCopy,
 	)
 }
 
@@ -1695,4 +1704,210 @@ var OpNarrowCopy = &Op{
 func (v Value) NarrowCopy(dim int, start any, length any) Value {
 	results := invoke(v.builder, OpNarrowCopy, []any{v, dim, start, length}, nil)
 	return ValueArg(v.builder, results[0])
+}
+
+// OpAsStridedCopy is as_strided_copy.
+var OpAsStridedCopy = &Op{
+	Schema: schema.Schema{
+		Name: "as_strided_copy", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor"}},
+			{Name: "size", Type: schema.Type{Base: "SymInt", List: true}},
+			{Name: "stride", Type: schema.Type{Base: "SymInt", List: true}},
+			{Name: "storage_offset", Type: schema.Type{Base: "SymInt", Optional: true}, Default: "None"},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil, nil, nil, nil},
+	Kind:     Decomposition, Variants: Function,
+}
+
+// AsStridedCopy calls as_strided_copy(Tensor self, SymInt[] size, SymInt[] stride, SymInt? storage_offset=None) -> Tensor.
+func (v Value) AsStridedCopy(size any, stride any, rest ...any) Value {
+	results := invoke(v.builder, OpAsStridedCopy, []any{v, size, stride}, rest)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpDiagonalCopy is diagonal_copy.
+var OpDiagonalCopy = &Op{
+	Schema: schema.Schema{
+		Name: "diagonal_copy", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor"}},
+			{Name: "offset", Type: schema.Type{Base: "int"}, Default: "0"},
+			{Name: "dim1", Type: schema.Type{Base: "int"}, Default: "0"},
+			{Name: "dim2", Type: schema.Type{Base: "int"}, Default: "1"},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil, 0, 0, 1},
+	Kind:     Decomposition, Variants: Function,
+}
+
+// DiagonalCopy calls diagonal_copy(Tensor self, int offset=0, int dim1=0, int dim2=1) -> Tensor.
+func (v Value) DiagonalCopy(rest ...any) Value {
+	results := invoke(v.builder, OpDiagonalCopy, []any{v}, rest)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpExpandCopy is expand_copy.
+var OpExpandCopy = &Op{
+	Schema: schema.Schema{
+		Name: "expand_copy", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor"}},
+			{Name: "size", Type: schema.Type{Base: "SymInt", List: true}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil, nil},
+	Kind:     Decomposition, Variants: Function,
+}
+
+// ExpandCopy calls expand_copy(Tensor self, SymInt[] size) -> Tensor.
+func (v Value) ExpandCopy(size any) Value {
+	results := invoke(v.builder, OpExpandCopy, []any{v, size}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpSelectCopy is select_copy.int.
+var OpSelectCopy = &Op{
+	Schema: schema.Schema{
+		Name: "select_copy", Overload: "int",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor"}},
+			{Name: "dim", Type: schema.Type{Base: "int"}},
+			{Name: "index", Type: schema.Type{Base: "SymInt"}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil, nil, nil},
+	Kind:     Decomposition, Variants: Function,
+}
+
+// SelectCopy calls select_copy.int(Tensor self, int dim, SymInt index) -> Tensor.
+func (v Value) SelectCopy(dim int, index any) Value {
+	results := invoke(v.builder, OpSelectCopy, []any{v, dim, index}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpSqueezeCopy is squeeze_copy.dims.
+var OpSqueezeCopy = &Op{
+	Schema: schema.Schema{
+		Name: "squeeze_copy", Overload: "dims",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor"}},
+			{Name: "dim", Type: schema.Type{Base: "int", List: true, Length: 1, Optional: true}, Default: "None"},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil, nil},
+	Kind:     Decomposition, Variants: Function,
+}
+
+// SqueezeCopy calls squeeze_copy.dims(Tensor self, int[1]? dim=None) -> Tensor.
+func (v Value) SqueezeCopy(rest ...any) Value {
+	results := invoke(v.builder, OpSqueezeCopy, []any{v}, rest)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpUnsqueezeCopy is unsqueeze_copy.
+var OpUnsqueezeCopy = &Op{
+	Schema: schema.Schema{
+		Name: "unsqueeze_copy", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor"}},
+			{Name: "dim", Type: schema.Type{Base: "int"}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil, nil},
+	Kind:     Decomposition, Variants: Function,
+}
+
+// UnsqueezeCopy calls unsqueeze_copy(Tensor self, int dim) -> Tensor.
+func (v Value) UnsqueezeCopy(dim int) Value {
+	results := invoke(v.builder, OpUnsqueezeCopy, []any{v, dim}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpUnfoldCopy is unfold_copy.
+var OpUnfoldCopy = &Op{
+	Schema: schema.Schema{
+		Name: "unfold_copy", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor"}},
+			{Name: "dimension", Type: schema.Type{Base: "int"}},
+			{Name: "size", Type: schema.Type{Base: "int"}},
+			{Name: "step", Type: schema.Type{Base: "int"}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil, nil, nil, nil},
+	Kind:     Decomposition, Variants: Function,
+}
+
+// UnfoldCopy calls unfold_copy(Tensor self, int dimension, int size, int step) -> Tensor.
+func (v Value) UnfoldCopy(dimension int, size int, step int) Value {
+	results := invoke(v.builder, OpUnfoldCopy, []any{v, dimension, size, step}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpSplitWithSizesCopy is split_with_sizes_copy.
+var OpSplitWithSizesCopy = &Op{
+	Schema: schema.Schema{
+		Name: "split_with_sizes_copy", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor"}},
+			{Name: "split_sizes", Type: schema.Type{Base: "SymInt", List: true}},
+			{Name: "dim", Type: schema.Type{Base: "int"}, Default: "0"},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor", List: true}},
+		},
+	},
+	Defaults: []any{nil, nil, 0},
+	Kind:     Decomposition, Variants: Function,
+}
+
+// SplitWithSizesCopy calls split_with_sizes_copy(Tensor self, SymInt[] split_sizes, int dim=0) -> Tensor[].
+func (v Value) SplitWithSizesCopy(splitSizes any, rest ...any) []Value {
+	results := invoke(v.builder, OpSplitWithSizesCopy, []any{v, splitSizes}, rest)
+	return ValuesArg(v.builder, results[0])
+}
+
+// OpUnbindCopy is unbind_copy.int.
+var OpUnbindCopy = &Op{
+	Schema: schema.Schema{
+		Name: "unbind_copy", Overload: "int",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor"}},
+			{Name: "dim", Type: schema.Type{Base: "int"}, Default: "0"},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor", List: true}},
+		},
+	},
+	Defaults: []any{nil, 0},
+	Kind:     Decomposition, Variants: Function,
+}
+
+// UnbindCopy calls unbind_copy.int(Tensor self, int dim=0) -> Tensor[].
+func (v Value) UnbindCopy(rest ...any) []Value {
+	results := invoke(v.builder, OpUnbindCopy, []any{v}, rest)
+	return ValuesArg(v.builder, results[0])
 }

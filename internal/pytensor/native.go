@@ -56,6 +56,9 @@ func Check(err error) {
 // OutOfMemoryError is torch.OutOfMemoryError.
 var OutOfMemoryError = object.NewType("torch.OutOfMemoryError", object.RuntimeError)
 
+// LinAlgError is torch.linalg.LinAlgError.
+var LinAlgError = object.NewType("torch.linalg.LinAlgError", object.RuntimeError)
+
 var exceptionClasses = map[diag.Kind]*object.Type{
 	diag.Runtime:        object.RuntimeError,
 	diag.Index:          object.IndexError,
@@ -65,6 +68,7 @@ var exceptionClasses = map[diag.Kind]*object.Type{
 	diag.Assertion:      object.AssertionError,
 	diag.NotImplemented: object.NotImplementedError,
 	diag.OutOfMemory:    OutOfMemoryError,
+	diag.LinAlg:         LinAlgError,
 	diag.Internal:       object.SystemError,
 }
 

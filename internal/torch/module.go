@@ -139,6 +139,7 @@ func wrap(t *object.Thread, value ops.Value) object.Value { return pytensor.Wrap
 func init() {
 	internals["TensorBase"] = pytensor.BaseType
 	functions["OutOfMemoryError"] = pytensor.OutOfMemoryError
+	functions["_LinAlgError"] = pytensor.LinAlgError
 	addDirect(internals, map[string]pytensor.Body{
 		"_set_tensor_class": func(t *object.Thread, args object.Args) object.Value {
 			var class *object.Type

@@ -4,8 +4,10 @@ package all
 // Each family ties its functions to the table when it is initialised.
 import (
 	_ "github.com/magneto/magneto/internal/ops/activation"
+	_ "github.com/magneto/magneto/internal/ops/complexes"
 	_ "github.com/magneto/magneto/internal/ops/create"
 	_ "github.com/magneto/magneto/internal/ops/foreach"
+	_ "github.com/magneto/magneto/internal/ops/fourier"
 	_ "github.com/magneto/magneto/internal/ops/index"
 	_ "github.com/magneto/magneto/internal/ops/linalg"
 	_ "github.com/magneto/magneto/internal/ops/loss"
@@ -19,5 +21,7 @@ import (
 	_ "github.com/magneto/magneto/internal/ops/reduce"
 	_ "github.com/magneto/magneto/internal/ops/shape"
 	_ "github.com/magneto/magneto/internal/ops/spatial"
+	_ "github.com/magneto/magneto/internal/ops/special"
+	_ "github.com/magneto/magneto/internal/ops/statistics"
 	_ "github.com/magneto/magneto/internal/ops/view"
 )

@@ -110,3 +110,18 @@
   decomposition: hammingWindow
   variants: function
   factory: true
+
+- func: bartlett_window.periodic(int window_length, bool periodic=True, *, ScalarType? dtype=None) -> Tensor
+  decomposition: bartlettWindow
+  variants: function
+  factory: true
+
+- func: blackman_window.periodic(int window_length, bool periodic=True, *, ScalarType? dtype=None) -> Tensor
+  decomposition: blackmanWindow
+  variants: function
+  factory: true
+
+- func: kaiser_window.beta(int window_length, bool periodic=True, float beta=12.0, *, ScalarType? dtype=None) -> Tensor
+  decomposition: kaiserWindow
+  variants: function
+  factory: true

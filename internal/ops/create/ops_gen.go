@@ -93,4 +93,16 @@ func init() {
 		r0 := hammingWindow(b, ops.Arg[int](args[0]), ops.Arg[bool](args[1]), ops.Arg[float64](args[2]), ops.Arg[float64](args[3]), ops.Arg[dense.DType](args[4]))
 		return []any{r0.Result()}
 	})
+	ops.OpBartlettWindow.Implement(func(b ops.Builder, args []any) []any {
+		r0 := bartlettWindow(b, ops.Arg[int](args[0]), ops.Arg[bool](args[1]), ops.Arg[dense.DType](args[2]))
+		return []any{r0.Result()}
+	})
+	ops.OpBlackmanWindow.Implement(func(b ops.Builder, args []any) []any {
+		r0 := blackmanWindow(b, ops.Arg[int](args[0]), ops.Arg[bool](args[1]), ops.Arg[dense.DType](args[2]))
+		return []any{r0.Result()}
+	})
+	ops.OpKaiserWindow.Implement(func(b ops.Builder, args []any) []any {
+		r0 := kaiserWindow(b, ops.Arg[int](args[0]), ops.Arg[bool](args[1]), ops.Arg[float64](args[2]), ops.Arg[dense.DType](args[3]))
+		return []any{r0.Result()}
+	})
 }

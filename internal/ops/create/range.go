@@ -98,22 +98,3 @@ func evenlySpaced(t *ops.Tracer, start, end ops.Value, steps int, dtype dense.DT
 	place := t.Cast(t.Coordinate(graph.Ns(steps), 0), dense.Float64)
 	return place.Lt(max(steps/2, 1)).Where(place.Mul(gap).Add(first), place.Sub(steps-1).Mul(gap).Add(last))
 }
-
-func hannWindow(b ops.Builder, length int, periodic bool, dtype dense.DType) ops.Value {
-	return hammingWindow(b, length, periodic, 0.5, 0.5, dtype)
-}
-
-func hammingWindow(b ops.Builder, length int, periodic bool, alpha, beta float64, dtype dense.DType) ops.Value {
-	if dtype = cmp.Or(dtype, b.Defaults().DType); !dtype.IsFloat() || length < 0 {
-		diag.Raise(diag.Runtime, "a window needs a floating point dtype and a non-negative length, got %v and %d",
-			dtype, length)
-	}
-	if length <= 1 {
-		return ops.Ones(b, length, dtype)
-	}
-	period := length - 1
-	if periodic {
-		period = length
-	}
-	return ops.Arange(b, length, dtype).Mul(2 * math.Pi / float64(period)).Cos().Mul(-beta).Add(alpha)
-}

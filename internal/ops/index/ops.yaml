@@ -102,3 +102,34 @@
 
 - func: bincount(Tensor self, Tensor? weights=None, SymInt minlength=0) -> Tensor
   decomposition: binCount
+
+- func: index_reduce(Tensor self, int dim, Tensor index, Tensor source, str reduce, *, bool include_self=True) -> Tensor
+  decomposition: indexReduce
+  inplace: true
+
+# Lists of positions whose length does not depend on data
+
+- func: nonzero_static(Tensor self, *, SymInt size, int fill_value=-1) -> Tensor
+  decomposition: firstNonzero
+
+- func: unravel_index(Tensor indices, SymInt[1] shape) -> Tensor[]
+  decomposition: unravelIndex
+  variants: function
+
+- func: tril_indices(int row, int col, int offset=0, *, ScalarType? dtype=None) -> Tensor
+  decomposition: lowerPositions
+  variants: function
+  factory: true
+
+- func: triu_indices(int row, int col, int offset=0, *, ScalarType? dtype=None) -> Tensor
+  decomposition: upperPositions
+  variants: function
+  factory: true
+
+- func: combinations(Tensor self, int r=2, bool with_replacement=False) -> Tensor
+  decomposition: combinations
+  variants: function
+
+- func: _subsets(int count, int length, bool repeats) -> Tensor
+  lowering: subsets
+  variants: none

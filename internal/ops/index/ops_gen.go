@@ -3,6 +3,7 @@
 package index
 
 import (
+	"github.com/magneto/magneto/internal/dense"
 	"github.com/magneto/magneto/internal/graph"
 	"github.com/magneto/magneto/internal/ops"
 )
@@ -106,6 +107,34 @@ func init() {
 	})
 	ops.OpBincount.Implement(func(b ops.Builder, args []any) []any {
 		r0 := binCount(ops.ValueArg(b, args[0]), ops.ValueArg(b, args[1]), ops.Arg[graph.Int](args[2]))
+		return []any{r0.Result()}
+	})
+	ops.OpIndexReduce.Implement(func(b ops.Builder, args []any) []any {
+		r0 := indexReduce(ops.ValueArg(b, args[0]), ops.Arg[int](args[1]), ops.ValueArg(b, args[2]), ops.ValueArg(b, args[3]), ops.Arg[string](args[4]), ops.Arg[bool](args[5]))
+		return []any{r0.Result()}
+	})
+	ops.OpNonzeroStatic.Implement(func(b ops.Builder, args []any) []any {
+		r0 := firstNonzero(ops.ValueArg(b, args[0]), ops.Arg[graph.Int](args[1]), ops.Arg[int](args[2]))
+		return []any{r0.Result()}
+	})
+	ops.OpUnravelIndex.Implement(func(b ops.Builder, args []any) []any {
+		r0 := unravelIndex(ops.ValueArg(b, args[0]), ops.Arg[[]graph.Int](args[1]))
+		return []any{ops.TensorsOf(r0)}
+	})
+	ops.OpTrilIndices.Implement(func(b ops.Builder, args []any) []any {
+		r0 := lowerPositions(b, ops.Arg[int](args[0]), ops.Arg[int](args[1]), ops.Arg[int](args[2]), ops.Arg[dense.DType](args[3]))
+		return []any{r0.Result()}
+	})
+	ops.OpTriuIndices.Implement(func(b ops.Builder, args []any) []any {
+		r0 := upperPositions(b, ops.Arg[int](args[0]), ops.Arg[int](args[1]), ops.Arg[int](args[2]), ops.Arg[dense.DType](args[3]))
+		return []any{r0.Result()}
+	})
+	ops.OpCombinations.Implement(func(b ops.Builder, args []any) []any {
+		r0 := combinations(ops.ValueArg(b, args[0]), ops.Arg[int](args[1]), ops.Arg[bool](args[2]))
+		return []any{r0.Result()}
+	})
+	ops.OpSubsets.Implement(func(b ops.Builder, args []any) []any {
+		r0 := subsets(b.(*ops.Tracer), ops.Arg[int](args[0]), ops.Arg[int](args[1]), ops.Arg[bool](args[2]))
 		return []any{r0.Result()}
 	})
 }

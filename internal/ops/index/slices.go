@@ -94,3 +94,18 @@ func indexFill(self ops.Value, dim int, index, value ops.Value) ops.Value {
 	line := ops.WithSize(slices.Repeat(graph.Ns(1), self.Rank()), dim, self.Size(dim))
 	return chosen.View(line).Where(value.Cast(self.DType()), self)
 }
+
+func indexReduce(self ops.Value, dim int, index, source ops.Value, reduce string, withSelf bool) ops.Value {
+	if !slices.Contains([]string{"prod", "mean", "amax", "amin"}, reduce) {
+		diag.Raise(diag.Runtime, "index_reduce(): Expected reduce to be one of prod, mean, amax or amin but got %s.", reduce)
+	}
+	requireVector("index_reduce", index)
+	dim, source = ops.WrapDim(dim, self.Rank()), source.Atleast1d()
+	sizes := ops.WithSize(self.Atleast1d().Sizes(), dim, index.Numel())
+	if !graph.Equal(source.Sizes(), sizes) {
+		diag.Raise(diag.Runtime, "index_reduce(): expected a source of shape %s, but got %s",
+			ops.FormatSizes(sizes), source.Shape())
+	}
+	line := index.Reshape(ops.WithSize(slices.Repeat(graph.Ns(1), len(sizes)), dim, index.Numel()))
+	return self.Atleast1d().ScatterReduce(dim, line.Expand(sizes), source, reduce, withSelf).View(self.Sizes())
+}

@@ -7,6 +7,218 @@ import (
 )
 
 func init() {
+	ops.OpSolveByTriangle.Derivative = &ops.Derivative{
+		Node: "SolveByTriangleBackward0", Outputs: []int{0},
+		Backward: []ops.Formula{
+			{Targets: []int{0, 1}, SavedArgs: 0b1, SavedResults: 0b1,
+				Eval: func(f *ops.Frame) []any {
+					grad := f.Grads[0]
+					result := ops.ValueArg(f.Builder, f.Results[0])
+					self := ops.ValueArg(f.Builder, f.Args[0])
+					unit := ops.Arg[bool](f.Args[3])
+					upper := ops.Arg[bool](f.Args[2])
+					r0, r1 := triangle{upper, unit}.backward(grad, self, result)
+					return []any{r0.Result(), r1.Result()}
+				}},
+		},
+		Forward: []ops.Formula{
+			{Targets: []int{0},
+				Eval: func(f *ops.Frame) []any {
+					otherT := ops.ValueArg(f.Builder, f.Tangents[1])
+					result := ops.ValueArg(f.Builder, f.Results[0])
+					selfP := ops.ValueArg(f.Builder, f.Args[0])
+					selfT := ops.ValueArg(f.Builder, f.Tangents[0])
+					unit := ops.Arg[bool](f.Args[3])
+					upper := ops.Arg[bool](f.Args[2])
+					r0 := selfP.SolveByTriangle(otherT.Sub(triangle{upper, unit}.of(selfT).Matmul(result)), upper, unit)
+					return []any{r0.Result()}
+				}},
+		},
+	}
+
+	ops.OpCholeskyFactor.Derivative = &ops.Derivative{
+		Node: "CholeskyFactorBackward0", Outputs: []int{0},
+		Backward: []ops.Formula{
+			{Targets: []int{0}, SavedArgs: 0b0, SavedResults: 0b1,
+				Eval: func(f *ops.Frame) []any {
+					factor := ops.ValueArg(f.Builder, f.Results[0])
+					grad := f.Grads[0]
+					upper := ops.Arg[bool](f.Args[1])
+					r0 := choleskyBackward(grad, factor, upper)
+					return []any{r0.Result()}
+				}},
+		},
+		Forward: []ops.Formula{
+			{Targets: []int{0},
+				Eval: func(f *ops.Frame) []any {
+					factor := ops.ValueArg(f.Builder, f.Results[0])
+					selfT := ops.ValueArg(f.Builder, f.Tangents[0])
+					upper := ops.Arg[bool](f.Args[1])
+					r0 := choleskyTangent(selfT, factor, upper)
+					return []any{r0.Result()}
+				}},
+		},
+	}
+
+	ops.OpCholeskySolve.Derivative = &ops.Derivative{
+		Node: "CholeskySolveBackward0", Outputs: []int{0},
+		Backward: []ops.Formula{
+			{Targets: []int{0, 1}, SavedArgs: 0b10, SavedResults: 0b1,
+				Eval: func(f *ops.Frame) []any {
+					grad := f.Grads[0]
+					input2 := ops.ValueArg(f.Builder, f.Args[1])
+					result := ops.ValueArg(f.Builder, f.Results[0])
+					upper := ops.Arg[bool](f.Args[2])
+					r0, r1 := choleskySolveBackward(grad, input2, result, upper)
+					return []any{r0.Result(), r1.Result()}
+				}},
+		},
+		Forward: []ops.Formula{
+			{Targets: []int{0},
+				Eval: func(f *ops.Frame) []any {
+					input2P := ops.ValueArg(f.Builder, f.Args[1])
+					input2T := ops.ValueArg(f.Builder, f.Tangents[1])
+					result := ops.ValueArg(f.Builder, f.Results[0])
+					selfT := ops.ValueArg(f.Builder, f.Tangents[0])
+					upper := ops.Arg[bool](f.Args[2])
+					r0 := choleskySolveTangent(selfT, input2P, input2T, result, upper)
+					return []any{r0.Result()}
+				}},
+		},
+	}
+
+	ops.OpLuFactor.Derivative = &ops.Derivative{
+		Node: "LuFactorBackward0", Outputs: []int{0},
+		Backward: []ops.Formula{
+			{Targets: []int{0}, SavedArgs: 0b0, SavedResults: 0b11,
+				Eval: func(f *ops.Frame) []any {
+					grad := f.Grads[0]
+					lu := ops.ValueArg(f.Builder, f.Results[0])
+					pivots := ops.ValueArg(f.Builder, f.Results[1])
+					r0 := luBackward(grad, lu, pivots)
+					return []any{r0.Result()}
+				}},
+		},
+		Forward: []ops.Formula{
+			{Targets: []int{0},
+				Eval: func(f *ops.Frame) []any {
+					lu := ops.ValueArg(f.Builder, f.Results[0])
+					pivots := ops.ValueArg(f.Builder, f.Results[1])
+					selfT := ops.ValueArg(f.Builder, f.Tangents[0])
+					r0 := luTangent(selfT, lu, pivots)
+					return []any{r0.Result()}
+				}},
+		},
+	}
+
+	ops.OpSolveFactored.Derivative = &ops.Derivative{
+		Node: "SolveFactoredBackward0", Outputs: []int{0},
+		Backward: []ops.Formula{
+			{Targets: []int{0, 1}, SavedArgs: 0b1101, SavedResults: 0b1,
+				Eval: func(f *ops.Frame) []any {
+					adjoint := ops.Arg[bool](f.Args[4])
+					grad := f.Grads[0]
+					lu := ops.ValueArg(f.Builder, f.Args[2])
+					pivots := ops.ValueArg(f.Builder, f.Args[3])
+					result := ops.ValueArg(f.Builder, f.Results[0])
+					self := ops.ValueArg(f.Builder, f.Args[0])
+					r0, r1 := solveBackward(grad, self, lu, pivots, result, adjoint)
+					return []any{r0.Result(), r1.Result()}
+				}},
+		},
+		Forward: []ops.Formula{
+			{Targets: []int{0},
+				Eval: func(f *ops.Frame) []any {
+					adjoint := ops.Arg[bool](f.Args[4])
+					lu := ops.ValueArg(f.Builder, f.Args[2])
+					otherT := ops.ValueArg(f.Builder, f.Tangents[1])
+					pivots := ops.ValueArg(f.Builder, f.Args[3])
+					result := ops.ValueArg(f.Builder, f.Results[0])
+					selfP := ops.ValueArg(f.Builder, f.Args[0])
+					selfT := ops.ValueArg(f.Builder, f.Tangents[0])
+					r0 := selfP.SolveFactored(otherT.Sub(transposedIf(adjoint, selfT).Matmul(result)), lu, pivots, adjoint)
+					return []any{r0.Result()}
+				}},
+		},
+	}
+
+	ops.OpLinalgDet.Derivative = &ops.Derivative{
+		Node: "LinalgDetBackward0", Outputs: []int{0},
+		Backward: []ops.Formula{
+			{Targets: []int{0}, SavedArgs: 0b1, SavedResults: 0b1,
+				Eval: func(f *ops.Frame) []any {
+					grad := f.Grads[0]
+					result := ops.ValueArg(f.Builder, f.Results[0])
+					self := ops.ValueArg(f.Builder, f.Args[0])
+					r0 := cofactors(self, result).Mul(perMatrix(grad))
+					return []any{r0.Result()}
+				}},
+		},
+		Forward: []ops.Formula{
+			{Targets: []int{0},
+				Eval: func(f *ops.Frame) []any {
+					result := ops.ValueArg(f.Builder, f.Results[0])
+					selfP := ops.ValueArg(f.Builder, f.Args[0])
+					selfT := ops.ValueArg(f.Builder, f.Tangents[0])
+					r0 := cofactors(selfP, result).Mul(selfT).Sum([]int{-2, -1})
+					return []any{r0.Result()}
+				}},
+		},
+	}
+
+	ops.OpLinalgSlogdet.Derivative = &ops.Derivative{
+		Node: "LinalgSlogdetBackward0", Outputs: []int{0, 1},
+		Backward: []ops.Formula{
+			{Targets: []int{0}, SavedArgs: 0b1, SavedResults: 0b0,
+				Eval: func(f *ops.Frame) []any {
+					gradLogabsdet := f.Grads[1]
+					self := ops.ValueArg(f.Builder, f.Args[0])
+					r0 := inverseTransposed(self).Mul(perMatrix(gradLogabsdet))
+					return []any{r0.Result()}
+				}},
+		},
+		Forward: []ops.Formula{
+			{Targets: []int{0},
+				Eval: func(f *ops.Frame) []any {
+					sign := ops.ValueArg(f.Builder, f.Results[0])
+					r0 := sign.ZerosLike()
+					return []any{r0.Result()}
+				}},
+			{Targets: []int{1},
+				Eval: func(f *ops.Frame) []any {
+					selfP := ops.ValueArg(f.Builder, f.Args[0])
+					selfT := ops.ValueArg(f.Builder, f.Tangents[0])
+					r0 := inverseTransposed(selfP).Mul(selfT).Sum([]int{-2, -1})
+					return []any{r0.Result()}
+				}},
+		},
+	}
+
+	ops.OpTallQr.Derivative = &ops.Derivative{
+		Node: "TallQrBackward0", Outputs: []int{0, 1},
+		Backward: []ops.Formula{
+			{Targets: []int{0}, SavedArgs: 0b0, SavedResults: 0b11,
+				Eval: func(f *ops.Frame) []any {
+					gradQ := f.Grads[0]
+					gradR := f.Grads[1]
+					q := ops.ValueArg(f.Builder, f.Results[0])
+					r := ops.ValueArg(f.Builder, f.Results[1])
+					r0 := qrBackward(gradQ, gradR, q, r)
+					return []any{r0.Result()}
+				}},
+		},
+		Forward: []ops.Formula{
+			{Targets: []int{0, 1},
+				Eval: func(f *ops.Frame) []any {
+					q := ops.ValueArg(f.Builder, f.Results[0])
+					r := ops.ValueArg(f.Builder, f.Results[1])
+					selfT := ops.ValueArg(f.Builder, f.Tangents[0])
+					r0, r1 := qrTangents(selfT, q, r)
+					return []any{r0.Result(), r1.Result()}
+				}},
+		},
+	}
+
 	ops.OpLinalgSvdvals.Derivative = &ops.Derivative{
 		Node: "LinalgSvdvalsBackward0", Outputs: []int{0},
 		Backward: []ops.Formula{
@@ -24,6 +236,165 @@ func init() {
 					selfP := ops.ValueArg(f.Builder, f.Args[0])
 					selfT := ops.ValueArg(f.Builder, f.Tangents[0])
 					r0 := singularValuesTangent(selfP, selfT)
+					return []any{r0.Result()}
+				}},
+		},
+	}
+
+	ops.OpThinSvd.Derivative = &ops.Derivative{
+		Node: "ThinSvdBackward0", Outputs: []int{0, 1, 2},
+		Backward: []ops.Formula{
+			{Targets: []int{0}, SavedArgs: 0b0, SavedResults: 0b111,
+				Eval: func(f *ops.Frame) []any {
+					gradS := f.Grads[1]
+					gradU := f.Grads[0]
+					gradVh := f.Grads[2]
+					s := ops.ValueArg(f.Builder, f.Results[1])
+					u := ops.ValueArg(f.Builder, f.Results[0])
+					vh := ops.ValueArg(f.Builder, f.Results[2])
+					r0 := svdBackward(gradU, gradS, gradVh, u, s, vh)
+					return []any{r0.Result()}
+				}},
+		},
+		Forward: []ops.Formula{
+			{Targets: []int{0, 1, 2},
+				Eval: func(f *ops.Frame) []any {
+					s := ops.ValueArg(f.Builder, f.Results[1])
+					selfT := ops.ValueArg(f.Builder, f.Tangents[0])
+					u := ops.ValueArg(f.Builder, f.Results[0])
+					vh := ops.ValueArg(f.Builder, f.Results[2])
+					r0, r1, r2 := svdTangents(selfT, u, s, vh)
+					return []any{r0.Result(), r1.Result(), r2.Result()}
+				}},
+		},
+	}
+
+	ops.OpPolarFactor.Derivative = &ops.Derivative{
+		Node: "PolarFactorBackward0", Outputs: []int{0},
+		Backward: []ops.Formula{
+			{Targets: []int{0}, SavedArgs: 0b1, SavedResults: 0b0,
+				Eval: func(f *ops.Frame) []any {
+					grad := f.Grads[0]
+					self := ops.ValueArg(f.Builder, f.Args[0])
+					r0 := polarChange(self, grad)
+					return []any{r0.Result()}
+				}},
+		},
+		Forward: []ops.Formula{
+			{Targets: []int{0},
+				Eval: func(f *ops.Frame) []any {
+					selfP := ops.ValueArg(f.Builder, f.Args[0])
+					selfT := ops.ValueArg(f.Builder, f.Tangents[0])
+					r0 := polarChange(selfP, selfT)
+					return []any{r0.Result()}
+				}},
+		},
+	}
+
+	ops.OpLinalgPinv.Derivative = &ops.Derivative{
+		Node: "LinalgPinvBackward0", Outputs: []int{0},
+		Backward: []ops.Formula{
+			{Targets: []int{0}, SavedArgs: 0b1, SavedResults: 0b1,
+				Eval: func(f *ops.Frame) []any {
+					grad := f.Grads[0]
+					result := ops.ValueArg(f.Builder, f.Results[0])
+					self := ops.ValueArg(f.Builder, f.Args[0])
+					r0 := pseudoInverseTangent(tr(self), grad, tr(result))
+					return []any{r0.Result()}
+				}},
+		},
+		Forward: []ops.Formula{
+			{Targets: []int{0},
+				Eval: func(f *ops.Frame) []any {
+					result := ops.ValueArg(f.Builder, f.Results[0])
+					selfP := ops.ValueArg(f.Builder, f.Args[0])
+					selfT := ops.ValueArg(f.Builder, f.Tangents[0])
+					r0 := pseudoInverseTangent(selfP, selfT, result)
+					return []any{r0.Result()}
+				}},
+		},
+	}
+
+	ops.OpLinalgEigh.Derivative = &ops.Derivative{
+		Node: "LinalgEighBackward0", Outputs: []int{0, 1},
+		Backward: []ops.Formula{
+			{Targets: []int{0}, SavedArgs: 0b0, SavedResults: 0b11,
+				Eval: func(f *ops.Frame) []any {
+					eigenvalues := ops.ValueArg(f.Builder, f.Results[0])
+					eigenvectors := ops.ValueArg(f.Builder, f.Results[1])
+					gradEigenvalues := f.Grads[0]
+					gradEigenvectors := f.Grads[1]
+					r0 := symmetricEigenBackward(gradEigenvalues, gradEigenvectors, eigenvalues, eigenvectors)
+					return []any{r0.Result()}
+				}},
+		},
+		Forward: []ops.Formula{
+			{Targets: []int{0, 1},
+				Eval: func(f *ops.Frame) []any {
+					eigenvalues := ops.ValueArg(f.Builder, f.Results[0])
+					eigenvectors := ops.ValueArg(f.Builder, f.Results[1])
+					selfT := ops.ValueArg(f.Builder, f.Tangents[0])
+					r0, r1 := symmetricEigenTangents(selfT, eigenvalues, eigenvectors)
+					return []any{r0.Result(), r1.Result()}
+				}},
+		},
+	}
+
+	ops.OpLinalgEig.Derivative = &ops.Derivative{
+		Node: "LinalgEigBackward0", Outputs: []int{0, 1},
+		Backward: []ops.Formula{
+			{Targets: []int{0}, SavedArgs: 0b0, SavedResults: 0b11,
+				Eval: func(f *ops.Frame) []any {
+					eigenvalues := ops.ValueArg(f.Builder, f.Results[0])
+					eigenvectors := ops.ValueArg(f.Builder, f.Results[1])
+					gradEigenvalues := f.Grads[0]
+					gradEigenvectors := f.Grads[1]
+					r0 := eigenBackward(gradEigenvalues, gradEigenvectors, eigenvalues, eigenvectors)
+					return []any{r0.Result()}
+				}},
+		},
+		Forward: []ops.Formula{},
+	}
+
+	ops.OpLinalgMatrixExp.Derivative = &ops.Derivative{
+		Node: "LinalgMatrixExpBackward0", Outputs: []int{0},
+		Backward: []ops.Formula{
+			{Targets: []int{0}, SavedArgs: 0b1, SavedResults: 0b0,
+				Eval: func(f *ops.Frame) []any {
+					grad := f.Grads[0]
+					self := ops.ValueArg(f.Builder, f.Args[0])
+					r0 := exponentialChange(tr(self), grad)
+					return []any{r0.Result()}
+				}},
+		},
+		Forward: []ops.Formula{
+			{Targets: []int{0},
+				Eval: func(f *ops.Frame) []any {
+					selfP := ops.ValueArg(f.Builder, f.Args[0])
+					selfT := ops.ValueArg(f.Builder, f.Tangents[0])
+					r0 := exponentialChange(selfP, selfT)
+					return []any{r0.Result()}
+				}},
+		},
+	}
+
+	ops.OpLinalgMatrixSqrth.Derivative = &ops.Derivative{
+		Node: "LinalgMatrixSqrthBackward0", Outputs: []int{0},
+		Backward: []ops.Formula{
+			{Targets: []int{0}, SavedArgs: 0b0, SavedResults: 0b1,
+				Eval: func(f *ops.Frame) []any {
+					grad := f.Grads[0]
+					result := ops.ValueArg(f.Builder, f.Results[0])
+					r0 := squareRootChange(result, grad)
+					return []any{r0.Result()}
+				}},
+		},
+		Forward: []ops.Formula{
+			{Targets: []int{0},
+				Eval: func(f *ops.Frame) []any {
+					result := ops.ValueArg(f.Builder, f.Results[0])
+					selfT := ops.ValueArg(f.Builder, f.Tangents[0])
+					r0 := squareRootChange(result, selfT)
 					return []any{r0.Result()}
 				}},
 		},

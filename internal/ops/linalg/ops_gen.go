@@ -3,16 +3,245 @@
 package linalg
 
 import (
+	"github.com/magneto/magneto/internal/graph"
 	"github.com/magneto/magneto/internal/ops"
 )
 
 func init() {
-	ops.OpLinalgSvdvals.Implement(func(b ops.Builder, args []any) []any {
-		r0 := singularValues(b.(*ops.Tracer), ops.ValueArg(b, args[0]))
+	ops.OpCheckInfo.Implement(func(b ops.Builder, args []any) []any {
+		r0 := checkInfo(b.(*ops.Tracer), ops.ValueArg(b, args[0]), ops.Arg[string](args[1]))
 		return []any{r0.Result()}
 	})
-	ops.OpSingularVectors.Implement(func(b ops.Builder, args []any) []any {
-		r0, r1 := singularVectors(b.(*ops.Tracer), ops.ValueArg(b, args[0]))
+	ops.OpSolveByTriangle.Implement(func(b ops.Builder, args []any) []any {
+		r0 := solveByTriangle(b.(*ops.Tracer), ops.ValueArg(b, args[0]), ops.ValueArg(b, args[1]), ops.Arg[bool](args[2]), ops.Arg[bool](args[3]))
+		return []any{r0.Result()}
+	})
+	ops.OpLinalgSolveTriangular.Implement(func(b ops.Builder, args []any) []any {
+		r0 := solveTriangular(ops.ValueArg(b, args[0]), ops.ValueArg(b, args[1]), ops.Arg[bool](args[2]), ops.Arg[bool](args[3]), ops.Arg[bool](args[4]))
+		return []any{r0.Result()}
+	})
+	ops.OpTriangularSolve.Implement(func(b ops.Builder, args []any) []any {
+		r0, r1 := triangularSolve(ops.ValueArg(b, args[0]), ops.ValueArg(b, args[1]), ops.Arg[bool](args[2]), ops.Arg[bool](args[3]), ops.Arg[bool](args[4]))
 		return []any{r0.Result(), r1.Result()}
+	})
+	ops.OpCholeskyFactor.Implement(func(b ops.Builder, args []any) []any {
+		r0, r1 := choleskyFactor(b.(*ops.Tracer), ops.ValueArg(b, args[0]), ops.Arg[bool](args[1]))
+		return []any{r0.Result(), r1.Result()}
+	})
+	ops.OpLinalgCholeskyEx.Implement(func(b ops.Builder, args []any) []any {
+		r0, r1 := choleskyWithInfo(ops.ValueArg(b, args[0]), ops.Arg[bool](args[1]), ops.Arg[bool](args[2]))
+		return []any{r0.Result(), r1.Result()}
+	})
+	ops.OpLinalgCholesky.Implement(func(b ops.Builder, args []any) []any {
+		r0 := cholesky(ops.ValueArg(b, args[0]), ops.Arg[bool](args[1]))
+		return []any{r0.Result()}
+	})
+	ops.OpCholeskySolve.Implement(func(b ops.Builder, args []any) []any {
+		r0 := choleskySolve(ops.ValueArg(b, args[0]), ops.ValueArg(b, args[1]), ops.Arg[bool](args[2]))
+		return []any{r0.Result()}
+	})
+	ops.OpCholeskyInverse.Implement(func(b ops.Builder, args []any) []any {
+		r0 := choleskyInverse(ops.ValueArg(b, args[0]), ops.Arg[bool](args[1]))
+		return []any{r0.Result()}
+	})
+	ops.OpLuFactor.Implement(func(b ops.Builder, args []any) []any {
+		r0, r1, r2 := luFactor(b.(*ops.Tracer), ops.ValueArg(b, args[0]))
+		return []any{r0.Result(), r1.Result(), r2.Result()}
+	})
+	ops.OpRowOrder.Implement(func(b ops.Builder, args []any) []any {
+		r0 := rowOrder(b.(*ops.Tracer), ops.ValueArg(b, args[0]), ops.Arg[graph.Int](args[1]))
+		return []any{r0.Result()}
+	})
+	ops.OpLinalgLuFactorEx.Implement(func(b ops.Builder, args []any) []any {
+		r0, r1, r2 := luWithInfo(ops.ValueArg(b, args[0]), ops.Arg[bool](args[1]), ops.Arg[bool](args[2]))
+		return []any{r0.Result(), r1.Result(), r2.Result()}
+	})
+	ops.OpLinalgLuFactor.Implement(func(b ops.Builder, args []any) []any {
+		r0, r1 := luPacked(ops.ValueArg(b, args[0]), ops.Arg[bool](args[1]))
+		return []any{r0.Result(), r1.Result()}
+	})
+	ops.OpLinalgLu.Implement(func(b ops.Builder, args []any) []any {
+		r0, r1, r2 := luUnpacked(ops.ValueArg(b, args[0]), ops.Arg[bool](args[1]))
+		return []any{r0.Result(), r1.Result(), r2.Result()}
+	})
+	ops.OpLuUnpack.Implement(func(b ops.Builder, args []any) []any {
+		r0, r1, r2 := luUnpack(ops.ValueArg(b, args[0]), ops.ValueArg(b, args[1]), ops.Arg[bool](args[2]), ops.Arg[bool](args[3]))
+		return []any{r0.Result(), r1.Result(), r2.Result()}
+	})
+	ops.OpLinalgLuSolve.Implement(func(b ops.Builder, args []any) []any {
+		r0 := luSolve(ops.ValueArg(b, args[0]), ops.ValueArg(b, args[1]), ops.ValueArg(b, args[2]), ops.Arg[bool](args[3]), ops.Arg[bool](args[4]))
+		return []any{r0.Result()}
+	})
+	ops.OpLuSolve.Implement(func(b ops.Builder, args []any) []any {
+		r0 := luSolveOperandFirst(ops.ValueArg(b, args[0]), ops.ValueArg(b, args[1]), ops.ValueArg(b, args[2]))
+		return []any{r0.Result()}
+	})
+	ops.OpSolveFactored.Implement(func(b ops.Builder, args []any) []any {
+		r0 := solveFactored(ops.ValueArg(b, args[0]), ops.ValueArg(b, args[1]), ops.ValueArg(b, args[2]), ops.ValueArg(b, args[3]), ops.Arg[bool](args[4]))
+		return []any{r0.Result()}
+	})
+	ops.OpLinalgSolveEx.Implement(func(b ops.Builder, args []any) []any {
+		r0, r1 := solveWithInfo(ops.ValueArg(b, args[0]), ops.ValueArg(b, args[1]), ops.Arg[bool](args[2]), ops.Arg[bool](args[3]))
+		return []any{r0.Result(), r1.Result()}
+	})
+	ops.OpLinalgSolve.Implement(func(b ops.Builder, args []any) []any {
+		r0 := solve(ops.ValueArg(b, args[0]), ops.ValueArg(b, args[1]), ops.Arg[bool](args[2]))
+		return []any{r0.Result()}
+	})
+	ops.OpLinalgInvEx.Implement(func(b ops.Builder, args []any) []any {
+		r0, r1 := inverseWithInfo(ops.ValueArg(b, args[0]), ops.Arg[bool](args[1]))
+		return []any{r0.Result(), r1.Result()}
+	})
+	ops.OpLinalgInv.Implement(func(b ops.Builder, args []any) []any {
+		r0 := inverse(ops.ValueArg(b, args[0]))
+		return []any{r0.Result()}
+	})
+	ops.OpLinalgTensorinv.Implement(func(b ops.Builder, args []any) []any {
+		r0 := tensorInverse(ops.ValueArg(b, args[0]), ops.Arg[int](args[1]))
+		return []any{r0.Result()}
+	})
+	ops.OpLinalgTensorsolve.Implement(func(b ops.Builder, args []any) []any {
+		r0 := tensorSolve(ops.ValueArg(b, args[0]), ops.ValueArg(b, args[1]), ops.Arg[[]int](args[2]))
+		return []any{r0.Result()}
+	})
+	ops.OpLinalgDet.Implement(func(b ops.Builder, args []any) []any {
+		r0 := determinant(ops.ValueArg(b, args[0]))
+		return []any{r0.Result()}
+	})
+	ops.OpLinalgSlogdet.Implement(func(b ops.Builder, args []any) []any {
+		r0, r1 := signedLogDeterminant(ops.ValueArg(b, args[0]))
+		return []any{r0.Result(), r1.Result()}
+	})
+	ops.OpLogdet.Implement(func(b ops.Builder, args []any) []any {
+		r0 := logDeterminant(ops.ValueArg(b, args[0]))
+		return []any{r0.Result()}
+	})
+	ops.OpTallQr.Implement(func(b ops.Builder, args []any) []any {
+		r0, r1 := tallQR(b.(*ops.Tracer), ops.ValueArg(b, args[0]), ops.Arg[bool](args[1]))
+		return []any{r0.Result(), r1.Result()}
+	})
+	ops.OpLinalgQr.Implement(func(b ops.Builder, args []any) []any {
+		r0, r1 := qr(ops.ValueArg(b, args[0]), ops.Arg[string](args[1]))
+		return []any{r0.Result(), r1.Result()}
+	})
+	ops.OpGeqrf.Implement(func(b ops.Builder, args []any) []any {
+		r0, r1 := reflectors(b.(*ops.Tracer), ops.ValueArg(b, args[0]))
+		return []any{r0.Result(), r1.Result()}
+	})
+	ops.OpLinalgHouseholderProduct.Implement(func(b ops.Builder, args []any) []any {
+		r0 := householderProduct(ops.ValueArg(b, args[0]), ops.ValueArg(b, args[1]))
+		return []any{r0.Result()}
+	})
+	ops.OpOrmqr.Implement(func(b ops.Builder, args []any) []any {
+		r0 := multiplyByQ(ops.ValueArg(b, args[0]), ops.ValueArg(b, args[1]), ops.ValueArg(b, args[2]), ops.Arg[bool](args[3]), ops.Arg[bool](args[4]))
+		return []any{r0.Result()}
+	})
+	ops.OpLinalgSvdvals.Implement(func(b ops.Builder, args []any) []any {
+		r0 := singularValues(b.(*ops.Tracer), ops.ValueArg(b, args[0]), ops.OptionArg[string](args[1]))
+		return []any{r0.Result()}
+	})
+	ops.OpThinSvd.Implement(func(b ops.Builder, args []any) []any {
+		r0, r1, r2 := thinSVD(b.(*ops.Tracer), ops.ValueArg(b, args[0]))
+		return []any{r0.Result(), r1.Result(), r2.Result()}
+	})
+	ops.OpLinalgSvd.Implement(func(b ops.Builder, args []any) []any {
+		r0, r1, r2 := svd(ops.ValueArg(b, args[0]), ops.Arg[bool](args[1]), ops.OptionArg[string](args[2]))
+		return []any{r0.Result(), r1.Result(), r2.Result()}
+	})
+	ops.OpSvd.Implement(func(b ops.Builder, args []any) []any {
+		r0, r1, r2 := svdUntransposed(ops.ValueArg(b, args[0]), ops.Arg[bool](args[1]), ops.Arg[bool](args[2]))
+		return []any{r0.Result(), r1.Result(), r2.Result()}
+	})
+	ops.OpPolarFactor.Implement(func(b ops.Builder, args []any) []any {
+		r0 := polarFactor(ops.ValueArg(b, args[0]))
+		return []any{r0.Result()}
+	})
+	ops.OpLinalgPolar.Implement(func(b ops.Builder, args []any) []any {
+		r0, r1 := polar(ops.ValueArg(b, args[0]))
+		return []any{r0.Result(), r1.Result()}
+	})
+	ops.OpLinalgCond.Implement(func(b ops.Builder, args []any) []any {
+		r0 := condition(ops.ValueArg(b, args[0]), ops.OptionArg[graph.Scalar](args[1]))
+		return []any{r0.Result()}
+	})
+	ops.OpLinalgCondPStr.Implement(func(b ops.Builder, args []any) []any {
+		r0 := namedCondition(ops.ValueArg(b, args[0]), ops.Arg[string](args[1]))
+		return []any{r0.Result()}
+	})
+	ops.OpLinalgMatrixRank.Implement(func(b ops.Builder, args []any) []any {
+		r0 := rank(ops.ValueArg(b, args[0]), ops.ValueArg(b, args[1]), ops.ValueArg(b, args[2]), ops.Arg[bool](args[3]))
+		return []any{r0.Result()}
+	})
+	ops.OpLinalgMatrixRankTolTensor.Implement(func(b ops.Builder, args []any) []any {
+		r0 := rankAbove(ops.ValueArg(b, args[0]), ops.ValueArg(b, args[1]), ops.Arg[bool](args[2]))
+		return []any{r0.Result()}
+	})
+	ops.OpLinalgPinv.Implement(func(b ops.Builder, args []any) []any {
+		r0 := pseudoInverse(ops.ValueArg(b, args[0]), ops.ValueArg(b, args[1]), ops.ValueArg(b, args[2]), ops.Arg[bool](args[3]))
+		return []any{r0.Result()}
+	})
+	ops.OpLinalgPinvRcondTensor.Implement(func(b ops.Builder, args []any) []any {
+		r0 := pseudoInverseAbove(ops.ValueArg(b, args[0]), ops.ValueArg(b, args[1]), ops.Arg[bool](args[2]))
+		return []any{r0.Result()}
+	})
+	ops.OpPinverse.Implement(func(b ops.Builder, args []any) []any {
+		r0 := pinverse(ops.ValueArg(b, args[0]), ops.Arg[float64](args[1]))
+		return []any{r0.Result()}
+	})
+	ops.OpLinalgLstsq.Implement(func(b ops.Builder, args []any) []any {
+		r0, r1, r2, r3 := leastSquares(ops.ValueArg(b, args[0]), ops.ValueArg(b, args[1]), ops.OptionArg[float64](args[2]), ops.OptionArg[string](args[3]))
+		return []any{r0.Result(), r1.Result(), r2.Result(), r3.Result()}
+	})
+	ops.OpLinalgEigh.Implement(func(b ops.Builder, args []any) []any {
+		r0, r1 := symmetricEigen(b.(*ops.Tracer), ops.ValueArg(b, args[0]), ops.Arg[string](args[1]))
+		return []any{r0.Result(), r1.Result()}
+	})
+	ops.OpLinalgEigvalsh.Implement(func(b ops.Builder, args []any) []any {
+		r0 := symmetricEigenvalues(ops.ValueArg(b, args[0]), ops.Arg[string](args[1]))
+		return []any{r0.Result()}
+	})
+	ops.OpLinalgEig.Implement(func(b ops.Builder, args []any) []any {
+		r0, r1 := eigen(b.(*ops.Tracer), ops.ValueArg(b, args[0]))
+		return []any{r0.Result(), r1.Result()}
+	})
+	ops.OpLinalgEigvals.Implement(func(b ops.Builder, args []any) []any {
+		r0 := eigenvalues(ops.ValueArg(b, args[0]))
+		return []any{r0.Result()}
+	})
+	ops.OpLinalgMatrixPower.Implement(func(b ops.Builder, args []any) []any {
+		r0 := power(ops.ValueArg(b, args[0]), ops.Arg[int](args[1]))
+		return []any{r0.Result()}
+	})
+	ops.OpLinalgMatrixExp.Implement(func(b ops.Builder, args []any) []any {
+		r0 := exponential(b.(*ops.Tracer), ops.ValueArg(b, args[0]))
+		return []any{r0.Result()}
+	})
+	ops.OpLinalgMatrixSqrth.Implement(func(b ops.Builder, args []any) []any {
+		r0 := squareRoot(ops.ValueArg(b, args[0]))
+		return []any{r0.Result()}
+	})
+	ops.OpLinalgCross.Implement(func(b ops.Builder, args []any) []any {
+		r0 := cross(ops.ValueArg(b, args[0]), ops.ValueArg(b, args[1]), ops.Arg[int](args[2]))
+		return []any{r0.Result()}
+	})
+	ops.OpCross.Implement(func(b ops.Builder, args []any) []any {
+		r0 := crossAlongFirst(ops.ValueArg(b, args[0]), ops.ValueArg(b, args[1]), ops.OptionArg[int](args[2]))
+		return []any{r0.Result()}
+	})
+	ops.OpLinalgVecdot.Implement(func(b ops.Builder, args []any) []any {
+		r0 := vectorDot(ops.ValueArg(b, args[0]), ops.ValueArg(b, args[1]), ops.Arg[int](args[2]))
+		return []any{r0.Result()}
+	})
+	ops.OpLinalgVander.Implement(func(b ops.Builder, args []any) []any {
+		r0 := vandermonde(ops.ValueArg(b, args[0]), ops.OptionArg[graph.Int](args[1]))
+		return []any{r0.Result()}
+	})
+	ops.OpLinalgDiagonal.Implement(func(b ops.Builder, args []any) []any {
+		r0 := diagonal(ops.ValueArg(b, args[0]), ops.Arg[int](args[1]), ops.Arg[int](args[2]), ops.Arg[int](args[3]))
+		return []any{r0.Result()}
+	})
+	ops.OpLinalgMultiDot.Implement(func(b ops.Builder, args []any) []any {
+		r0 := chainProduct(b, ops.ValuesArg(b, args[0]))
+		return []any{r0.Result()}
 	})
 }

@@ -1,83 +1,146 @@
-// Package linalg holds the factorisations of matrices. Each works on a batch, in float64.
 package linalg
 
 import (
-	"slices"
+	"math"
 
-	"gonum.org/v1/gonum/mat"
+	"gonum.org/v1/gonum/lapack"
+	"gonum.org/v1/gonum/lapack/lapack64"
 
-	"github.com/magneto/magneto/internal/dense"
-	"github.com/magneto/magneto/internal/diag"
 	"github.com/magneto/magneto/internal/graph"
 	"github.com/magneto/magneto/internal/ops"
 )
 
-func singularValues(t *ops.Tracer, self ops.Value) ops.Value {
-	values := factorize(t, self, mat.SVDNone, [][]graph.Int{{shorterSide(self)}}, func(svd *mat.SVD, out [][]float64) {
-		svd.Values(out[0])
-	})
-	return values[0]
+func singularValues(t *ops.Tracer, a ops.Value, _ ops.Option[string]) ops.Value {
+	requireReal("svd", a)
+	run := func(in, out []matrix) bool { return runSVD(lapack.SVDNone, in[0], matrix{}, out[0], matrix{}) }
+	return t.Pack(eachMatrix(t, "svd", []ops.Value{finite(t, "svd", a)}, []shape{{shorterSide(a)}}, run)[0], a.DType())
 }
 
-func singularVectors(t *ops.Tracer, self ops.Value) (left, right ops.Value) {
-	rank := shorterSide(self)
-	shapes := [][]graph.Int{{self.Size(-2), rank}, {self.Size(-1), rank}}
-	vectors := factorize(t, self, mat.SVDThin, shapes, func(svd *mat.SVD, out [][]float64) {
-		count := len(svd.Values(nil))
-		svd.UTo(mat.NewDense(len(out[0])/count, count, out[0]))
-		svd.VTo(mat.NewDense(len(out[1])/count, count, out[1]))
-	})
-	return vectors[0], vectors[1].Transpose(-2, -1)
+func thinSVD(t *ops.Tracer, a ops.Value) (u, s, vh ops.Value) {
+	requireReal("svd", a)
+	rank := shorterSide(a)
+	run := func(in, out []matrix) bool { return runSVD(lapack.SVDStore, in[0], out[0], out[1], out[2]) }
+	results := eachMatrix(t, "svd", []ops.Value{finite(t, "svd", a)},
+		[]shape{{a.Size(-2), rank}, {rank}, {rank, a.Size(-1)}}, run)
+	return t.Pack(results[0], a.DType()), t.Pack(results[1], a.DType()), t.Pack(results[2], a.DType())
 }
 
-func shorterSide(self ops.Value) graph.Int {
-	if self.Rank() < 2 {
-		diag.Raise(diag.Runtime, "linalg.svd: The input tensor A must have at least 2 dimensions.")
+func runSVD(job lapack.SVDJob, a, u, s, vh matrix) bool {
+	converged := true
+	if len(a.Data) > 0 {
+		withWorkspace(func(work []float64, length int) {
+			converged = lapack64.Gesvd(job, job, a, u, vh, s.Data, work, length)
+		})
 	}
-	return self.Size(-2).Min(self.Size(-1))
+	return converged
 }
 
-// factorize gives one result for each shape. For every matrix, read fills that matrix's part of each.
-func factorize(
-	t *ops.Tracer, self ops.Value, kind mat.SVDKind, shapes [][]graph.Int, read func(*mat.SVD, [][]float64),
-) []ops.Value {
-	if self.DType() != dense.Float32 && self.DType() != dense.Float64 {
-		diag.Raise(diag.Runtime, "linalg.svd: Expected a float or double tensor as input. Got %s",
-			self.DType().ATenName())
+func svd(a ops.Value, full bool, _ ops.Option[string]) (u, s, vh ops.Value) {
+	if u, s, vh = a.ThinSvd(); full {
+		return completed(u, u), s, tr(completed(tr(vh), tr(vh)))
 	}
-	layouts := ops.Map(shapes, func(shape []graph.Int) graph.Layout {
-		return graph.Contiguous(dense.Float64, slices.Concat(self.Sizes()[:self.Rank()-2], shape))
-	})
-	run := func(in, out []dense.View) error {
-		if in[0].Len() == 0 {
-			return nil
-		}
-		rows, columns := in[0].Sizes[len(in[0].Sizes)-2], in[0].Sizes[len(in[0].Sizes)-1]
-		count := in[0].Len() / (rows * columns)
-		for i := range count {
-			part := func(v dense.View) []float64 { return dense.Flat[float64](v)[i*(v.Len()/count):][:v.Len()/count] }
-			var svd mat.SVD
-			if !svd.Factorize(mat.NewDense(rows, columns, part(in[0])), kind) {
-				return diag.Errorf(diag.Runtime, "linalg.svd: The algorithm failed to converge.")
-			}
-			read(&svd, ops.Map(out, part))
-		}
-		return nil
+	return u, s, vh
+}
+
+// svdUntransposed is the older form, which gives zeros for vectors that are not asked for.
+func svdUntransposed(a ops.Value, thin, withVectors bool) (u, s, v ops.Value) {
+	if !withVectors {
+		s = a.LinalgSvdvals()
+		return identity(a, a.Size(-2), a.Size(-2)).ZerosLike(), s, identity(a, a.Size(-1), a.Size(-1)).ZerosLike()
 	}
-
-	finite := self.Checked(self.Isfinite(),
-		"linalg.svd: The algorithm failed to converge because the input matrix contained non-finite values.")
-	routine := &graph.RoutineAttr{Name: "svd", Results: layouts, Run: run, CanFail: true}
-	results := t.Routine(routine, t.Pack(finite, dense.Float64))
-	return ops.Map(results, func(result ops.Value) ops.Value { return t.Pack(result, self.DType()) })
+	u, s, v = a.LinalgSvd(!thin)
+	return u, s, tr(v)
 }
 
-func singularValuesBackward(grad, self ops.Value) ops.Value {
-	left, right := self.SingularVectors()
-	return left.Mul(grad.Unsqueeze(-2)).Matmul(right)
+// quotient takes 0/0 as 0, so that repeated or zero values do no harm to a result that does not depend on the vectors.
+func quotient(a, b ops.Value) ops.Value { return a.Div(a.Eq(0).LogicalAnd(b.Eq(0)).Where(1, b)) }
+
+// gaps gives values[j] - values[i] in row i and column j.
+func gaps(values ops.Value) ops.Value { return values.Unsqueeze(-2).Sub(values.Unsqueeze(-1)) }
+
+func skew(a ops.Value) ops.Value { return a.Sub(tr(a)) }
+
+func offDiagonal(a ops.Value) ops.Value { return a.Tril(-1).Add(a.Triu(1)) }
+
+// beside removes from a what lies in the span of orthonormal columns.
+func beside(columns, a ops.Value) ops.Value {
+	if columns.Size(-1).Eq(columns.Size(-2)) {
+		return a.ZerosLike()
+	}
+	return a.Sub(columns.Matmul(tr(columns).Matmul(a)))
 }
 
-func singularValuesTangent(self, tangent ops.Value) ops.Value {
-	left, right := self.SingularVectors()
-	return left.Transpose(-2, -1).Matmul(tangent).Mul(right).Sum(-1)
+func svdBackward(gradU, gradS, gradVh, u, s, vh ops.Value) ops.Value {
+	across, down, v, gradV := s.Unsqueeze(-2), s.Unsqueeze(-1), tr(vh), tr(gradVh)
+	turns := skew(tr(u).Matmul(gradU)).Mul(across).Add(skew(vh.Matmul(gradV)).Mul(down))
+	middle := quotient(turns, gaps(s.Square())).Add(gradS.DiagEmbed())
+	left := u.Matmul(middle).Add(quotient(beside(u, gradU), across))
+	return left.Matmul(vh).Add(u.Matmul(tr(quotient(beside(v, gradV), across))))
+}
+
+func svdTangents(tangent, u, s, vh ops.Value) (_, _, _ ops.Value) {
+	across, down, v := s.Unsqueeze(-2), s.Unsqueeze(-1), tr(vh)
+	middle := tr(u).Matmul(tangent).Matmul(v)
+	turn := func(weights ops.Value) ops.Value {
+		return quotient(symmetric(offDiagonal(middle).Mul(weights)).Mul(2), gaps(s.Square()))
+	}
+	uT := u.Matmul(turn(across)).Add(quotient(beside(u, tangent.Matmul(v)), across))
+	vT := v.Matmul(turn(down)).Add(quotient(beside(v, tr(tangent).Matmul(u)), across))
+	return uT, diagonalOf(middle).Clone(), tr(vT)
+}
+
+func singularValuesBackward(grad, a ops.Value) ops.Value {
+	u, _, vh := a.ThinSvd()
+	return u.Mul(grad.Unsqueeze(-2)).Matmul(vh)
+}
+
+func singularValuesTangent(a, tangent ops.Value) ops.Value {
+	u, _, vh := a.ThinSvd()
+	return tr(u).Matmul(tangent).Mul(vh).Sum(-1)
+}
+
+func polarFactor(a ops.Value) ops.Value {
+	u, _, vh := a.ThinSvd()
+	return u.Matmul(vh)
+}
+
+// polarChange is both derivatives of polarFactor, which is itself the gradient of the nuclear norm.
+func polarChange(a, change ops.Value) ops.Value {
+	u, s, vh := a.ThinSvd()
+	turned := change.Matmul(tr(vh))
+	within := skew(tr(u).Matmul(turned)).Div(s.Unsqueeze(-2).Add(s.Unsqueeze(-1)))
+	return u.Matmul(within).Add(beside(u, turned).Div(s.Unsqueeze(-2))).Matmul(vh)
+}
+
+func polar(a ops.Value) (rotation, stretch ops.Value) {
+	requireReal("polar", a)
+	require(!isWide(a), "linalg.polar: input must have at least as many rows as columns, but got %s", a.Shape())
+	rotation = a.PolarFactor()
+	return rotation, symmetric(tr(rotation).Matmul(a))
+}
+
+func condition(a ops.Value, order ops.Option[graph.Scalar]) ops.Value {
+	requireMatrix("cond", a)
+	p := order.Or(graph.FloatScalar(2)).Float()
+	switch {
+	case a.Layout().IsEmpty():
+		return a.NewZeros(batchOf(a))
+	case math.Abs(p) != 2:
+		return conditionIn(a, func(m ops.Value) ops.Value { return m.LinalgMatrixNorm(p) })
+	}
+	s := a.LinalgSvdvals()
+	if p < 0 {
+		s = s.Flip(-1)
+	}
+	return s.Select(-1, 0).Div(s.Select(-1, -1))
+}
+
+func namedCondition(a ops.Value, name string) ops.Value {
+	return conditionIn(a, func(m ops.Value) ops.Value { return m.LinalgMatrixNormStrOrd(name) })
+}
+
+func conditionIn(a ops.Value, norm func(ops.Value) ops.Value) ops.Value {
+	inverse, info := a.LinalgInvEx()
+	singular := info.Ne(0)
+	return singular.Where(math.Inf(1), norm(a).Mul(norm(inverse.MaskedFill(perMatrix(singular), 0))))
 }

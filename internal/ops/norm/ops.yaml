@@ -45,3 +45,15 @@
     bool use_input_stats, float momentum, float eps, bool cudnn_enabled) -> Tensor
   decomposition: instanceNorm
   variants: function
+
+- func: >-
+    native_batch_norm(Tensor input, Tensor? weight, Tensor? bias, Tensor? running_mean, Tensor? running_var,
+    bool training, float momentum, float eps) -> (Tensor, Tensor, Tensor)
+  decomposition: nativeBatchNorm
+  variants: function
+
+- func: >-
+    native_group_norm(Tensor input, Tensor? weight, Tensor? bias, SymInt N, SymInt C, SymInt HxW, int group, float eps)
+    -> (Tensor, Tensor, Tensor)
+  decomposition: nativeGroupNorm
+  variants: function

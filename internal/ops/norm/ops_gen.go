@@ -40,4 +40,12 @@ func init() {
 		r0 := instanceNorm(ops.ValueArg(b, args[0]), ops.ValueArg(b, args[1]), ops.ValueArg(b, args[2]), ops.ValueArg(b, args[3]), ops.ValueArg(b, args[4]), ops.Arg[bool](args[5]), ops.Arg[float64](args[6]), ops.Arg[float64](args[7]), ops.Arg[bool](args[8]))
 		return []any{r0.Result()}
 	})
+	ops.OpNativeBatchNorm.Implement(func(b ops.Builder, args []any) []any {
+		r0, r1, r2 := nativeBatchNorm(ops.ValueArg(b, args[0]), ops.ValueArg(b, args[1]), ops.ValueArg(b, args[2]), ops.ValueArg(b, args[3]), ops.ValueArg(b, args[4]), ops.Arg[bool](args[5]), ops.Arg[float64](args[6]), ops.Arg[float64](args[7]))
+		return []any{r0.Result(), r1.Result(), r2.Result()}
+	})
+	ops.OpNativeGroupNorm.Implement(func(b ops.Builder, args []any) []any {
+		r0, r1, r2 := nativeGroupNorm(ops.ValueArg(b, args[0]), ops.ValueArg(b, args[1]), ops.ValueArg(b, args[2]), ops.Arg[graph.Int](args[3]), ops.Arg[graph.Int](args[4]), ops.Arg[graph.Int](args[5]), ops.Arg[int](args[6]), ops.Arg[float64](args[7]))
+		return []any{r0.Result(), r1.Result(), r2.Result()}
+	})
 }

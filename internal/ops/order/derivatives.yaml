@@ -9,3 +9,7 @@
 - name: median
   self: grad.Mul(ops.Ties(self, result, nil))
   result: selfT.Mul(ops.Ties(selfP, result, nil)).Sum()
+
+- name: nanmedian
+  self: grad.Mul(ops.Ties(self, result, nil))
+  result: selfT.Mul(ops.Ties(selfP, result, nil)).Sum()

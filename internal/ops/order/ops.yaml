@@ -18,14 +18,35 @@
   decomposition: kthValue
 
 - func: median(Tensor self) -> Tensor
-  lowering: overallMedian
+  lowering: overall(median)
 
 - func: median.dim(Tensor self, int dim, bool keepdim=False) -> (Tensor values, Tensor indices)
   decomposition: median
 
 - func: quantile(Tensor self, Tensor q, int? dim=None, bool keepdim=False, *, str interpolation='linear') -> Tensor
-  decomposition: quantile
+  decomposition: ranker(amongAll).quantile
   numbers: true
+
+- func: nanmedian(Tensor self) -> Tensor
+  lowering: overall(nanMedian)
+
+- func: nanmedian.dim(Tensor self, int dim, bool keepdim=False) -> (Tensor values, Tensor indices)
+  decomposition: nanMedian
+
+- func: nanquantile(Tensor self, Tensor q, int? dim=None, bool keepdim=False, *, str interpolation='linear') -> Tensor
+  decomposition: ranker(amongNumbers).quantile
+  numbers: true
+
+- func: mode(Tensor self, int dim=-1, bool keepdim=False) -> (Tensor values, Tensor indices)
+  decomposition: mode
+
+- func: _place_of_rank(Tensor self, int dim, int rank) -> Tensor
+  lowering: placeOfRank
+  variants: none
+
+- func: _place_of_mode(Tensor self, int dim) -> Tensor
+  lowering: placeOfMode
+  variants: none
 
 # Searching
 

@@ -29,7 +29,7 @@ func init() {
 		return []any{r0.Result(), r1.Result()}
 	})
 	ops.OpMedian.Implement(func(b ops.Builder, args []any) []any {
-		r0 := overallMedian(b.(*ops.Tracer), ops.ValueArg(b, args[0]))
+		r0 := overall(median)(b.(*ops.Tracer), ops.ValueArg(b, args[0]))
 		return []any{r0.Result()}
 	})
 	ops.OpMedianDim.Implement(func(b ops.Builder, args []any) []any {
@@ -37,7 +37,31 @@ func init() {
 		return []any{r0.Result(), r1.Result()}
 	})
 	ops.OpQuantile.Implement(func(b ops.Builder, args []any) []any {
-		r0 := quantile(ops.ValueArg(b, args[0]), ops.ValueArg(b, args[1]), ops.OptionArg[int](args[2]), ops.Arg[bool](args[3]), ops.Arg[string](args[4]))
+		r0 := ranker(amongAll).quantile(ops.ValueArg(b, args[0]), ops.ValueArg(b, args[1]), ops.OptionArg[int](args[2]), ops.Arg[bool](args[3]), ops.Arg[string](args[4]))
+		return []any{r0.Result()}
+	})
+	ops.OpNanmedian.Implement(func(b ops.Builder, args []any) []any {
+		r0 := overall(nanMedian)(b.(*ops.Tracer), ops.ValueArg(b, args[0]))
+		return []any{r0.Result()}
+	})
+	ops.OpNanmedianDim.Implement(func(b ops.Builder, args []any) []any {
+		r0, r1 := nanMedian(ops.ValueArg(b, args[0]), ops.Arg[int](args[1]), ops.Arg[bool](args[2]))
+		return []any{r0.Result(), r1.Result()}
+	})
+	ops.OpNanquantile.Implement(func(b ops.Builder, args []any) []any {
+		r0 := ranker(amongNumbers).quantile(ops.ValueArg(b, args[0]), ops.ValueArg(b, args[1]), ops.OptionArg[int](args[2]), ops.Arg[bool](args[3]), ops.Arg[string](args[4]))
+		return []any{r0.Result()}
+	})
+	ops.OpMode.Implement(func(b ops.Builder, args []any) []any {
+		r0, r1 := mode(ops.ValueArg(b, args[0]), ops.Arg[int](args[1]), ops.Arg[bool](args[2]))
+		return []any{r0.Result(), r1.Result()}
+	})
+	ops.OpPlaceOfRank.Implement(func(b ops.Builder, args []any) []any {
+		r0 := placeOfRank(b.(*ops.Tracer), ops.ValueArg(b, args[0]), ops.Arg[int](args[1]), ops.Arg[int](args[2]))
+		return []any{r0.Result()}
+	})
+	ops.OpPlaceOfMode.Implement(func(b ops.Builder, args []any) []any {
+		r0 := placeOfMode(b.(*ops.Tracer), ops.ValueArg(b, args[0]), ops.Arg[int](args[1]))
 		return []any{r0.Result()}
 	})
 	ops.OpSearchsorted.Implement(func(b ops.Builder, args []any) []any {

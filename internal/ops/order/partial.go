@@ -1,23 +1,49 @@
 package order
 
-import "math/bits"
+import (
+	"math/bits"
+
+	"github.com/magneto/magneto/internal/ops"
+)
 
 // Which of several equal elements topk gives, and in what order, is what PyTorch's calls of the GNU C++ library
 // leave. So that programs agree with it on ties, selection here makes the same comparisons and exchanges.
 
 // moveLeast brings the count least entries to the front, in order if asked.
 func moveLeast(entries []entry, count int, sorted bool) {
-	switch {
-	case count == 0:
-	case count*64 <= len(entries):
-		heapSelect(entries, count)
-		heapSort(entries[:count])
-	default:
-		quickSelect(entries, count-1)
-		if sorted {
-			quickSort(entries[:count-1], patience(count-1))
+	quickSelect(entries, count-1)
+	if sorted {
+		quickSort(entries[:count-1], patience(count-1))
+	}
+}
+
+// sift turns the entries of the start of a row into its least entries, in order. Their keys were changed by flip.
+func sift[T ops.Element](heap []entry, row []T, flip uint64) {
+	makeHeap(heap)
+	for place := len(heap); ; place++ {
+		if place += countBehind(row[place:], row[heap[0].place], flip != 0); place == len(row) {
+			break
+		}
+		if key := keyOf(row[place]) ^ flip; key < heap[0].key {
+			settle(heap, 0, entry{key, place})
 		}
 	}
+	heapSort(heap)
+}
+
+// countBehind counts the leading elements that surely do not rank before limit. Nearly all of a row passes here.
+func countBehind[T ops.Element](row []T, limit T, descending bool) int {
+	count := 0
+	if descending {
+		for count < len(row) && row[count] <= limit {
+			count++
+		}
+		return count
+	}
+	for count < len(row) && row[count] >= limit {
+		count++
+	}
+	return count
 }
 
 // patience is the number of partitions after which a heap takes over.
@@ -98,14 +124,18 @@ func medianOf(entries []entry, a, b, c int) int {
 // heapSelect leaves the count least entries at the front, as a heap with the greatest of them first.
 func heapSelect(entries []entry, count int) {
 	heap := entries[:count]
-	for parent := count/2 - 1; parent >= 0; parent-- {
-		settle(heap, parent, heap[parent])
-	}
+	makeHeap(heap)
 	for i := count; i < len(entries); i++ {
 		if e := entries[i]; e.key < heap[0].key {
 			entries[i] = heap[0]
 			settle(heap, 0, e)
 		}
+	}
+}
+
+func makeHeap(heap []entry) {
+	for parent := len(heap)/2 - 1; parent >= 0; parent-- {
+		settle(heap, parent, heap[parent])
 	}
 }
 

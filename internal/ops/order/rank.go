@@ -18,8 +18,32 @@ func requireElements(name string, self ops.Value, dim int) {
 }
 
 // placeOfRank gives the place along dim of the element that has a given rank, counted from 0.
-func placeOfRank(self ops.Value, dim int, rank graph.Int) ops.Value {
-	return self.Argsort(dim).Atleast1d().Narrow(dim, rank, 1).Clone(ops.ContiguousFormat)
+func placeOfRank(t *ops.Tracer, self ops.Value, dim, rank int) ops.Value {
+	arrange := func(entries []entry, _ int) {
+		quickSelect(entries, rank)
+		entries[0] = entries[rank]
+	}
+	return firstPlaces(t, self, dim, graph.N(1), ranking{name: "kthvalue", arrange: arrange})
+}
+
+// placeOfMode gives the last place along dim of the least of the most frequent elements.
+func placeOfMode(t *ops.Tracer, self ops.Value, dim int) ops.Value {
+	arrange := func(entries []entry, _ int) {
+		sortEntries(entries)
+		best, longest := entries[0], 0
+		for i := 0; i+longest < len(entries); i++ {
+			for i+longest < len(entries) && entries[i+longest].key == entries[i].key {
+				best, longest = entries[i+longest], longest+1
+			}
+		}
+		entries[0] = best
+	}
+	return firstPlaces(t, self, dim, graph.N(1), ranking{name: "mode", arrange: arrange})
+}
+
+func mode(self ops.Value, dim int, keep bool) (values, indices ops.Value) {
+	requireElements("mode", self, dim)
+	return pick(self, dim, self.PlaceOfMode(dim), keep)
 }
 
 // pick gives the results of a reduction that has chosen one place along dim.
@@ -36,26 +60,54 @@ func kthValue(self ops.Value, k graph.Int, dim int, keep bool) (values, indices 
 		diag.Raise(diag.Runtime, "kthvalue(): selected number k out of range for dimension %d",
 			ops.WrapDim(dim, self.Rank()))
 	}
-	return pick(self, dim, placeOfRank(self, dim, k.Sub(graph.N(1))), keep)
+	return pick(self, dim, self.PlaceOfRank(dim, k.Value()-1), keep)
 }
 
 // median gives the lower of two middle elements, or the first NaN.
 func median(self ops.Value, dim int, keep bool) (values, indices ops.Value) {
-	requireElements("median", self, dim)
-	middle := placeOfRank(self, dim, self.Size(dim).Sub(graph.N(1)).Div(graph.N(2)))
+	middle := placeOfMiddle(self, dim)
 	hasNaN, firstNaN := self.Isnan().MaxDim(dim, true)
 	return pick(self, dim, hasNaN.Where(firstNaN, middle), keep)
 }
 
-func overallMedian(t *ops.Tracer, self ops.Value) ops.Value {
-	if self.Layout().IsEmpty() {
-		return t.Const(graph.Contiguous(self.DType(), nil), math.NaN())
-	}
-	value, _ := median(self.Flatten(), 0, false)
-	return value
+func nanMedian(self ops.Value, dim int, keep bool) (values, indices ops.Value) {
+	return pick(self, dim, placeOfMiddle(self, dim), keep)
 }
 
-func quantile(self, q ops.Value, dim ops.Option[int], keep bool, interpolation string) ops.Value {
+// placeOfMiddle passes over NaNs.
+func placeOfMiddle(self ops.Value, dim int) ops.Value {
+	requireElements("median", self, dim)
+	return self.Argsort(dim).Gather(dim, lastNumber(self, dim).FloorDivide(2))
+}
+
+// lastNumber gives the rank of the greatest element that is not NaN, or 0 if there is none.
+func lastNumber(self ops.Value, dim int) ops.Value {
+	return self.Eq(self).Sum(dim, true).Sub(1).ClampMin(0)
+}
+
+// overall makes a median of all elements from one along a dimension.
+func overall(along func(ops.Value, int, bool) (ops.Value, ops.Value)) func(*ops.Tracer, ops.Value) ops.Value {
+	return func(t *ops.Tracer, self ops.Value) ops.Value {
+		if self.Layout().IsEmpty() {
+			return t.Const(graph.Contiguous(self.DType(), nil), math.NaN())
+		}
+		value, _ := along(self.Flatten(), 0, false)
+		return value
+	}
+}
+
+// ranker turns quantiles into ranks in sorted rows, which have their NaNs last.
+type ranker func(rows, q ops.Value) ops.Value
+
+// amongAll gives a NaN of the row, if there is one, for every q.
+func amongAll(rows, q ops.Value) ops.Value {
+	last := rows.Size(-1).Sub(graph.N(1))
+	return rows.Narrow(-1, last, 1).Isnan().Where(last, q.Mul(last))
+}
+
+func amongNumbers(rows, q ops.Value) ops.Value { return q.Mul(lastNumber(rows, -1)) }
+
+func (rank ranker) quantile(self, q ops.Value, dim ops.Option[int], keep bool, interpolation string) ops.Value {
 	if q.IsNumber() {
 		q = q.Cast(self.DType())
 	}
@@ -66,10 +118,8 @@ func quantile(self, q ops.Value, dim ops.Option[int], keep bool, interpolation s
 	}
 	rows, _ = rows.Sort()
 
-	// A row with a NaN has it last, and gives it for every q.
-	last := rows.Size(-1).Sub(graph.N(1))
-	ranks := rows.Narrow(-1, last, 1).Isnan().Where(last, q.Flatten().Mul(last))
-	result := interpolate(rows, ranks, interpolation).Movedim(-1, 0)
+	q = q.Checked(q.Ge(0).LogicalAnd(q.Le(1)), "quantile() q values must be in the range [0, 1]")
+	result := interpolate(rows, rank(rows, q.Flatten()), interpolation).Movedim(-1, 0)
 
 	sizes := slices.Clone(q.Sizes())
 	for d, size := range self.Sizes() {
@@ -96,8 +146,6 @@ func checkQuantile(self, q ops.Value) {
 }
 
 func interpolate(rows, ranks ops.Value, method string) ops.Value {
-	ranks = ranks.Checked(ranks.Ge(0).LogicalAnd(ranks.Le(rows.Size(-1).Sub(graph.N(1)))),
-		"quantile() q values must be in the range [0, 1]")
 	at := func(whole ops.Value) ops.Value { return rows.Gather(-1, whole.Cast(dense.Int64)) }
 	switch method {
 	case "lower":

@@ -4,7 +4,6 @@ package order
 import (
 	"cmp"
 	"math"
-	"slices"
 
 	"github.com/magneto/magneto/internal/dense"
 	"github.com/magneto/magneto/internal/diag"
@@ -29,17 +28,17 @@ const signBit = 1 << 63
 
 // keyOf maps numbers to integers in the same order. Both zeros have one key, and so have all NaNs.
 func keyOf[T ops.Element](x T) uint64 {
-	if integer, ok := any(x).(int64); ok {
-		return uint64(integer) ^ signBit
+	if isInteger := T(1)/2 == 0; isInteger {
+		return uint64(int64(x)) ^ signBit
 	}
-	switch number := float64(x); {
-	case math.IsNaN(number):
-		return math.MaxUint64
-	case number < 0:
-		return ^math.Float64bits(number)
-	default:
-		return math.Float64bits(number) | signBit
+	number := float64(x)
+	if math.IsNaN(number) {
+		number = math.NaN()
 	}
+	// Negating the magnitude, unlike inverting it, leaves the low bits of a float32 zero, which a radix sort skips.
+	pattern := math.Float64bits(number)
+	negative := uint64(int64(pattern) >> 63)
+	return (pattern&^signBit ^ negative - negative) ^ signBit
 }
 
 // ranking says how the entries of a row are put in order.
@@ -48,6 +47,8 @@ type ranking struct {
 	descending bool
 	// arrange brings the count least entries to the front.
 	arrange func(entries []entry, count int)
+	// sifts lets a heap stand in for arrange where few of many elements are wanted.
+	sifts bool
 }
 
 // rankRows writes, for each row, the places of as many of its first elements as out has room for.
@@ -56,13 +57,25 @@ func rankRows[T ops.Element](in, out dense.View, how ranking) {
 	if how.descending {
 		flip = math.MaxUint64
 	}
-	entries := make([]entry, in.Sizes[len(in.Sizes)-1])
+	held, count := in.Sizes[len(in.Sizes)-1], out.Sizes[len(out.Sizes)-1]
+	if count == 0 {
+		return
+	}
+	sifts := how.sifts && count*64 <= held
+	if sifts {
+		held = count
+	}
+	entries := make([]entry, held)
 	for i := range dense.RowCount(in) {
-		for place, x := range dense.Row[T](in, i) {
+		row, places := dense.Row[T](in, i), dense.Row[int64](out, i)
+		for place, x := range row[:held] {
 			entries[place] = entry{keyOf(x) ^ flip, place}
 		}
-		places := dense.Row[int64](out, i)
-		how.arrange(entries, len(places))
+		if sifts {
+			sift(entries, row, flip)
+		} else {
+			how.arrange(entries, count)
+		}
 		for rank := range places {
 			places[rank] = int64(entries[rank].place)
 		}
@@ -79,8 +92,8 @@ func firstPlaces(t *ops.Tracer, self ops.Value, dim int, count graph.Int, how ra
 }
 
 func sortingOrder(t *ops.Tracer, self ops.Value, dim int, descending bool, _ ops.Option[bool]) ops.Value {
-	arrange := func(entries []entry, _ int) { slices.SortFunc(entries, compareEntries) }
-	places := firstPlaces(t, self, dim, self.Size(dim), ranking{"sort", descending, arrange})
+	arrange := func(entries []entry, _ int) { sortEntries(entries) }
+	places := firstPlaces(t, self, dim, self.Size(dim), ranking{name: "sort", descending: descending, arrange: arrange})
 	return t.Arrange(places, ops.PreserveFormat.Like(self.Layout(), dense.Int64))
 }
 
@@ -96,6 +109,6 @@ func topK(t *ops.Tracer, self ops.Value, k graph.Int, dim int, largest, sorted b
 		diag.Raise(diag.Runtime, "selected index k out of range")
 	}
 	arrange := func(entries []entry, count int) { moveLeast(entries, count, sorted) }
-	indices = firstPlaces(t, self, dim, k, ranking{"topk", largest, arrange})
+	indices = firstPlaces(t, self, dim, k, ranking{name: "topk", descending: largest, arrange: arrange, sifts: true})
 	return self.Gather(dim, indices), indices
 }

@@ -101,9 +101,6 @@ func positive(self ops.Value) ops.Value {
 }
 
 func abs(t *ops.Tracer, self ops.Value) ops.Value {
-	if self.DType().IsComplex() {
-		return self.Real().Hypot(self.Imag())
-	}
 	f := promote(t, self).refuse("abs_cpu", dense.Boolean)
 	if !f.dtype.IsSigned() {
 		return f.store(self)

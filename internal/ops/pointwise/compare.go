@@ -81,3 +81,10 @@ func isClose(t *ops.Tracer, self, other ops.Value, relative, absolute float64, e
 	allowed := reference.Mul(relative).Abs().Add(absolute)
 	return same.LogicalOr(distance.Isfinite().LogicalAnd(distance.Le(allowed)))
 }
+
+func isReal(self ops.Value) ops.Value {
+	if self.DType().IsComplex() {
+		return self.Imag().Eq(0)
+	}
+	return self.OnesLike(dense.Bool)
+}

@@ -111,6 +111,15 @@
   self: grad
   result: auto_element_wise
 
+- name: frexp.Tensor
+  self: grad.Div(exponent.Exp2())
+  mantissa: selfT.Div(exponent.Exp2())
+
+- name: nextafter
+  self: self.Ne(other).Where(grad, 0)
+  other: grad.ZerosLike()
+  result: selfP.Ne(otherP).Where(selfT, 0)
+
 # Functions of a real number
 
 - name: sqrt
@@ -257,6 +266,11 @@
   self: grad.Xlogy(other).MaskedFill(self.Eq(0).LogicalAnd(other.Cast(grad.DType()).Le(0)), 0)
   other: grad.Mul(self).Div(other)
   result: xlogyTangent(selfP, selfT, otherP.Cast(result.DType()), otherT)
+
+- name: xlog1py
+  self: grad.Xlog1py(other).MaskedFill(self.Eq(0).LogicalAnd(other.Cast(grad.DType()).Le(-1)), 0)
+  other: grad.Mul(self).Div(other.Add(1))
+  result: xlogyTangent(selfP, selfT, otherP.Cast(result.DType()).Add(1), otherT)
 
 # Choices
 

@@ -600,6 +600,58 @@ func init() {
 		},
 	}
 
+	ops.OpFrexp.Derivative = &ops.Derivative{
+		Node: "FrexpBackward0", Outputs: []int{0},
+		Backward: []ops.Formula{
+			{Targets: []int{0}, SavedArgs: 0b0, SavedResults: 0b10,
+				Eval: func(f *ops.Frame) []any {
+					exponent := ops.ValueArg(f.Builder, f.Results[1])
+					grad := f.Grads[0]
+					r0 := grad.Div(exponent.Exp2())
+					return []any{r0.Result()}
+				}},
+		},
+		Forward: []ops.Formula{
+			{Targets: []int{0},
+				Eval: func(f *ops.Frame) []any {
+					exponent := ops.ValueArg(f.Builder, f.Results[1])
+					selfT := ops.ValueArg(f.Builder, f.Tangents[0])
+					r0 := selfT.Div(exponent.Exp2())
+					return []any{r0.Result()}
+				}},
+		},
+	}
+
+	ops.OpNextafter.Derivative = &ops.Derivative{
+		Node: "NextafterBackward0", Outputs: []int{0},
+		Backward: []ops.Formula{
+			{Targets: []int{0}, SavedArgs: 0b11, SavedResults: 0b0,
+				Eval: func(f *ops.Frame) []any {
+					grad := f.Grads[0]
+					other := ops.ValueArg(f.Builder, f.Args[1])
+					self := ops.ValueArg(f.Builder, f.Args[0])
+					r0 := self.Ne(other).Where(grad, 0)
+					return []any{r0.Result()}
+				}},
+			{Targets: []int{1}, SavedArgs: 0b0, SavedResults: 0b0,
+				Eval: func(f *ops.Frame) []any {
+					grad := f.Grads[0]
+					r0 := grad.ZerosLike()
+					return []any{r0.Result()}
+				}},
+		},
+		Forward: []ops.Formula{
+			{Targets: []int{0},
+				Eval: func(f *ops.Frame) []any {
+					otherP := ops.ValueArg(f.Builder, f.Args[1])
+					selfP := ops.ValueArg(f.Builder, f.Args[0])
+					selfT := ops.ValueArg(f.Builder, f.Tangents[0])
+					r0 := selfP.Ne(otherP).Where(selfT, 0)
+					return []any{r0.Result()}
+				}},
+		},
+	}
+
 	ops.OpSqrt.Derivative = &ops.Derivative{
 		Node: "SqrtBackward0", Outputs: []int{0},
 		Backward: []ops.Formula{
@@ -1420,6 +1472,40 @@ func init() {
 					selfP := ops.ValueArg(f.Builder, f.Args[0])
 					selfT := ops.ValueArg(f.Builder, f.Tangents[0])
 					r0 := xlogyTangent(selfP, selfT, otherP.Cast(result.DType()), otherT)
+					return []any{r0.Result()}
+				}},
+		},
+	}
+
+	ops.OpXlog1py.Derivative = &ops.Derivative{
+		Node: "Xlog1pyBackward0", Outputs: []int{0},
+		Backward: []ops.Formula{
+			{Targets: []int{0}, SavedArgs: 0b11, SavedResults: 0b0,
+				Eval: func(f *ops.Frame) []any {
+					grad := f.Grads[0]
+					other := ops.ValueArg(f.Builder, f.Args[1])
+					self := ops.ValueArg(f.Builder, f.Args[0])
+					r0 := grad.Xlog1py(other).MaskedFill(self.Eq(0).LogicalAnd(other.Cast(grad.DType()).Le(-1)), 0)
+					return []any{r0.Result()}
+				}},
+			{Targets: []int{1}, SavedArgs: 0b11, SavedResults: 0b0,
+				Eval: func(f *ops.Frame) []any {
+					grad := f.Grads[0]
+					other := ops.ValueArg(f.Builder, f.Args[1])
+					self := ops.ValueArg(f.Builder, f.Args[0])
+					r0 := grad.Mul(self).Div(other.Add(1))
+					return []any{r0.Result()}
+				}},
+		},
+		Forward: []ops.Formula{
+			{Targets: []int{0},
+				Eval: func(f *ops.Frame) []any {
+					otherP := ops.ValueArg(f.Builder, f.Args[1])
+					otherT := ops.ValueArg(f.Builder, f.Tangents[1])
+					result := ops.ValueArg(f.Builder, f.Results[0])
+					selfP := ops.ValueArg(f.Builder, f.Args[0])
+					selfT := ops.ValueArg(f.Builder, f.Tangents[0])
+					r0 := xlogyTangent(selfP, selfT, otherP.Cast(result.DType()).Add(1), otherT)
 					return []any{r0.Result()}
 				}},
 		},

@@ -164,6 +164,13 @@
   lowering: frac
   inplace: true
 
+- func: frexp.Tensor(Tensor self) -> (Tensor mantissa, Tensor exponent)
+  lowering: frexp
+
+- func: nextafter(Tensor self, Tensor other) -> Tensor
+  lowering: nextAfter
+  inplace: true
+
 # Functions of a real number
 
 - func: sqrt(Tensor self) -> Tensor
@@ -380,6 +387,9 @@
 
 - func: isfinite(Tensor self) -> Tensor
   decomposition: isFinite
+
+- func: isreal(Tensor self) -> Tensor
+  decomposition: isReal
 
 - func: signbit(Tensor self) -> Tensor
   lowering: signbit

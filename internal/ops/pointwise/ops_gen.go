@@ -150,6 +150,14 @@ func init() {
 		r0 := frac(b.(*ops.Tracer), ops.ValueArg(b, args[0]))
 		return []any{r0.Result()}
 	})
+	ops.OpFrexp.Implement(func(b ops.Builder, args []any) []any {
+		r0, r1 := frexp(b.(*ops.Tracer), ops.ValueArg(b, args[0]))
+		return []any{r0.Result(), r1.Result()}
+	})
+	ops.OpNextafter.Implement(func(b ops.Builder, args []any) []any {
+		r0 := nextAfter(b.(*ops.Tracer), ops.ValueArg(b, args[0]), ops.ValueArg(b, args[1]))
+		return []any{r0.Result()}
+	})
 	ops.OpSqrt.Implement(func(b ops.Builder, args []any) []any {
 		r0 := floating(primitive(graph.Sqrt))(b.(*ops.Tracer), ops.ValueArg(b, args[0]))
 		return []any{r0.Result()}
@@ -340,6 +348,10 @@ func init() {
 	})
 	ops.OpIsfinite.Implement(func(b ops.Builder, args []any) []any {
 		r0 := isFinite(ops.ValueArg(b, args[0]))
+		return []any{r0.Result()}
+	})
+	ops.OpIsreal.Implement(func(b ops.Builder, args []any) []any {
+		r0 := isReal(ops.ValueArg(b, args[0]))
 		return []any{r0.Result()}
 	})
 	ops.OpSignbit.Implement(func(b ops.Builder, args []any) []any {

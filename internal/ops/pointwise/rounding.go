@@ -36,3 +36,30 @@ func frac(t *ops.Tracer, self ops.Value) ops.Value {
 	x := f.load(self)
 	return f.store(x.Sub(x.Trunc()))
 }
+
+func frexp(t *ops.Tracer, self ops.Value) (mantissa, exponent ops.Value) {
+	f := promote(t, self).refuse("frexp_cpu", dense.Boolean, dense.Integral)
+	x := t.Pack(self, dense.Float64)
+	run := func(in, out []dense.View) {
+		fractions, powers := dense.Flat[float64](out[0]), dense.Flat[float64](out[1])
+		for i, number := range dense.Flat[float64](in[0]) {
+			fraction, power := math.Frexp(number)
+			fractions[i], powers[i] = fraction, float64(power)
+		}
+	}
+	parts := t.Compute("frexp", run, []ops.Value{x}, ops.Like(x), ops.Like(x))
+	return f.store(parts[0]), f.storeAs(dense.Int32, parts[1])
+}
+
+var integerOfSize = map[int]dense.DType{2: dense.Int16, 4: dense.Int32, 8: dense.Int64}
+
+// nextAfter counts on the bits of a float, which rise with its magnitude.
+func nextAfter(t *ops.Tracer, self, other ops.Value) ops.Value {
+	f := promote(t, self, other).refuse("nextafter_cpu", dense.Boolean, dense.Integral)
+	from, to := t.Cast(self, f.dtype), t.Cast(other, f.dtype)
+	start := from.Eq(0).Where(from.Copysign(to), from)
+	outward := from.Lt(to).LogicalXor(start.Signbit())
+	pattern := start.ViewDType(integerOfSize[f.dtype.Size()])
+	next := outward.Where(pattern.Add(1), pattern.Sub(1)).ViewDType(f.dtype)
+	return f.store(from.Eq(to).LogicalOr(to.Isnan()).Where(to, from.Isnan().Where(from, next)))
+}

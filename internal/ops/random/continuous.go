@@ -11,6 +11,10 @@ import (
 )
 
 func uniform(t *ops.Tracer, self ops.Value, from, to float64, g *dense.Generator) ops.Value {
+	if self.DType().IsComplex() {
+		uniform(t, self.ViewAsReal(), from, to, g)
+		return self
+	}
 	requireFloat("check_uniform_bounds", self)
 	require(from <= to, "uniform_ expects to return a [from, to) range, but found from=%v > to=%v", from, to)
 	require(max(-from, to, to-from) <= ops.Largest(self.DType()),
@@ -37,6 +41,10 @@ func fillUniform(g *dense.Generator, out dense.View, from, to float64) {
 }
 
 func normal(t *ops.Tracer, self ops.Value, mean, deviation float64, g *dense.Generator) ops.Value {
+	if self.DType().IsComplex() {
+		normal(t, self.ViewAsReal(), mean, deviation/math.Sqrt2, g)
+		return self
+	}
 	requireFloat("normal_kernel_cpu", self)
 	require(deviation >= 0, "normal expects std >= 0.0, but found std %v", deviation)
 	if !self.Layout().IsContiguous() || self.Numel().Lt(graph.N(normalBlock)) {

@@ -33,4 +33,47 @@ func init() {
 		},
 	}
 
+	ops.OpPoisson.Derivative = &ops.Derivative{
+		Node: "PoissonBackward0", Outputs: []int{0},
+		Backward: []ops.Formula{
+			{Targets: []int{0}, SavedArgs: 0b1, SavedResults: 0b0,
+				Eval: func(f *ops.Frame) []any {
+					self := ops.ValueArg(f.Builder, f.Args[0])
+					r0 := self.ZerosLike()
+					return []any{r0.Result()}
+				}},
+		},
+		Forward: []ops.Formula{},
+	}
+
+	ops.OpStandardGamma.Derivative = &ops.Derivative{
+		Node: "StandardGammaBackward0", Outputs: []int{0},
+		Backward: []ops.Formula{
+			{Targets: []int{0}, SavedArgs: 0b1, SavedResults: 0b1,
+				Eval: func(f *ops.Frame) []any {
+					grad := f.Grads[0]
+					result := ops.ValueArg(f.Builder, f.Results[0])
+					self := ops.ValueArg(f.Builder, f.Args[0])
+					r0 := grad.Mul(self.GammaDrift(result))
+					return []any{r0.Result()}
+				}},
+		},
+		Forward: []ops.Formula{},
+	}
+
+	ops.OpSampleDirichlet.Derivative = &ops.Derivative{
+		Node: "SampleDirichletBackward0", Outputs: []int{0},
+		Backward: []ops.Formula{
+			{Targets: []int{0}, SavedArgs: 0b1, SavedResults: 0b1,
+				Eval: func(f *ops.Frame) []any {
+					grad := f.Grads[0]
+					result := ops.ValueArg(f.Builder, f.Results[0])
+					self := ops.ValueArg(f.Builder, f.Args[0])
+					r0 := self.BetaDrift(self.Sum(-1, true).Sub(self), result).Mul(grad.Sub(grad.Mul(result).Sum(-1, true)))
+					return []any{r0.Result()}
+				}},
+		},
+		Forward: []ops.Formula{},
+	}
+
 }

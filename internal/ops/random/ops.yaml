@@ -112,3 +112,21 @@
 
 - func: multinomial(Tensor self, SymInt num_samples, bool replacement=False, *, Generator? generator=None) -> Tensor
   lowering: multinomial
+
+# Distributions that are drawn by rejection
+
+- func: poisson(Tensor self, Generator? generator=None) -> Tensor
+  lowering: poisson
+  variants: function
+
+- func: binomial(Tensor count, Tensor prob, Generator? generator=None) -> Tensor
+  lowering: binomial
+  variants: function
+
+- func: _standard_gamma(Tensor self, Generator? generator=None) -> Tensor
+  lowering: standardGamma
+  variants: function
+
+- func: _sample_dirichlet(Tensor self, Generator? generator=None) -> Tensor
+  lowering: dirichlet
+  variants: function

@@ -109,4 +109,20 @@ func init() {
 		r0 := multinomial(b.(*ops.Tracer), ops.ValueArg(b, args[0]), ops.Arg[graph.Int](args[1]), ops.Arg[bool](args[2]), ops.Arg[*dense.Generator](args[3]))
 		return []any{r0.Result()}
 	})
+	ops.OpPoisson.Implement(func(b ops.Builder, args []any) []any {
+		r0 := poisson(b.(*ops.Tracer), ops.ValueArg(b, args[0]), ops.Arg[*dense.Generator](args[1]))
+		return []any{r0.Result()}
+	})
+	ops.OpBinomial.Implement(func(b ops.Builder, args []any) []any {
+		r0 := binomial(b.(*ops.Tracer), ops.ValueArg(b, args[0]), ops.ValueArg(b, args[1]), ops.Arg[*dense.Generator](args[2]))
+		return []any{r0.Result()}
+	})
+	ops.OpStandardGamma.Implement(func(b ops.Builder, args []any) []any {
+		r0 := standardGamma(b.(*ops.Tracer), ops.ValueArg(b, args[0]), ops.Arg[*dense.Generator](args[1]))
+		return []any{r0.Result()}
+	})
+	ops.OpSampleDirichlet.Implement(func(b ops.Builder, args []any) []any {
+		r0 := dirichlet(b.(*ops.Tracer), ops.ValueArg(b, args[0]), ops.Arg[*dense.Generator](args[1]))
+		return []any{r0.Result()}
+	})
 }

@@ -10,6 +10,9 @@ import (
 	"github.com/magneto/magneto/internal/ops"
 )
 
+// highestRank is PyTorch's limit for reductions.
+const highestRank = 64
+
 // axes are the dimensions that one call reduces.
 type axes struct {
 	*ops.Tracer
@@ -28,6 +31,9 @@ func axesOf(t *ops.Tracer, self ops.Value, dims []int, keep bool) axes {
 
 // anyAxesOf is axesOf for a reduction that also takes complex numbers.
 func anyAxesOf(t *ops.Tracer, self ops.Value, dims []int, keep bool) axes {
+	if self.Rank() > highestRank {
+		diag.Raise(diag.Runtime, "only tensors with up to %d dims are supported", highestRank)
+	}
 	return axes{t, self.Sizes(), ops.ReducedDims(dims, self.Rank()), keep}
 }
 

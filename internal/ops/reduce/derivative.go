@@ -91,3 +91,8 @@ func normSlope(self, result ops.Value, p float64, dims []int) ops.Value {
 	slope := self.Sign().Mul(self.Abs().Div(length).Pow(p - 1))
 	return slope.MaskedFill(self.Eq(0).LogicalOr(length.Eq(0)), 0)
 }
+
+// carried gives, for the logarithms of running totals, the share of each total that the one before makes up.
+func carried(logarithms ops.Value, dim int) ops.Value {
+	return delayed(logarithms, dim, 0).Sub(logarithms).ClampMax(1).Exp()
+}

@@ -72,3 +72,7 @@
 - name: cummin
   self: grad.ZerosLike().ScatterAdd(dim, indices, grad)
   values: selfT.Gather(dim, indices)
+
+- name: logcumsumexp
+  self: recurBackward(carried(result, dim), grad, dim).Mul(self.Sub(result).Exp())
+  result: carried(result, dim).Recur(selfT.Mul(selfP.Sub(result).Exp()), dim)

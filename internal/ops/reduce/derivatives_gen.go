@@ -333,6 +333,32 @@ func init() {
 		},
 	}
 
+	ops.OpLogcumsumexp.Derivative = &ops.Derivative{
+		Node: "LogcumsumexpBackward0", Outputs: []int{0},
+		Backward: []ops.Formula{
+			{Targets: []int{0}, SavedArgs: 0b1, SavedResults: 0b1,
+				Eval: func(f *ops.Frame) []any {
+					dim := ops.Arg[int](f.Args[1])
+					grad := f.Grads[0]
+					result := ops.ValueArg(f.Builder, f.Results[0])
+					self := ops.ValueArg(f.Builder, f.Args[0])
+					r0 := recurBackward(carried(result, dim), grad, dim).Mul(self.Sub(result).Exp())
+					return []any{r0.Result()}
+				}},
+		},
+		Forward: []ops.Formula{
+			{Targets: []int{0},
+				Eval: func(f *ops.Frame) []any {
+					dim := ops.Arg[int](f.Args[1])
+					result := ops.ValueArg(f.Builder, f.Results[0])
+					selfP := ops.ValueArg(f.Builder, f.Args[0])
+					selfT := ops.ValueArg(f.Builder, f.Tangents[0])
+					r0 := carried(result, dim).Recur(selfT.Mul(selfP.Sub(result).Exp()), dim)
+					return []any{r0.Result()}
+				}},
+		},
+	}
+
 	ops.OpCumsum.Derivative = &ops.Derivative{
 		Node: "CumsumBackward0", Outputs: []int{0},
 		Backward: []ops.Formula{

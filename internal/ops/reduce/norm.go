@@ -3,6 +3,7 @@ package reduce
 import (
 	"cmp"
 	"math"
+	"slices"
 
 	"github.com/magneto/magneto/internal/dense"
 	"github.com/magneto/magneto/internal/diag"
@@ -87,6 +88,9 @@ func linalgNorm(self ops.Value, order ops.Option[graph.Scalar], dims []int, keep
 	default:
 		diag.Raise(diag.Runtime, "linalg.matrix_norm: Order %v not supported.", p)
 	}
+	if p > 0 && candidates.Layout().IsEmpty() {
+		return candidates.Sum(pair, keep)
+	}
 	if p > 0 {
 		return candidates.Amax(pair, keep)
 	}
@@ -95,4 +99,26 @@ func linalgNorm(self ops.Value, order ops.Option[graph.Scalar], dims []int, keep
 
 func distance(self, other ops.Value, order graph.Scalar) ops.Value {
 	return self.Sub(other).LinalgVectorNorm(order)
+}
+
+func matrixNorm(self ops.Value, order graph.Scalar, dims []int, keep bool, dtype dense.DType) ops.Value {
+	return self.LinalgNorm(order, matrixDims(self, dims), keep, dtype)
+}
+
+func namedMatrixNorm(self ops.Value, name string, dims []int, keep bool, dtype dense.DType) ops.Value {
+	return namedNorm(self, name, matrixDims(self, dims), keep, dtype)
+}
+
+func renorm(self ops.Value, order graph.Scalar, dim int, limit graph.Scalar) ops.Value {
+	switch {
+	case order.Float() <= 0:
+		diag.Raise(diag.Runtime, "renorm: non-positive-norm not supported")
+	case limit.Float() < 0:
+		diag.Raise(diag.Runtime, "renorm: expected maxnorm to be >= 0 but got %v", limit.Float())
+	case self.Rank() < 2:
+		diag.Raise(diag.Runtime, "renorm: input needs at least 2 dimensions, got %d dimensions", self.Rank())
+	}
+	dim = ops.WrapDim(dim, self.Rank())
+	lengths := self.Widen().LinalgVectorNorm(order, slices.Delete(ops.Span(0, self.Rank()), dim, dim+1), true)
+	return self.Mul(lengths.Gt(limit).Where(lengths.Add(1e-7).Reciprocal().Mul(limit), 1)).Cast(self.DType())
 }

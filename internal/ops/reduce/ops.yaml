@@ -149,7 +149,22 @@
 - func: dist(Tensor self, Tensor other, Scalar p=2) -> Tensor
   decomposition: distance
 
+- func: linalg_matrix_norm(Tensor self, Scalar ord, int[] dim=[-2,-1], bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
+  decomposition: matrixNorm
+  variants: linalg
+
+- func: linalg_matrix_norm.str_ord(Tensor self, str ord='fro', int[] dim=[-2,-1], bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
+  decomposition: namedMatrixNorm
+  variants: linalg
+
+- func: renorm(Tensor self, Scalar p, int dim, Scalar maxnorm) -> Tensor
+  decomposition: renorm
+  inplace: true
+
 # Scans
+
+- func: logcumsumexp(Tensor self, int dim) -> Tensor
+  lowering: logCumSumExp
 
 - func: cumsum(Tensor self, int dim, *, ScalarType? dtype=None) -> Tensor
   lowering: cumulativeSum
@@ -177,6 +192,14 @@
   decomposition: evenTrapezoid
   variants: function
   aliases: trapz
+
+- func: cumulative_trapezoid.x(Tensor y, Tensor x, *, int dim=-1) -> Tensor
+  decomposition: runningTrapezoid
+  variants: function
+
+- func: cumulative_trapezoid.dx(Tensor y, *, Scalar dx=1, int dim=-1) -> Tensor
+  decomposition: runningEvenTrapezoid
+  variants: function
 
 # _recur gives y[i] = factors[i] * y[i-1] + terms[i]. With it the derivatives of products need no division.
 - func: _recur(Tensor factors, Tensor terms, int dim) -> Tensor

@@ -177,6 +177,22 @@ func init() {
 		r0 := distance(ops.ValueArg(b, args[0]), ops.ValueArg(b, args[1]), ops.Arg[graph.Scalar](args[2]))
 		return []any{r0.Result()}
 	})
+	ops.OpLinalgMatrixNorm.Implement(func(b ops.Builder, args []any) []any {
+		r0 := matrixNorm(ops.ValueArg(b, args[0]), ops.Arg[graph.Scalar](args[1]), ops.Arg[[]int](args[2]), ops.Arg[bool](args[3]), ops.Arg[dense.DType](args[4]))
+		return []any{r0.Result()}
+	})
+	ops.OpLinalgMatrixNormStrOrd.Implement(func(b ops.Builder, args []any) []any {
+		r0 := namedMatrixNorm(ops.ValueArg(b, args[0]), ops.Arg[string](args[1]), ops.Arg[[]int](args[2]), ops.Arg[bool](args[3]), ops.Arg[dense.DType](args[4]))
+		return []any{r0.Result()}
+	})
+	ops.OpRenorm.Implement(func(b ops.Builder, args []any) []any {
+		r0 := renorm(ops.ValueArg(b, args[0]), ops.Arg[graph.Scalar](args[1]), ops.Arg[int](args[2]), ops.Arg[graph.Scalar](args[3]))
+		return []any{r0.Result()}
+	})
+	ops.OpLogcumsumexp.Implement(func(b ops.Builder, args []any) []any {
+		r0 := logCumSumExp(b.(*ops.Tracer), ops.ValueArg(b, args[0]), ops.Arg[int](args[1]))
+		return []any{r0.Result()}
+	})
 	ops.OpCumsum.Implement(func(b ops.Builder, args []any) []any {
 		r0 := cumulativeSum(b.(*ops.Tracer), ops.ValueArg(b, args[0]), ops.Arg[int](args[1]), ops.Arg[dense.DType](args[2]))
 		return []any{r0.Result()}
@@ -203,6 +219,14 @@ func init() {
 	})
 	ops.OpTrapezoidDx.Implement(func(b ops.Builder, args []any) []any {
 		r0 := evenTrapezoid(ops.ValueArg(b, args[0]), ops.Arg[graph.Scalar](args[1]), ops.Arg[int](args[2]))
+		return []any{r0.Result()}
+	})
+	ops.OpCumulativeTrapezoid.Implement(func(b ops.Builder, args []any) []any {
+		r0 := runningTrapezoid(ops.ValueArg(b, args[0]), ops.ValueArg(b, args[1]), ops.Arg[int](args[2]))
+		return []any{r0.Result()}
+	})
+	ops.OpCumulativeTrapezoidDx.Implement(func(b ops.Builder, args []any) []any {
+		r0 := runningEvenTrapezoid(ops.ValueArg(b, args[0]), ops.Arg[graph.Scalar](args[1]), ops.Arg[int](args[2]))
 		return []any{r0.Result()}
 	})
 	ops.OpRecur.Implement(func(b ops.Builder, args []any) []any {

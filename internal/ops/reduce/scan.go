@@ -44,6 +44,25 @@ func multiplyUp[T, Total ops.Element](in, out []dense.View) {
 	}
 }
 
+func logCumSumExp(t *ops.Tracer, self ops.Value, dim int) ops.Value {
+	rows := t.Rows(self.WidenFloat("logcumsumexp_out_cpu"), dim)
+	run := ops.ByRowType(rows, addUpLogarithms[float32], addUpLogarithms[float64], nil)
+	return t.FromRows(t.Compute("logcumsumexp", run, []ops.Value{rows}, ops.Like(rows))[0], self, dim, self.DType())
+}
+
+func addUpLogarithms[T float32 | float64](in, out []dense.View) {
+	for i := range dense.RowCount(in[0]) {
+		total, results := math.Inf(-1), dense.Row[T](out[0], i)
+		for place, x := range dense.Row[T](in[0], i) {
+			low, high := min(total, float64(x)), max(total, float64(x))
+			if total = high; !math.IsInf(high, 0) {
+				total += math.Log1p(math.Exp(low - high))
+			}
+			results[place] = T(total)
+		}
+	}
+}
+
 func (e extreme) running(t *ops.Tracer, self ops.Value, dim int) (values, indices ops.Value) {
 	rows := t.Rows(self, dim)
 	track := ops.ByRowType(rows, trackRecords[float32], trackRecords[float64], trackRecords[int64])
@@ -91,15 +110,29 @@ func diff(self ops.Value, order, dim int, before, after ops.Value) ops.Value {
 }
 
 func trapezoid(y, x ops.Value, dim int) ops.Value {
-	dim = ops.WrapDim(dim, y.Rank()) - y.Rank()
+	return doubledAreas(y, x, dim).Sum(fromEnd(y, dim)).Div(2)
+}
+
+func runningTrapezoid(y, x ops.Value, dim int) ops.Value {
+	return doubledAreas(y, x, dim).Cumsum(fromEnd(y, dim)).Div(2)
+}
+
+func fromEnd(v ops.Value, dim int) int { return ops.WrapDim(dim, v.Rank()) - v.Rank() }
+
+func doubledAreas(y, x ops.Value, dim int) ops.Value {
+	dim = fromEnd(y, dim)
 	if x.Rank() == 1 {
 		x = x.View(append([]int{-1}, slices.Repeat([]int{1}, -dim-1)...))
 	}
-	return pairSums(y, dim).Mul(x.Diff(1, dim)).Sum(dim).Div(2)
+	return pairSums(y, dim).Mul(x.Diff(1, dim))
 }
 
 func evenTrapezoid(y ops.Value, spacing graph.Scalar, dim int) ops.Value {
 	return pairSums(y, dim).Sum(dim).Div(2).Mul(spacing)
+}
+
+func runningEvenTrapezoid(y ops.Value, spacing graph.Scalar, dim int) ops.Value {
+	return pairSums(y, dim).Div(2).Mul(spacing).Cumsum(dim)
 }
 
 func pairSums(y ops.Value, dim int) ops.Value { return y.Slice(dim, 1).Add(y.Slice(dim, 0, -1)) }

@@ -72,3 +72,23 @@ func fillDiagonal(self ops.Value, value graph.Scalar, wrap bool) ops.Value {
 	}
 	return self
 }
+
+func blockDiagonal(b ops.Builder, blocks []ops.Value) ops.Value {
+	if len(blocks) == 0 {
+		return ops.Empty(b, []int{1, 0})
+	}
+	var width, before graph.Int
+	for i, block := range blocks {
+		if block.Rank() > 2 {
+			diag.Raise(diag.Runtime, "torch.block_diag: Input tensors must have 2 or fewer dimensions. "+
+				"Input %d has %d dimensions", i, block.Rank())
+		}
+		width = width.Add(block.Size(-1))
+	}
+	bands := make([]ops.Value, len(blocks))
+	for i, block := range blocks {
+		end := before.Add(block.Size(-1))
+		bands[i], before = block.Atleast2d().ConstantPadNd([]graph.Int{before, width.Sub(end)}), end
+	}
+	return ops.Cat(b, bands)
+}

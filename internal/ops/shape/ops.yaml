@@ -107,3 +107,10 @@
 
 - func: diagonal_scatter(Tensor self, Tensor src, int offset=0, int dim1=0, int dim2=1) -> Tensor
   lowering: diagonalScatter
+
+- func: as_strided_scatter(Tensor self, Tensor src, SymInt[] size, SymInt[] stride, SymInt? storage_offset=None) -> Tensor
+  decomposition: asStridedScatter
+
+- func: block_diag(Tensor[] tensors) -> Tensor
+  decomposition: blockDiagonal
+  variants: function

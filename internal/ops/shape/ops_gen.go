@@ -120,4 +120,12 @@ func init() {
 		r0 := diagonalScatter(b.(*ops.Tracer), ops.ValueArg(b, args[0]), ops.ValueArg(b, args[1]), ops.Arg[int](args[2]), ops.Arg[int](args[3]), ops.Arg[int](args[4]))
 		return []any{r0.Result()}
 	})
+	ops.OpAsStridedScatter.Implement(func(b ops.Builder, args []any) []any {
+		r0 := asStridedScatter(ops.ValueArg(b, args[0]), ops.ValueArg(b, args[1]), ops.Arg[[]graph.Int](args[2]), ops.Arg[[]graph.Int](args[3]), ops.OptionArg[graph.Int](args[4]))
+		return []any{r0.Result()}
+	})
+	ops.OpBlockDiag.Implement(func(b ops.Builder, args []any) []any {
+		r0 := blockDiagonal(b, ops.ValuesArg(b, args[0]))
+		return []any{r0.Result()}
+	})
 }

@@ -32,3 +32,13 @@ func selectScatter(t *ops.Tracer, self, source ops.Value, dim int, index graph.I
 func diagonalScatter(t *ops.Tracer, self, source ops.Value, offset, rowDim, columnDim int) ops.Value {
 	return replacePart(t, self, source, func(v ops.Value) ops.Value { return v.Diagonal(offset, rowDim, columnDim) })
 }
+
+// asStridedScatter counts strides in a row-major copy of self.
+func asStridedScatter(self, source ops.Value, sizes, strides []graph.Int, offset ops.Option[graph.Int]) ops.Value {
+	if !graph.Equal(sizes, source.Sizes()) {
+		diag.Raise(diag.Runtime, "expected src to have a size equal to the slice of self. src size = %s, slice size = %s",
+			source.Shape(), ops.FormatSizes(sizes))
+	}
+	places := ops.Arange(self.Builder(), self.Numel()).AsStrided(sizes, strides, offset)
+	return self.Flatten().IndexCopy(0, places.Flatten(), source.Flatten().Cast(self.DType())).View(self.Sizes())
+}

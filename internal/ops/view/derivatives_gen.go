@@ -376,4 +376,158 @@ func init() {
 		},
 	}
 
+	ops.OpAsStridedCopy.Derivative = &ops.Derivative{
+		Node: "AsStridedCopyBackward0", Outputs: []int{0},
+		Backward: []ops.Formula{
+			{Targets: []int{0}, SavedArgs: 0b0, SavedResults: 0b0,
+				Eval: func(f *ops.Frame) []any {
+					grad := f.Grads[0]
+					self := ops.ValueArg(f.Builder, f.Args[0])
+					storageOffset := ops.OptionArg[graph.Int](f.Args[3])
+					stride := ops.Arg[[]graph.Int](f.Args[2])
+					r0 := asStridedBackward(grad, self.Layout(), stride, storageOffset)
+					return []any{r0.Result()}
+				}},
+		},
+		Forward: []ops.Formula{
+			{Targets: []int{0},
+				Eval: func(f *ops.Frame) []any {
+					result := ops.ValueArg(f.Builder, f.Results[0])
+					selfP := ops.ValueArg(f.Builder, f.Args[0])
+					selfT := ops.ValueArg(f.Builder, f.Tangents[0])
+					r0 := throughMemory(shared(selfT, selfP.Layout()), selfP.Layout(), result.Layout())
+					return []any{r0.Result()}
+				}},
+		},
+	}
+
+	ops.OpDiagonalCopy.Derivative = &ops.Derivative{
+		Node: "DiagonalCopyBackward0", Outputs: []int{0},
+		Backward: []ops.Formula{
+			{Targets: []int{0}, SavedArgs: 0b0, SavedResults: 0b0,
+				Eval: func(f *ops.Frame) []any {
+					dim1 := ops.Arg[int](f.Args[2])
+					dim2 := ops.Arg[int](f.Args[3])
+					grad := f.Grads[0]
+					offset := ops.Arg[int](f.Args[1])
+					self := ops.ValueArg(f.Builder, f.Args[0])
+					r0 := grad.NewZeros(self.Sizes()).DiagonalScatter(grad, offset, dim1, dim2)
+					return []any{r0.Result()}
+				}},
+		},
+		Forward: []ops.Formula{
+			{Targets: []int{0},
+				Eval: func(f *ops.Frame) []any { return f.OnTangents(ops.OpDiagonalCopy)[0:][:1] }},
+		},
+	}
+
+	ops.OpSelectCopy.Derivative = &ops.Derivative{
+		Node: "SelectCopyBackward0", Outputs: []int{0},
+		Backward: []ops.Formula{
+			{Targets: []int{0}, SavedArgs: 0b0, SavedResults: 0b0,
+				Eval: func(f *ops.Frame) []any {
+					dim := ops.Arg[int](f.Args[1])
+					grad := f.Grads[0]
+					index := ops.Arg[graph.Int](f.Args[2])
+					self := ops.ValueArg(f.Builder, f.Args[0])
+					r0 := grad.NewZeros(self.Sizes()).SelectScatter(grad, dim, index)
+					return []any{r0.Result()}
+				}},
+		},
+		Forward: []ops.Formula{
+			{Targets: []int{0},
+				Eval: func(f *ops.Frame) []any { return f.OnTangents(ops.OpSelectCopy)[0:][:1] }},
+		},
+	}
+
+	ops.OpSqueezeCopy.Derivative = &ops.Derivative{
+		Node: "SqueezeCopyBackward0", Outputs: []int{0},
+		Backward: []ops.Formula{
+			{Targets: []int{0}, SavedArgs: 0b0, SavedResults: 0b0,
+				Eval: func(f *ops.Frame) []any {
+					grad := f.Grads[0]
+					self := ops.ValueArg(f.Builder, f.Args[0])
+					r0 := grad.View(self.Sizes())
+					return []any{r0.Result()}
+				}},
+		},
+		Forward: []ops.Formula{
+			{Targets: []int{0},
+				Eval: func(f *ops.Frame) []any { return f.OnTangents(ops.OpSqueezeCopy)[0:][:1] }},
+		},
+	}
+
+	ops.OpUnsqueezeCopy.Derivative = &ops.Derivative{
+		Node: "UnsqueezeCopyBackward0", Outputs: []int{0},
+		Backward: []ops.Formula{
+			{Targets: []int{0}, SavedArgs: 0b0, SavedResults: 0b0,
+				Eval: func(f *ops.Frame) []any {
+					dim := ops.Arg[int](f.Args[1])
+					grad := f.Grads[0]
+					r0 := grad.Squeeze(dim)
+					return []any{r0.Result()}
+				}},
+		},
+		Forward: []ops.Formula{
+			{Targets: []int{0},
+				Eval: func(f *ops.Frame) []any { return f.OnTangents(ops.OpUnsqueezeCopy)[0:][:1] }},
+		},
+	}
+
+	ops.OpUnfoldCopy.Derivative = &ops.Derivative{
+		Node: "UnfoldCopyBackward0", Outputs: []int{0},
+		Backward: []ops.Formula{
+			{Targets: []int{0}, SavedArgs: 0b0, SavedResults: 0b0,
+				Eval: func(f *ops.Frame) []any {
+					dimension := ops.Arg[int](f.Args[1])
+					grad := f.Grads[0]
+					self := ops.ValueArg(f.Builder, f.Args[0])
+					size := ops.Arg[int](f.Args[2])
+					step := ops.Arg[int](f.Args[3])
+					r0 := unfoldBackward(grad, self.Sizes(), dimension, size, step)
+					return []any{r0.Result()}
+				}},
+		},
+		Forward: []ops.Formula{
+			{Targets: []int{0},
+				Eval: func(f *ops.Frame) []any { return f.OnTangents(ops.OpUnfoldCopy)[0:][:1] }},
+		},
+	}
+
+	ops.OpSplitWithSizesCopy.Derivative = &ops.Derivative{
+		Node: "SplitWithSizesCopyBackward0", Outputs: []int{0},
+		Backward: []ops.Formula{
+			{Targets: []int{0}, SavedArgs: 0b0, SavedResults: 0b0,
+				Eval: func(f *ops.Frame) []any {
+					dim := ops.Arg[int](f.Args[2])
+					grads := f.Grads
+					b := f.Builder
+					r0 := ops.Cat(b, grads, dim)
+					return []any{r0.Result()}
+				}},
+		},
+		Forward: []ops.Formula{
+			{Targets: []int{0},
+				Eval: func(f *ops.Frame) []any { return f.OnTangents(ops.OpSplitWithSizesCopy)[0:][:1] }},
+		},
+	}
+
+	ops.OpUnbindCopy.Derivative = &ops.Derivative{
+		Node: "UnbindCopyBackward0", Outputs: []int{0},
+		Backward: []ops.Formula{
+			{Targets: []int{0}, SavedArgs: 0b0, SavedResults: 0b0,
+				Eval: func(f *ops.Frame) []any {
+					dim := ops.Arg[int](f.Args[1])
+					grads := f.Grads
+					b := f.Builder
+					r0 := ops.Stack(b, grads, dim)
+					return []any{r0.Result()}
+				}},
+		},
+		Forward: []ops.Formula{
+			{Targets: []int{0},
+				Eval: func(f *ops.Frame) []any { return f.OnTangents(ops.OpUnbindCopy)[0:][:1] }},
+		},
+	}
+
 }

@@ -245,3 +245,39 @@
 
 - func: narrow_copy(Tensor self, int dim, SymInt start, SymInt length) -> Tensor
   decomposition: narrowCopy
+
+- func: as_strided_copy(Tensor self, SymInt[] size, SymInt[] stride, SymInt? storage_offset=None) -> Tensor
+  decomposition: asStridedCopy
+  variants: function
+
+- func: diagonal_copy(Tensor self, int offset=0, int dim1=0, int dim2=1) -> Tensor
+  decomposition: diagonalCopy
+  variants: function
+
+- func: expand_copy(Tensor self, SymInt[] size) -> Tensor
+  decomposition: expandCopy
+  variants: function
+
+- func: select_copy.int(Tensor self, int dim, SymInt index) -> Tensor
+  decomposition: selectCopy
+  variants: function
+
+- func: squeeze_copy.dims(Tensor self, int[1]? dim=None) -> Tensor
+  decomposition: squeezeCopy
+  variants: function
+
+- func: unsqueeze_copy(Tensor self, int dim) -> Tensor
+  decomposition: unsqueezeCopy
+  variants: function
+
+- func: unfold_copy(Tensor self, int dimension, int size, int step) -> Tensor
+  decomposition: unfoldCopy
+  variants: function
+
+- func: split_with_sizes_copy(Tensor self, SymInt[] split_sizes, int dim=0) -> Tensor[]
+  decomposition: splitWithSizesCopy
+  variants: function
+
+- func: unbind_copy.int(Tensor self, int dim=0) -> Tensor[]
+  decomposition: unbindCopy
+  variants: function

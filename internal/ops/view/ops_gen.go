@@ -269,4 +269,40 @@ func init() {
 		r0 := narrowCopy(ops.ValueArg(b, args[0]), ops.Arg[int](args[1]), ops.Arg[graph.Int](args[2]), ops.Arg[graph.Int](args[3]))
 		return []any{r0.Result()}
 	})
+	ops.OpAsStridedCopy.Implement(func(b ops.Builder, args []any) []any {
+		r0 := asStridedCopy(ops.ValueArg(b, args[0]), ops.Arg[[]graph.Int](args[1]), ops.Arg[[]graph.Int](args[2]), ops.OptionArg[graph.Int](args[3]))
+		return []any{r0.Result()}
+	})
+	ops.OpDiagonalCopy.Implement(func(b ops.Builder, args []any) []any {
+		r0 := diagonalCopy(ops.ValueArg(b, args[0]), ops.Arg[int](args[1]), ops.Arg[int](args[2]), ops.Arg[int](args[3]))
+		return []any{r0.Result()}
+	})
+	ops.OpExpandCopy.Implement(func(b ops.Builder, args []any) []any {
+		r0 := expandCopy(ops.ValueArg(b, args[0]), ops.Arg[[]graph.Int](args[1]))
+		return []any{r0.Result()}
+	})
+	ops.OpSelectCopy.Implement(func(b ops.Builder, args []any) []any {
+		r0 := selectCopy(ops.ValueArg(b, args[0]), ops.Arg[int](args[1]), ops.Arg[graph.Int](args[2]))
+		return []any{r0.Result()}
+	})
+	ops.OpSqueezeCopy.Implement(func(b ops.Builder, args []any) []any {
+		r0 := squeezeCopy(ops.ValueArg(b, args[0]), ops.Arg[[]int](args[1]))
+		return []any{r0.Result()}
+	})
+	ops.OpUnsqueezeCopy.Implement(func(b ops.Builder, args []any) []any {
+		r0 := unsqueezeCopy(ops.ValueArg(b, args[0]), ops.Arg[int](args[1]))
+		return []any{r0.Result()}
+	})
+	ops.OpUnfoldCopy.Implement(func(b ops.Builder, args []any) []any {
+		r0 := unfoldCopy(ops.ValueArg(b, args[0]), ops.Arg[int](args[1]), ops.Arg[int](args[2]), ops.Arg[int](args[3]))
+		return []any{r0.Result()}
+	})
+	ops.OpSplitWithSizesCopy.Implement(func(b ops.Builder, args []any) []any {
+		r0 := splitWithSizesCopy(ops.ValueArg(b, args[0]), ops.Arg[[]graph.Int](args[1]), ops.Arg[int](args[2]))
+		return []any{ops.TensorsOf(r0)}
+	})
+	ops.OpUnbindCopy.Implement(func(b ops.Builder, args []any) []any {
+		r0 := unbindCopy(ops.ValueArg(b, args[0]), ops.Arg[int](args[1]))
+		return []any{ops.TensorsOf(r0)}
+	})
 }

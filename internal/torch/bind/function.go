@@ -105,6 +105,9 @@ func (s *signature) callInto(t *object.Thread, args []any, out object.Value) obj
 		}
 		target := targets[stored]
 		stored++
+		if dtype := target.Read(t).DType; len(s.op.Results) > 1 && dtype != result.DType {
+			diag.Raise(diag.Runtime, "Expected out tensor to have dtype %v, but got %v instead", result.DType, dtype)
+		}
 		if !graph.Equal(target.Read(t).Sizes, result.Sizes) {
 			target.Write(t)
 		}

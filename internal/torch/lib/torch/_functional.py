@@ -26,3 +26,11 @@ def typename(obj: object, /) -> str:
     module = getattr(obj, "__module__", None)
     name = getattr(obj, "__qualname__", type(obj).__name__)
     return name if module in (None, "builtins") else f"{module}.{name}"
+
+
+def lu(
+    A: torch.Tensor, pivot: bool = True, get_infos: bool = False, out: tuple[torch.Tensor, ...] | None = None
+) -> tuple[torch.Tensor, ...]:
+    """The older name of linalg.lu_factor and linalg.lu_factor_ex."""
+    factorise = torch.linalg.lu_factor_ex if get_infos else torch.linalg.lu_factor
+    return tuple(factorise(A, pivot=pivot, out=out))

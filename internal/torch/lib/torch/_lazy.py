@@ -7,7 +7,7 @@ _HOMES = {
     "torch._constants": "__version__ e inf nan newaxis pi",
     "torch._contractions": "einsum tensordot",
     "torch._distinct": "unique unique_consecutive",
-    "torch._functional": "broadcast_shapes typename",
+    "torch._functional": "broadcast_shapes lu typename",
     "torch._legacy": (
         "BFloat16Tensor BoolTensor ByteTensor CharTensor DoubleTensor FloatTensor HalfTensor IntTensor LongTensor "
         "ShortTensor set_default_tensor_type"

@@ -1,0 +1,3 @@
+- name: _dft
+  self: grad.Dft(!inverse)
+  result: auto_linear

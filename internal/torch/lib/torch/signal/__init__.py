@@ -1,0 +1,3 @@
+"""Signal processing."""
+
+from torch.signal import windows as windows
