@@ -105,6 +105,8 @@ func init() {
 		OpForeachErfInPlace,
 		OpForeachErfc,
 		OpForeachErfcInPlace,
+		OpForeachLgamma,
+		OpForeachLgammaInPlace,
 		OpForeachExp,
 		OpForeachExpInPlace,
 		OpForeachExpm1,
@@ -1840,6 +1842,38 @@ var OpForeachErfcInPlace = &Op{
 	Defaults: []any{nil},
 	Kind:     Decomposition, Variants: Function,
 	Each: &Itemwise{OpErfcInPlace, []int{0}},
+}
+
+// OpForeachLgamma is _foreach_lgamma.
+var OpForeachLgamma = &Op{
+	Schema: schema.Schema{
+		Name: "_foreach_lgamma", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor", List: true}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor", List: true}},
+		},
+	},
+	Defaults: []any{nil},
+	Kind:     Decomposition, Variants: Function,
+	Each: &Itemwise{OpLgamma, []int{0}},
+}
+
+// OpForeachLgammaInPlace is _foreach_lgamma_.
+var OpForeachLgammaInPlace = &Op{
+	Schema: schema.Schema{
+		Name: "_foreach_lgamma_", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor", List: true, Alias: "a", Mutable: true}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor", List: true, Alias: "a", Mutable: true}},
+		},
+	},
+	Defaults: []any{nil},
+	Kind:     Decomposition, Variants: Function,
+	Each: &Itemwise{OpLgammaInPlace, []int{0}},
 }
 
 // OpForeachExp is _foreach_exp.

@@ -169,6 +169,9 @@
 - func: _foreach_erfc(Tensor[] self) -> Tensor[]
   foreach: erfc
   inplace: true
+- func: _foreach_lgamma(Tensor[] self) -> Tensor[]
+  foreach: lgamma
+  inplace: true
 - func: _foreach_exp(Tensor[] self) -> Tensor[]
   foreach: exp
   inplace: true

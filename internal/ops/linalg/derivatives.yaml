@@ -2,6 +2,12 @@
   self, other: triangle{upper, unit}.backward(grad, self, result)
   result: selfP.SolveByTriangle(otherT.Sub(triangle{upper, unit}.of(selfT).Matmul(result)), upper, unit)
 
+- name: triangular_solve
+  output_differentiability: [true, true]
+  self, A: triangularSolveBackward(gradSolution, gradClonedCoefficient, a, solution, triangle{upper, unitriangular}, transpose)
+  solution: triangularSolveTangent(selfT, aP, aT, solution, triangle{upper, unitriangular}, transpose)
+  cloned_coefficient: aT.Expand(clonedCoefficient.Sizes())
+
 - name: _cholesky_factor
   self: choleskyBackward(grad, factor, upper)
   factor: choleskyTangent(selfT, factor, upper)
@@ -63,6 +69,7 @@
 - name: linalg_eig
   output_differentiability: [true, true]
   self: eigenBackward(gradEigenvalues, gradEigenvectors, eigenvalues, eigenvectors)
+  eigenvalues, eigenvectors: eigenTangents(selfT, eigenvalues, eigenvectors)
 
 - name: linalg_matrix_exp
   self: exponentialChange(tr(self), grad)

@@ -36,6 +36,45 @@ func init() {
 		},
 	}
 
+	ops.OpTriangularSolve.Derivative = &ops.Derivative{
+		Node: "TriangularSolveBackward0", Outputs: []int{0, 1},
+		Backward: []ops.Formula{
+			{Targets: []int{0, 1}, SavedArgs: 0b10, SavedResults: 0b1,
+				Eval: func(f *ops.Frame) []any {
+					a := ops.ValueArg(f.Builder, f.Args[1])
+					gradClonedCoefficient := f.Grads[1]
+					gradSolution := f.Grads[0]
+					solution := ops.ValueArg(f.Builder, f.Results[0])
+					transpose := ops.Arg[bool](f.Args[3])
+					unitriangular := ops.Arg[bool](f.Args[4])
+					upper := ops.Arg[bool](f.Args[2])
+					r0, r1 := triangularSolveBackward(gradSolution, gradClonedCoefficient, a, solution, triangle{upper, unitriangular}, transpose)
+					return []any{r0.Result(), r1.Result()}
+				}},
+		},
+		Forward: []ops.Formula{
+			{Targets: []int{0},
+				Eval: func(f *ops.Frame) []any {
+					aP := ops.ValueArg(f.Builder, f.Args[1])
+					aT := ops.ValueArg(f.Builder, f.Tangents[1])
+					selfT := ops.ValueArg(f.Builder, f.Tangents[0])
+					solution := ops.ValueArg(f.Builder, f.Results[0])
+					transpose := ops.Arg[bool](f.Args[3])
+					unitriangular := ops.Arg[bool](f.Args[4])
+					upper := ops.Arg[bool](f.Args[2])
+					r0 := triangularSolveTangent(selfT, aP, aT, solution, triangle{upper, unitriangular}, transpose)
+					return []any{r0.Result()}
+				}},
+			{Targets: []int{1},
+				Eval: func(f *ops.Frame) []any {
+					aT := ops.ValueArg(f.Builder, f.Tangents[1])
+					clonedCoefficient := ops.ValueArg(f.Builder, f.Results[1])
+					r0 := aT.Expand(clonedCoefficient.Sizes())
+					return []any{r0.Result()}
+				}},
+		},
+	}
+
 	ops.OpCholeskyFactor.Derivative = &ops.Derivative{
 		Node: "CholeskyFactorBackward0", Outputs: []int{0},
 		Backward: []ops.Formula{
@@ -353,7 +392,16 @@ func init() {
 					return []any{r0.Result()}
 				}},
 		},
-		Forward: []ops.Formula{},
+		Forward: []ops.Formula{
+			{Targets: []int{0, 1},
+				Eval: func(f *ops.Frame) []any {
+					eigenvalues := ops.ValueArg(f.Builder, f.Results[0])
+					eigenvectors := ops.ValueArg(f.Builder, f.Results[1])
+					selfT := ops.ValueArg(f.Builder, f.Tangents[0])
+					r0, r1 := eigenTangents(selfT, eigenvalues, eigenvectors)
+					return []any{r0.Result(), r1.Result()}
+				}},
+		},
 	}
 
 	ops.OpLinalgMatrixExp.Derivative = &ops.Derivative{

@@ -91,3 +91,9 @@ func eigenBackward(gradValues, gradVectors, values, vectors ops.Value) ops.Value
 	middle := quotient(offDiagonal(turns), gaps(values).Conj()).Add(gradValues.DiagEmbed())
 	return adjoint.LinalgSolve(middle.Matmul(adjoint)).Real()
 }
+
+func eigenTangents(tangent, values, vectors ops.Value) (_, _ ops.Value) {
+	middle := vectors.LinalgSolve(tangent.Cast(vectors.DType()).Matmul(vectors))
+	moved := vectors.Matmul(quotient(offDiagonal(middle), gaps(values)))
+	return diagonalOf(middle).Clone(), moved.Sub(vectors.Mul(vectors.Conj().Mul(moved).Real().Sum(-2, true)))
+}

@@ -42,6 +42,9 @@ func rankAbove(a, absolute ops.Value, hermitian bool) ops.Value {
 
 func pseudoInverse(a, absolute, relative ops.Value, hermitian bool) ops.Value {
 	requireReal("pinv", a)
+	if a.Layout().IsEmpty() {
+		return tr(a).Clone()
+	}
 	if hermitian {
 		a = mirrored(a)
 	}

@@ -71,3 +71,14 @@ func triangularSolve(b, a ops.Value, upper, transposes, unit bool) (solution, co
 	a, b = sameBatch(a, b)
 	return transposedIf(transposes, a).LinalgSolveTriangular(b, upper != transposes, true, unit), a.Clone()
 }
+
+func triangularSolveBackward(grad, byCopy, a, solution ops.Value, p triangle, transposes bool) (byB, byA ops.Value) {
+	byB, _ = grad.TriangularSolve(a, p.upper, !transposes, p.unit)
+	return byB, byCopy.Sub(p.of(transposedIf(transposes, byB.Matmul(tr(solution)))))
+}
+
+// triangularSolveTangent, as PyTorch's does, takes the tangent of a to be triangular already.
+func triangularSolveTangent(bT, a, aT, solution ops.Value, p triangle, transposes bool) ops.Value {
+	tangent, _ := bT.Sub(transposedIf(transposes, aT).Matmul(solution)).TriangularSolve(a, p.upper, transposes, p.unit)
+	return tangent
+}

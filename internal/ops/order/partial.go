@@ -161,3 +161,47 @@ func settle(heap []entry, top int, e entry) {
 	}
 	heap[hole] = e
 }
+
+// hoareSelect puts the entry of a given rank in its place. Among ties it leaves the one that PyTorch's kthvalue gives.
+func hoareSelect(entries []entry, rank int) {
+	swap := func(i, j int) { entries[i], entries[j] = entries[j], entries[i] }
+	order := func(i, j int) {
+		if entries[i].key > entries[j].key {
+			swap(i, j)
+		}
+	}
+	first, last := 0, len(entries)-1
+	for last > first+1 {
+		swap((first+last)/2, first+1)
+		order(first+1, last)
+		order(first, last)
+		order(first+1, first)
+		low, high := crossOver(entries, first+2, last-1, entries[first].key)
+		swap(first, high)
+		if high <= rank {
+			first = low
+		}
+		if high >= rank {
+			last = high - 1
+		}
+	}
+	if last == first+1 {
+		order(first, last)
+	}
+}
+
+// crossOver exchanges entries that are on the wrong side of pivot, from both ends until the two places have passed.
+func crossOver(entries []entry, low, high int, pivot uint64) (_, _ int) {
+	for ; ; low, high = low+1, high-1 {
+		for entries[low].key < pivot {
+			low++
+		}
+		for pivot < entries[high].key {
+			high--
+		}
+		if low > high {
+			return low, high
+		}
+		entries[low], entries[high] = entries[high], entries[low]
+	}
+}

@@ -20,7 +20,7 @@ func requireElements(name string, self ops.Value, dim int) {
 // placeOfRank gives the place along dim of the element that has a given rank, counted from 0.
 func placeOfRank(t *ops.Tracer, self ops.Value, dim, rank int) ops.Value {
 	arrange := func(entries []entry, _ int) {
-		quickSelect(entries, rank)
+		hoareSelect(entries, rank)
 		entries[0] = entries[rank]
 	}
 	return firstPlaces(t, self, dim, graph.N(1), ranking{name: "kthvalue", arrange: arrange})

@@ -4,10 +4,13 @@
   result: result.ZerosLike()
 
 - name: poisson
-  self: self.ZerosLike()
+  self: grad.ZerosLike()
+  result: auto_element_wise
 
 - name: _standard_gamma
   self: grad.Mul(self.GammaDrift(result))
+  result: auto_element_wise
 
 - name: _sample_dirichlet
-  self: self.BetaDrift(self.Sum(-1, true).Sub(self), result).Mul(grad.Sub(grad.Mul(result).Sum(-1, true)))
+  self: dirichletDrift(self, result).Mul(grad.Sub(grad.Mul(result).Sum(-1, true)))
+  result: dirichletTangent(dirichletDrift(selfP, result).Mul(selfT), result)

@@ -36,14 +36,21 @@ func init() {
 	ops.OpPoisson.Derivative = &ops.Derivative{
 		Node: "PoissonBackward0", Outputs: []int{0},
 		Backward: []ops.Formula{
-			{Targets: []int{0}, SavedArgs: 0b1, SavedResults: 0b0,
+			{Targets: []int{0}, SavedArgs: 0b0, SavedResults: 0b0,
 				Eval: func(f *ops.Frame) []any {
-					self := ops.ValueArg(f.Builder, f.Args[0])
-					r0 := self.ZerosLike()
+					grad := f.Grads[0]
+					r0 := grad.ZerosLike()
 					return []any{r0.Result()}
 				}},
 		},
-		Forward: []ops.Formula{},
+		Forward: []ops.Formula{
+			{Targets: []int{0},
+				Eval: func(f *ops.Frame) []any {
+					grad := ops.ValueArg(f.Builder, f.Tangents[0])
+					r0 := grad.ZerosLike()
+					return []any{r0.Result()}
+				}},
+		},
 	}
 
 	ops.OpStandardGamma.Derivative = &ops.Derivative{
@@ -58,7 +65,16 @@ func init() {
 					return []any{r0.Result()}
 				}},
 		},
-		Forward: []ops.Formula{},
+		Forward: []ops.Formula{
+			{Targets: []int{0},
+				Eval: func(f *ops.Frame) []any {
+					grad := ops.ValueArg(f.Builder, f.Tangents[0])
+					result := ops.ValueArg(f.Builder, f.Results[0])
+					self := ops.ValueArg(f.Builder, f.Args[0])
+					r0 := grad.Mul(self.GammaDrift(result))
+					return []any{r0.Result()}
+				}},
+		},
 	}
 
 	ops.OpSampleDirichlet.Derivative = &ops.Derivative{
@@ -69,11 +85,20 @@ func init() {
 					grad := f.Grads[0]
 					result := ops.ValueArg(f.Builder, f.Results[0])
 					self := ops.ValueArg(f.Builder, f.Args[0])
-					r0 := self.BetaDrift(self.Sum(-1, true).Sub(self), result).Mul(grad.Sub(grad.Mul(result).Sum(-1, true)))
+					r0 := dirichletDrift(self, result).Mul(grad.Sub(grad.Mul(result).Sum(-1, true)))
 					return []any{r0.Result()}
 				}},
 		},
-		Forward: []ops.Formula{},
+		Forward: []ops.Formula{
+			{Targets: []int{0},
+				Eval: func(f *ops.Frame) []any {
+					result := ops.ValueArg(f.Builder, f.Results[0])
+					selfP := ops.ValueArg(f.Builder, f.Args[0])
+					selfT := ops.ValueArg(f.Builder, f.Tangents[0])
+					r0 := dirichletTangent(dirichletDrift(selfP, result).Mul(selfT), result)
+					return []any{r0.Result()}
+				}},
+		},
 	}
 
 }

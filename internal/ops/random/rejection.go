@@ -39,6 +39,15 @@ func dirichlet(t *ops.Tracer, shapes ops.Value, g *dense.Generator) ops.Value {
 	return shares.Minimum(shares.NewOnes([]int{}).Nextafter(shares.NewZeros([]int{})))
 }
 
+func dirichletDrift(shapes, shares ops.Value) ops.Value {
+	return shapes.BetaDrift(shapes.Sum(-1, true).Sub(shapes), shares)
+}
+
+// dirichletTangent takes what each share gains from all of them, in proportion.
+func dirichletTangent(gains, shares ops.Value) ops.Value {
+	return gains.Sub(shares.Mul(gains.Sum(-1, true)))
+}
+
 // nextGamma is the method of Marsaglia and Tsang.
 func nextGamma(g *dense.Generator, at []float64) float64 {
 	shape, scale := at[0], 1.0

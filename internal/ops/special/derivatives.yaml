@@ -12,12 +12,15 @@
 
 - name: special_zeta
   other: grad.Mul(self).Mul(self.Add(1).SpecialZeta(other)).Neg()
+  result: otherT.Mul(self).Mul(self.Add(1).SpecialZeta(otherP)).Neg()
 
 - name: igamma
   other: grad.Mul(gammaDensity(self, other))
+  result: otherT.Mul(gammaDensity(self, otherP))
 
 - name: igammac
   other: grad.Mul(gammaDensity(self, other)).Neg()
+  result: otherT.Mul(gammaDensity(self, otherP)).Neg()
 
 - name: special_erfcx
   self: grad.Mul(self.Mul(result).Mul(2).Sub(2 / math.SqrtPi))

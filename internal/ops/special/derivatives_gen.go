@@ -92,7 +92,16 @@ func init() {
 					return []any{r0.Result()}
 				}},
 		},
-		Forward: []ops.Formula{},
+		Forward: []ops.Formula{
+			{Targets: []int{0},
+				Eval: func(f *ops.Frame) []any {
+					otherP := ops.ValueArg(f.Builder, f.Args[1])
+					otherT := ops.ValueArg(f.Builder, f.Tangents[1])
+					self := ops.ValueArg(f.Builder, f.Args[0])
+					r0 := otherT.Mul(gammaDensity(self, otherP))
+					return []any{r0.Result()}
+				}},
+		},
 	}
 
 	ops.OpIgammac.Derivative = &ops.Derivative{
@@ -107,7 +116,16 @@ func init() {
 					return []any{r0.Result()}
 				}},
 		},
-		Forward: []ops.Formula{},
+		Forward: []ops.Formula{
+			{Targets: []int{0},
+				Eval: func(f *ops.Frame) []any {
+					otherP := ops.ValueArg(f.Builder, f.Args[1])
+					otherT := ops.ValueArg(f.Builder, f.Tangents[1])
+					self := ops.ValueArg(f.Builder, f.Args[0])
+					r0 := otherT.Mul(gammaDensity(self, otherP)).Neg()
+					return []any{r0.Result()}
+				}},
+		},
 	}
 
 	ops.OpSpecialZeta.Derivative = &ops.Derivative{
@@ -122,7 +140,16 @@ func init() {
 					return []any{r0.Result()}
 				}},
 		},
-		Forward: []ops.Formula{},
+		Forward: []ops.Formula{
+			{Targets: []int{0},
+				Eval: func(f *ops.Frame) []any {
+					otherP := ops.ValueArg(f.Builder, f.Args[1])
+					otherT := ops.ValueArg(f.Builder, f.Tangents[1])
+					self := ops.ValueArg(f.Builder, f.Args[0])
+					r0 := otherT.Mul(self).Mul(self.Add(1).SpecialZeta(otherP)).Neg()
+					return []any{r0.Result()}
+				}},
+		},
 	}
 
 	ops.OpSpecialErfcx.Derivative = &ops.Derivative{

@@ -6,8 +6,11 @@ import (
 )
 
 func asStridedBackward(grad ops.Value, self graph.Layout, strides []graph.Int, offset ops.Option[graph.Int]) ops.Value {
-	result := graph.Layout{DType: self.DType, Sizes: grad.Sizes(), Strides: strides, Offset: offset.Or(self.Offset)}
-	return shared(throughMemory(grad, result, self), self)
+	return shared(throughMemory(grad, restrided(self, grad.Sizes(), strides, offset), self), self)
+}
+
+func restrided(l graph.Layout, sizes, strides []graph.Int, offset ops.Option[graph.Int]) graph.Layout {
+	return graph.Layout{DType: l.DType, Sizes: sizes, Strides: strides, Offset: offset.Or(l.Offset)}
 }
 
 // throughMemory sums values into a stand-in for the storage through one layout, and reads that through another.

@@ -4,7 +4,7 @@
 
 - name: as_strided
   self: asStridedBackward(grad, self.Layout(), stride, storageOffset)
-  result: throughMemory(shared(selfT, selfP.Layout()), selfP.Layout(), result.Layout())
+  result: throughMemory(shared(selfT, selfP.Layout()), selfP.Layout(), restrided(selfP.Layout(), size, stride, storageOffset))
 
 - name: view
   self: grad.Reshape(self.Sizes())

@@ -40,10 +40,12 @@ func init() {
 		Forward: []ops.Formula{
 			{Targets: []int{0},
 				Eval: func(f *ops.Frame) []any {
-					result := ops.ValueArg(f.Builder, f.Results[0])
 					selfP := ops.ValueArg(f.Builder, f.Args[0])
 					selfT := ops.ValueArg(f.Builder, f.Tangents[0])
-					r0 := throughMemory(shared(selfT, selfP.Layout()), selfP.Layout(), result.Layout())
+					size := ops.Arg[[]graph.Int](f.Args[1])
+					storageOffset := ops.OptionArg[graph.Int](f.Args[3])
+					stride := ops.Arg[[]graph.Int](f.Args[2])
+					r0 := throughMemory(shared(selfT, selfP.Layout()), selfP.Layout(), restrided(selfP.Layout(), size, stride, storageOffset))
 					return []any{r0.Result()}
 				}},
 		},
@@ -392,10 +394,12 @@ func init() {
 		Forward: []ops.Formula{
 			{Targets: []int{0},
 				Eval: func(f *ops.Frame) []any {
-					result := ops.ValueArg(f.Builder, f.Results[0])
 					selfP := ops.ValueArg(f.Builder, f.Args[0])
 					selfT := ops.ValueArg(f.Builder, f.Tangents[0])
-					r0 := throughMemory(shared(selfT, selfP.Layout()), selfP.Layout(), result.Layout())
+					size := ops.Arg[[]graph.Int](f.Args[1])
+					storageOffset := ops.OptionArg[graph.Int](f.Args[3])
+					stride := ops.Arg[[]graph.Int](f.Args[2])
+					r0 := throughMemory(shared(selfT, selfP.Layout()), selfP.Layout(), restrided(selfP.Layout(), size, stride, storageOffset))
 					return []any{r0.Result()}
 				}},
 		},
