@@ -5,70 +5,92 @@ import (
 	"github.com/magneto/magneto/internal/ops"
 )
 
-// Queries are halved into blocks until a block has few enough weights, or would make products too thin to be fast.
+// The work is halved until a block has few enough weights, or its products would be too thin to be fast.
 const (
 	blockWeights = 1 << 22
 	blockQueries = 128
 )
 
-// attendBackward computes the weights again, a block of queries at a time, so that nothing quadratic is ever held.
+// The dimensions that the work can be cut along.
+const (
+	batchDim = iota
+	headDim
+	queryDim
+)
+
+// gradients are those of one block. The mask's is None unless it is asked for.
+type gradients struct{ query, key, value, mask ops.Value }
+
+// attendBackward computes the weights again, a block at a time, so that nothing quadratic in the length is ever held.
 func attendBackward(
 	grad, query, key, value, mask ops.Value, causal bool, scale float64, maskGradient bool,
 ) (gradQuery, gradKey, gradValue, gradMask ops.Value) {
-	whole := newAttention(query, key, value, mask, causal, scale)
-	blocks := whole.blocks()
-	if blocks == 1 {
-		gradQuery, gradKey, gradValue, gradScores := whole.gradients(grad)
-		if maskGradient {
-			gradMask = gradScores
-		}
-		return gradQuery, gradKey, gradValue, gradMask
-	}
+	g := newAttention(query, key, value, mask, causal, scale).backward(grad, maskGradient)
+	return g.query, lengthened(g.key, key.Size(2)), lengthened(g.value, key.Size(2)), g.mask
+}
 
-	edge := func(i int) graph.Int { return query.Size(2).Mul(graph.N(i)).Div(graph.N(blocks)) }
-	var byQuery, byScore []ops.Value
-	for i := range blocks {
-		count := edge(i + 1).Sub(edge(i))
-		ofQuery, ofKey, ofValue, ofScores := whole.block(edge(i), count).gradients(grad.Narrow(2, edge(i), count))
-		gradKey, gradValue = accumulate(gradKey, ofKey), accumulate(gradValue, ofValue)
-		byQuery, byScore = append(byQuery, ofQuery), append(byScore, ofScores)
+func (a attention) backward(grad ops.Value, maskGradient bool) gradients {
+	dim, cut, ok := a.cut()
+	if !ok {
+		return a.backwardAtOnce(grad, maskGradient)
+	}
+	half := func(first, count graph.Int) gradients {
+		return a.block(dim, first, count).backward(grad.Narrow(dim, first, count), maskGradient)
+	}
+	low, high := half(graph.N(0), cut), half(cut, a.query.Size(dim).Sub(cut))
+
+	join := func(low, high ops.Value) ops.Value { return ops.Cat(grad.Builder(), []ops.Value{low, high}, dim) }
+	joinShared := join
+	if dim == queryDim {
+		joinShared = func(low, high ops.Value) ops.Value { return high.Add(lengthened(low, high.Size(2))) }
+	}
+	g := gradients{
+		query: join(low.query, high.query), key: joinShared(low.key, high.key), value: joinShared(low.value, high.value),
 	}
 	if maskGradient {
-		gradMask = ops.Cat(grad.Builder(), byScore, 2)
+		g.mask = join(low.mask, high.mask)
 	}
-	gradQuery = ops.Cat(grad.Builder(), byQuery, 2)
-	return gradQuery, lengthened(gradKey, key.Size(2)), lengthened(gradValue, key.Size(2)), gradMask
+	return g
 }
 
-func (a attention) blocks() int {
-	weights := graph.ProductOf(a.query.Sizes()[:3]).Mul(a.key.Size(2))
-	blocks := 1
-	for weights.Gt(graph.N(blocks*blockWeights)) && a.query.Size(2).Ge(graph.N(2*blocks*blockQueries)) {
-		blocks *= 2
+// cut says where to halve the queries, if they are too many. Samples and heads come first, as they share no keys.
+func (a attention) cut() (dim int, at graph.Int, ok bool) {
+	two := graph.N(2)
+	switch {
+	case !graph.ProductOf(a.query.Sizes()[:3]).Mul(a.key.Size(2)).Gt(graph.N(blockWeights)):
+		return 0, at, false
+	case a.key.Size(batchDim).Ge(two):
+		return batchDim, a.key.Size(batchDim).Div(two), true
+	case a.key.Size(headDim).Ge(two):
+		return headDim, a.key.Size(headDim).Div(two).Mul(a.sharers()), true
 	}
-	return blocks
+	return queryDim, a.query.Size(queryDim).Div(two), a.query.Size(queryDim).Ge(graph.N(2 * blockQueries))
 }
+
+// sharers counts the heads that share each key.
+func (a attention) sharers() graph.Int { return a.query.Size(headDim).Div(a.key.Size(headDim)) }
 
 // block keeps some of the queries, and the keys that they can see.
-func (a attention) block(first, count graph.Int) attention {
-	a.query, a.first = a.query.Narrow(2, first, count), first
+func (a attention) block(dim int, first, count graph.Int) attention {
+	keys, keyCount := first, count
+	switch dim {
+	case headDim:
+		keys, keyCount = first.Div(a.sharers()), count.Div(a.sharers())
+	case queryDim:
+		a.first, keys, keyCount = a.first.Add(first), graph.N(0), a.key.Size(2)
+		if a.causal {
+			keyCount = a.first.Add(count).Min(keyCount)
+		}
+	}
+	a.query = a.query.Narrow(dim, first, count)
+	a.key, a.value = a.key.Narrow(dim, keys, keyCount), a.value.Narrow(dim, keys, keyCount)
 	if a.mask.Defined() {
-		a.mask = a.mask.Narrow(2, first, count)
-	} else if a.causal {
-		seen := first.Add(count).Min(a.key.Size(2))
-		a.key, a.value = a.key.Narrow(2, 0, seen), a.value.Narrow(2, 0, seen)
+		a.mask = a.mask.Narrow(dim, first, count)
 	}
 	return a
 }
 
-// accumulate adds the gradient of a block's keys or values to that of the blocks before, which may have seen fewer.
-func accumulate(total, part ops.Value) ops.Value {
-	if !total.Defined() {
-		return part
-	}
-	return part.Add(lengthened(total, part.Size(2)))
-}
-
+// lengthened gives a gradient of zero to the keys or values that a block did not see.
 func lengthened(v ops.Value, length graph.Int) ops.Value {
 	if v.Size(2).Eq(length) {
 		return v
@@ -76,16 +98,19 @@ func lengthened(v ops.Value, length graph.Int) ops.Value {
 	return v.ConstantPadNd(append(graph.Ns(0, 0, 0), length.Sub(v.Size(2))), 0)
 }
 
-func (a attention) gradients(grad ops.Value) (gradQuery, gradKey, gradValue, gradScores ops.Value) {
+func (a attention) backwardAtOnce(grad ops.Value, maskGradient bool) (g gradients) {
 	weights := a.weights()
-	gradScores = a.against(grad, a.value).SoftmaxBackwardData(weights, 3, weights.DType())
+	gradScores := a.against(grad, a.value).SoftmaxBackwardData(weights, 3, weights.DType())
+	if maskGradient {
+		g.mask = gradScores
+	}
 
 	// Each key and value gathers from all the queries of all the heads that share it.
 	byGroup := func(v ops.Value) ops.Value {
 		return v.Widen().Unflatten(1, []graph.Int{a.key.Size(1), graph.N(-1)}).Flatten(2, 3)
 	}
-	gradQuery = gradScores.Matmul(a.perHead(a.key)).Mul(a.scale)
-	gradKey = byGroup(gradScores).Transpose(2, 3).Matmul(byGroup(a.query)).Mul(a.scale)
-	gradValue = byGroup(weights).Transpose(2, 3).Matmul(byGroup(grad))
-	return gradQuery, gradKey, gradValue, gradScores
+	g.query = gradScores.Matmul(a.perHead(a.key)).Mul(a.scale)
+	g.key = byGroup(gradScores).Transpose(2, 3).Matmul(byGroup(a.query)).Mul(a.scale)
+	g.value = byGroup(weights).Transpose(2, 3).Matmul(byGroup(grad))
+	return g
 }

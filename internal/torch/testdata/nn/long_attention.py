@@ -5,12 +5,17 @@ from checks import same
 from torch.nn import functional as F
 
 torch.manual_seed(0)
-query, key, value = (torch.randn(1, heads, length, 2, requires_grad=True) for heads, length in ((4, 1031), (2, 1100), (2, 1100)))
-bias = torch.randn(1100, requires_grad=True)
-future = torch.full((1031, 1100), -torch.inf).triu(1)
-for mask, settings in ((future, {"is_causal": True}), (bias, {"attn_mask": bias[None]})):
-    inputs = [query, key, value, bias][: 3 + mask.requires_grad]
-    fused = F.scaled_dot_product_attention(query, key, value, scale=1.0, enable_gqa=True, **settings)
-    plain = (query @ key.repeat_interleave(2, 1).mT + mask).softmax(-1) @ value.repeat_interleave(2, 1)
-    for actual, expected in zip(*(torch.autograd.grad(output.square().sum(), inputs) for output in (fused, plain))):
-        same(actual, expected, tolerance=1e-3)
+for batch, heads, groups, length, source in ((2, 6, 3, 850, 840), (1, 2, 1, 2101, 2200)):
+    query = torch.randn(batch, heads, length, 2, requires_grad=True)
+    key, value = (torch.randn(batch, groups, source, 2, requires_grad=True) for _ in range(2))
+    keys, values = (shared.repeat_interleave(2, 1) for shared in (key, value))
+    bias = torch.randn(source, requires_grad=True)
+    future = torch.full((length, source), -torch.inf).triu(1)
+
+    for mask, settings in ((future, {"is_causal": True}), (bias, {"attn_mask": bias[None]})):
+        inputs = [query, key, value, bias][: 3 + mask.requires_grad]
+        fused = F.scaled_dot_product_attention(query, key, value, scale=1.0, enable_gqa=True, **settings)
+        plain = (query @ keys.mT + mask).softmax(-1) @ values
+        grads = (torch.autograd.grad(output.square().sum(), inputs, retain_graph=True) for output in (fused, plain))
+        for actual, expected in zip(*grads):
+            same(actual, expected, tolerance=1e-3)

@@ -1,5 +1,7 @@
 """Grids, uneven pools, bags and the rarer losses: values and gradients, eager and compiled."""
 
+from functools import partial
+
 import torch
 from checks import raises, same
 from recorded import compare
@@ -34,7 +36,8 @@ for padding in ("zeros", "border", "reflection"):
         for mode in ("bilinear", "bicubic"):
             record(f"{mode} {padding} {corners}", lambda x, g: F.grid_sample(x, g, mode, padding, corners), image, grid)
         record(f"nearest {padding} {corners}", lambda x: F.grid_sample(x, grid, "nearest", padding, corners), image)
-        record(f"3d {padding} {corners}", lambda x, g: F.grid_sample(x, g, "bilinear", padding, corners), volume, volume_grid)
+        sample = partial(F.grid_sample, padding_mode=padding, align_corners=corners)
+        record(f"3d {padding} {corners}", sample, volume, volume_grid)
 record("affine", lambda theta: F.affine_grid(theta, (2, 1, 3, 4), False), spread(2, 2, 3), compiled=True)
 record("affine 3d", lambda theta: F.affine_grid(theta, (1, 1, 2, 3, 4), True), spread(1, 3, 4))
 with raises(RuntimeError, "grid_sampler"):

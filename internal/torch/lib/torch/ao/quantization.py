@@ -1,6 +1,7 @@
 """The marks that a model leaves for a quantizer. Without one they pass tensors through, as they do in PyTorch."""
 
 from _unavailable import placeholders
+
 from torch.nn.modules.linear import Identity
 
 
