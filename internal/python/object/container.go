@@ -51,6 +51,10 @@ func GetItem(t *Thread, v, key Value) (Value, error) {
 		return nil, TypeError.Errorf("'%s' object is not subscriptable", TypeName(v))
 	}
 	method, err := LookupAttr(t, class, "__class_getitem__")
+	if class == TypeType {
+		// type borrows list's method. One of its own would be found from every class.
+		method, err = Bind(t, ListType.Lookup(t, NewStr("__class_getitem__")), nil, class)
+	}
 	if err != nil {
 		return nil, err
 	}

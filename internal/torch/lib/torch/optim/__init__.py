@@ -17,7 +17,11 @@ if TYPE_CHECKING:
 
 
 def __getattr__(name: str) -> "Any":
-    """The schedulers wait for their first use."""
+    """The schedulers and the rarer optimizers wait for their first use."""
+    if name in ("Adamax", "NAdam", "RAdam"):
+        import torch.optim._adam_variants as variants
+
+        return getattr(variants, name)
     if name != "lr_scheduler":
         raise AttributeError(f"module '{__name__}' has no attribute '{name}'")
     __import__(f"{__name__}.{name}")

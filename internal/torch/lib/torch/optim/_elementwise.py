@@ -33,6 +33,12 @@ def check_settings(settings: Table) -> None:
             raise ValueError(f"Invalid {label}: {settings[name]}")
 
 
+def check_betas(betas: tuple[Setting, Setting]) -> None:
+    for index, beta in enumerate(betas):
+        if not 0 <= beta < 1:
+            raise ValueError(f"Invalid beta parameter at index {index}: {beta}")
+
+
 def step_counter(steps: float = 0.0) -> Tensor:
     return torch.full((), steps, dtype=torch.promote_types(torch.get_default_dtype(), torch.float32))
 
