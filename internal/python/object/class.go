@@ -94,6 +94,7 @@ func (typ *Type) addSubclass(subclass *Type) {
 		typ.subclasses = slices.DeleteFunc(typ.subclasses, collected)
 	}
 	typ.subclasses = append(typ.subclasses, weak.Make(subclass))
+	typ.census.add()
 }
 
 // completeNamespace applies the rules for the special names of a class body.

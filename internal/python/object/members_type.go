@@ -38,7 +38,7 @@ func init() {
 		"__annotations__":     ownMember("__annotations__", newAnnotations),
 		"__abstractmethods__": Accessor(ownMember("__abstractmethods__", nil).get, setAbstractMethods),
 	}))
-	TypeType.Define(Members{"__subclasses__": Method0(listSubclasses)})
+	TypeType.Define(Members{"__subclasses__": Method0(listSubclasses).Pure()})
 }
 
 func verdict(truth bool, err error) (Value, error) {
@@ -181,6 +181,7 @@ func classFlags(_ *Thread, class *Type) (Value, error) {
 }
 
 func listSubclasses(t *Thread, class *Type) (Value, error) {
+	class.readSubclasses(t)
 	list := NewList(t, nil)
 	for _, pointer := range class.subclasses {
 		if subclass := pointer.Value(); subclass != nil {

@@ -25,6 +25,7 @@ type Type struct {
 	final      bool
 	abstract   bool // it has abstract methods left
 
+	census   *census
 	resolved atomic.Pointer[Resolved]
 }
 

@@ -132,3 +132,16 @@ expect(graphs=1)
 agree(lambda v: v.to(torch.device("cpu"), v.dtype) + 1, lambda: [(x,), (x + 1,), (x.double(),)], graphs=2)
 agree(lambda v, r: v * len(r), lambda: [(x, range(3)), (x, range(3)), (x, range(4))], graphs=2)
 agree(lambda v, s: v * (2 in s), lambda: [(x, {1, 2}), (x, {1, 2}), (x, {1})], graphs=2)
+
+
+# Libraries such as einops find their back ends among the subclasses of a class.
+class Backend:
+    pass
+
+
+count = compiled(lambda v: v * len(Backend.__subclasses__()), fullgraph=True)
+backends = []
+for known in range(3):
+    assert plain(count(x)) == plain(count(x)) == plain(x * known)
+    backends.append(type("Added", (Backend,), {}))
+expect(graphs=3)
