@@ -41,10 +41,12 @@ const (
 
 var memoryLimit = sync.OnceValue(readMemoryLimit)
 
-// sizeClass rounds up by at most an eighth, so that similar sizes share blocks.
+// sizeClass rounds up by at most an eighth, so that similar sizes share blocks. A class is one of Go's pages more
+// than a round size, so it also holds a tensor's packed copy, which is a little longer than the tensor.
 func sizeClass(bytes int) int {
-	step := 1 << (bits.Len(uint(bytes)) - 4)
-	return (bytes + step - 1) &^ (step - 1)
+	const page = 8 << 10
+	step := 1 << (bits.Len(uint(bytes-page)) - 4)
+	return (bytes-page+step-1)&^(step-1) + page
 }
 
 // get gives a block of at least the size, or nil if the machine has no room for it.
