@@ -4,10 +4,12 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"runtime"
 	"slices"
 	"strings"
 	"sync"
 	"testing"
+	"weak"
 
 	"github.com/magneto/magneto/internal/dense"
 	"github.com/magneto/magneto/internal/diag"
@@ -129,6 +131,33 @@ func TestPackingChangesNoBit(t *testing.T) {
 			if first, second := s.results(t, p)[0], s.results(t, p)[0]; !slices.Equal(first.Bytes(), second.Bytes()) {
 				t.Errorf("%d rows, %+v: the second run differs from the first", rows, options)
 			}
+		}
+	}
+}
+
+func TestPackedWeightsReplaceTheirOriginal(t *testing.T) {
+	for name, build := range map[string]func(s *sketch) tensor{
+		"linear": func(s *sketch) tensor {
+			return s.matMul(s.floats(2, 17, 101), s.weights(203, 101).transpose(0, 1).expand(graph.Ns(2, 101, 203)))
+		},
+		"batched": func(s *sketch) tensor { return s.matMul(s.floats(3, 17, 60), s.weights(3, 60, 75)) },
+		"conv":    func(s *sketch) tensor { return s.conv(s.floats(1, 35, 5, 5), s.weights(70, 35, 2, 2)) },
+	} {
+		s, m := newSketch(12), NewMachine(1)
+		p := compile(t, m, s.finish(build(s)), Options{})
+		original := s.storages[weights].Bytes()
+		s.storages[weights], _ = m.Allocator().New(len(original))
+		copy(s.storages[weights].Bytes(), original)
+		block := weak.Make(&s.storages[weights].Bytes()[0])
+
+		first := s.results(t, p)[0]
+		s.results(t, p)
+		runtime.GC()
+		if later := s.results(t, p)[0]; block.Value() != nil || !slices.Equal(first.Bytes(), later.Bytes()) {
+			t.Errorf("%s: the original is kept, or the result has changed", name)
+		}
+		if !slices.Equal(s.storages[weights].Bytes(), original) {
+			t.Errorf("%s: the weights came back changed", name)
 		}
 	}
 }

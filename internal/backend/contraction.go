@@ -93,14 +93,26 @@ func (b *binder) placeContraction(c *contraction, s *step) {
 		address.value += uint64(view.Offset * view.DType.Size())
 		if i == weights {
 			c.weights, address = address, word{base: noBase}
-			if operand.IsBlock() {
-				c.weightBytes = view.Len() * view.DType.Size()
-			}
+			c.weightBytes = filledBytes(view)
 		}
 		b.addressed[address.base] = true
 		c.operands.fixed = append(c.operands.fixed, address)
 	}
 	c.epilogue, c.scratch = b.words(s.epilogue.Arguments()), b.takeScratch(c.plan.Scratch())
+}
+
+// filledBytes gives the size of the block of memory that a view fills, however often, or 0 if it leaves gaps.
+func filledBytes(view dense.View) int {
+	layout := graph.LayoutOf(view)
+	for dim, stride := range view.Strides {
+		if stride == 0 {
+			layout.Sizes[dim] = graph.N(1)
+		}
+	}
+	if !layout.IsBlock() {
+		return 0
+	}
+	return layout.Numel().Hint() * view.DType.Size()
 }
 
 func (p *Program) onlyReads(buffer *loop.Buffer) bool {
@@ -149,9 +161,13 @@ func (c *contraction) run(f *frame) error {
 
 // pack fills the packed copy of weights, which takes the place of the original if it holds all of that.
 func (c *contraction) pack(f *frame, plan *contract.Step, source *dense.Storage, offset int, packed *dense.Storage) {
-	plain := source.Bytes()[offset:]
+	version, plain := source.Version(), source.Bytes()[offset:]
 	plan.Pack(f.pool, kernel.WordOf(plain), packed.Bytes())
 	runtime.KeepAlive(plain)
+
+	if plan.CanUnpack() && offset == 0 && c.weightBytes == len(plain) {
+		source.Evict(version, func(into []byte) { plan.Unpack(into, packed.Bytes()) })
+	}
 }
 
 // spare gives scratch memory that the arena's plan did not foresee.

@@ -46,6 +46,7 @@ func (p *planner) prepack(m product, width int) product {
 	packed.panel, packed.columns.right = width, panelBytes
 	packed.batch, packed.depth = inPanels(m.batch, panels*panelBytes), inPanels(m.depth, stepBytes)
 
+	p.step.panels = p.panelsOf(&m, width)
 	form := describe("panels", width, m.right.dtype, m.columns, rightSides(m.batch), rightSides(m.depth))
 	packed.right.place = p.prepareWeights(form, bytes, func(to place) {
 		p.phase("pack", append(sizesOf(m.batch), panels), bytes, func(e *emitter, index []value) {

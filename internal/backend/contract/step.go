@@ -38,6 +38,7 @@ type Step struct {
 	packing     []phase
 	packKey     string
 	packedBytes int
+	panels      *panels
 }
 
 // phase is work whose tasks are independent.
