@@ -52,6 +52,13 @@ class Tensor(TensorBase):
 
         return TypedStorage(wrap_storage=self.untyped_storage(), dtype=self.dtype)
 
+    def pin_memory(self, device: object = None) -> Tensor:
+        """Pinning only speeds up copies to another device."""
+        return self
+
+    def is_pinned(self, device: object = None) -> bool:
+        return False
+
     def share_memory_(self) -> Tensor:
         """Workers are threads, which share all memory already."""
         return self
