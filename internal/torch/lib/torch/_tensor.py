@@ -15,6 +15,21 @@ class Tensor(TensorBase):
 
     __module__ = "torch"
 
+    if TYPE_CHECKING:
+        # Without these, a type checker takes tensor + 1 for the number's reflected operator.
+        __add__: Any
+        __sub__: Any
+        __mul__: Any
+        __truediv__: Any
+        __mod__: Any
+        __pow__: Any
+        __eq__: Any
+        __ne__: Any
+        __lt__: Any
+        __le__: Any
+        __gt__: Any
+        __ge__: Any
+
     @classmethod
     def __torch_function__(
         cls, func: Callable[..., Any], types: tuple[type, ...], args: Any = (), kwargs: dict[str, Any] | None = None
@@ -46,6 +61,11 @@ class Tensor(TensorBase):
         from torch._distinct import unique_consecutive
 
         return unique_consecutive(self, *args, **kwargs)
+
+    def lu(self, pivot: bool = True, get_infos: bool = False) -> tuple[Tensor, ...]:
+        from torch._functional import lu
+
+        return lu(self, pivot, get_infos)
 
     def storage(self) -> Any:
         from torch.storage import TypedStorage

@@ -1,0 +1,37 @@
+"""Probability distributions over batches of tensors. Under one seed they draw what PyTorch's do."""
+
+from torch.distributions import constraints as constraints
+from torch.distributions.bernoulli import Bernoulli as Bernoulli
+from torch.distributions.beta import Beta as Beta
+from torch.distributions.binomial import Binomial as Binomial
+from torch.distributions.categorical import Categorical as Categorical
+from torch.distributions.cauchy import Cauchy as Cauchy
+from torch.distributions.chi2 import Chi2 as Chi2
+from torch.distributions.dirichlet import Dirichlet as Dirichlet
+from torch.distributions.distribution import Distribution as Distribution
+from torch.distributions.exponential import Exponential as Exponential
+from torch.distributions.gamma import Gamma as Gamma
+from torch.distributions.geometric import Geometric as Geometric
+from torch.distributions.gumbel import Gumbel as Gumbel
+from torch.distributions.independent import Independent as Independent
+from torch.distributions.kl import kl_divergence as kl_divergence
+from torch.distributions.kl import register_kl as register_kl
+from torch.distributions.laplace import Laplace as Laplace
+from torch.distributions.log_normal import LogNormal as LogNormal
+from torch.distributions.mixture_same_family import MixtureSameFamily as MixtureSameFamily
+from torch.distributions.multinomial import Multinomial as Multinomial
+from torch.distributions.multivariate_normal import MultivariateNormal as MultivariateNormal
+from torch.distributions.normal import Normal as Normal
+from torch.distributions.one_hot_categorical import OneHotCategorical as OneHotCategorical
+from torch.distributions.one_hot_categorical import OneHotCategoricalStraightThrough as OneHotCategoricalStraightThrough
+from torch.distributions.poisson import Poisson as Poisson
+from torch.distributions.studentT import StudentT as StudentT
+from torch.distributions.transformed_distribution import TransformedDistribution as TransformedDistribution
+from torch.distributions.transforms import AffineTransform as AffineTransform
+from torch.distributions.transforms import ComposeTransform as ComposeTransform
+from torch.distributions.transforms import ExpTransform as ExpTransform
+from torch.distributions.transforms import SigmoidTransform as SigmoidTransform
+from torch.distributions.transforms import TanhTransform as TanhTransform
+from torch.distributions.transforms import Transform as Transform
+from torch.distributions.transforms import identity_transform as identity_transform
+from torch.distributions.uniform import Uniform as Uniform
