@@ -51,6 +51,12 @@ func Call(r Runner, op *ops.Op, args []any) []any {
 		return op.Apply(r, args)
 	case !taped && !dual:
 		return execute(r, op, args)
+	case op.GoesByParts(args) && op.Kind == ops.InPlace:
+		// The steps may save parts of self, which is about to change.
+		self := ops.ValueArg(r, args[0])
+		result := r.Call(op.Functional, append([]any{self.Clone().Result()}, args[1:]...))
+		ops.Overwrite(self, ops.ValueArg(r, result[0]))
+		return args[:1]
 	case op.GoesByParts(args):
 		return op.Apply(r, args)
 	case op.Kind == ops.InPlace:

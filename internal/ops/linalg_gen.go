@@ -65,6 +65,8 @@ func init() {
 		OpCross,
 		OpLinalgVecdot,
 		OpLinalgVander,
+		OpVander,
+		OpAdjoint,
 		OpLinalgDiagonal,
 		OpLinalgMultiDot,
 	)
@@ -1388,6 +1390,50 @@ var OpLinalgVander = &Op{
 // LinalgVander calls linalg_vander(Tensor x, *, SymInt? N=None) -> Tensor.
 func (v Value) LinalgVander(rest ...any) Value {
 	results := invoke(v.builder, OpLinalgVander, []any{v}, rest)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpVander is vander.
+var OpVander = &Op{
+	Schema: schema.Schema{
+		Name: "vander", Overload: "",
+		Params: []schema.Field{
+			{Name: "x", Type: schema.Type{Base: "Tensor"}},
+			{Name: "N", Type: schema.Type{Base: "SymInt", Optional: true}, Default: "None"},
+			{Name: "increasing", Type: schema.Type{Base: "bool"}, Default: "False"},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil, nil, false},
+	Kind:     Decomposition, Variants: Function,
+}
+
+// Vander calls vander(Tensor x, SymInt? N=None, bool increasing=False) -> Tensor.
+func (v Value) Vander(rest ...any) Value {
+	results := invoke(v.builder, OpVander, []any{v}, rest)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpAdjoint is adjoint.
+var OpAdjoint = &Op{
+	Schema: schema.Schema{
+		Name: "adjoint", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor", Alias: "a"}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor", Alias: "a"}},
+		},
+	},
+	Defaults: []any{nil},
+	Kind:     Decomposition, Variants: Function | Method,
+}
+
+// Adjoint calls adjoint(Tensor(a) self) -> Tensor(a).
+func (v Value) Adjoint() Value {
+	results := invoke(v.builder, OpAdjoint, []any{v}, nil)
 	return ValueArg(v.builder, results[0])
 }
 

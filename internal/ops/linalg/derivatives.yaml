@@ -54,9 +54,8 @@
   self: polarChange(self, grad)
   result: polarChange(selfP, selfT)
 
-# The adjoint of this derivative is the same derivative at the transposed matrix.
 - name: linalg_pinv.atol_rtol_tensor
-  self: pseudoInverseTangent(tr(self), grad, tr(result))
+  self: pseudoInverseBackward(grad, self, result)
   atol: non_differentiable
   rtol: non_differentiable
   result: pseudoInverseTangent(selfP, selfT, result)

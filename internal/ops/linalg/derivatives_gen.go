@@ -338,7 +338,7 @@ func init() {
 					grad := f.Grads[0]
 					result := ops.ValueArg(f.Builder, f.Results[0])
 					self := ops.ValueArg(f.Builder, f.Args[0])
-					r0 := pseudoInverseTangent(tr(self), grad, tr(result))
+					r0 := pseudoInverseBackward(grad, self, result)
 					return []any{r0.Result()}
 				}},
 		},

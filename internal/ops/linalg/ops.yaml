@@ -240,6 +240,13 @@
   decomposition: vandermonde
   variants: linalg
 
+- func: vander(Tensor x, SymInt? N=None, bool increasing=False) -> Tensor
+  decomposition: orderedVandermonde
+  variants: function
+
+- func: adjoint(Tensor(a) self) -> Tensor(a)
+  decomposition: conjugateTranspose
+
 - func: linalg_diagonal(Tensor(a) self, *, int offset=0, int dim1=-2, int dim2=-1) -> Tensor(a)
   decomposition: diagonal
   variants: linalg

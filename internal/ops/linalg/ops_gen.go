@@ -236,6 +236,14 @@ func init() {
 		r0 := vandermonde(ops.ValueArg(b, args[0]), ops.OptionArg[graph.Int](args[1]))
 		return []any{r0.Result()}
 	})
+	ops.OpVander.Implement(func(b ops.Builder, args []any) []any {
+		r0 := orderedVandermonde(ops.ValueArg(b, args[0]), ops.OptionArg[graph.Int](args[1]), ops.Arg[bool](args[2]))
+		return []any{r0.Result()}
+	})
+	ops.OpAdjoint.Implement(func(b ops.Builder, args []any) []any {
+		r0 := conjugateTranspose(ops.ValueArg(b, args[0]))
+		return []any{r0.Result()}
+	})
 	ops.OpLinalgDiagonal.Implement(func(b ops.Builder, args []any) []any {
 		r0 := diagonal(ops.ValueArg(b, args[0]), ops.Arg[int](args[1]), ops.Arg[int](args[2]), ops.Arg[int](args[3]))
 		return []any{r0.Result()}

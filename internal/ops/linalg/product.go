@@ -38,8 +38,27 @@ func vandermonde(x ops.Value, count ops.Option[graph.Int]) ops.Value {
 	x = x.Atleast1d()
 	columns := count.Or(x.Size(-1))
 	require(columns.Gt(graph.N(1)), "N must be greater than 1.")
-	repeated := x.Unsqueeze(-1).Expand(append(slices.Clone(x.Sizes()), columns.Sub(graph.N(1))))
-	return repeated.Cumprod(-1).ConstantPadNd([]int{1, 0}, 1)
+	return powers(x, columns)
+}
+
+func orderedVandermonde(x ops.Value, count ops.Option[graph.Int], increasing bool) ops.Value {
+	require(x.Rank() == 1, "x must be a one-dimensional tensor.")
+	if increasing {
+		return powers(x, count.Or(x.Size(0)))
+	}
+	return powers(x, count.Or(x.Size(0))).Flip(-1)
+}
+
+// powers adds a dimension that holds the first powers of each element, from the zeroth.
+func powers(x ops.Value, count graph.Int) ops.Value {
+	require(count.Ge(graph.N(0)), "N must be non-negative.")
+	repeated := x.Unsqueeze(-1).Expand(append(slices.Clone(x.Sizes()), count))
+	return repeated.Cumprod(-1).ConstantPadNd([]int{1, 0}, 1).Slice(-1, 0, count).Contiguous()
+}
+
+func conjugateTranspose(a ops.Value) ops.Value {
+	require(a.Rank() != 1, "tensor.adjoint() is only supported on matrices or batches of matrices. Got 1-D tensor.")
+	return a.Transpose(-min(a.Rank(), 2), -1).Conj()
 }
 
 func diagonal(a ops.Value, offset, rowDim, columnDim int) ops.Value {

@@ -59,7 +59,17 @@ func pseudoInverseAbove(a, relative ops.Value, hermitian bool) ops.Value {
 
 func pinverse(a ops.Value, relative float64) ops.Value { return a.LinalgPinv(nil, relative) }
 
-// pseudoInverseTangent groups its products so that no square of the longer side is formed.
+// Both derivatives group their products so that no square of the longer side is formed.
+
+func pseudoInverseBackward(grad, a, p ops.Value) ops.Value {
+	if isWide(a) {
+		return tr(pseudoInverseBackward(tr(grad), tr(a), tr(p)))
+	}
+	moved, outside := p.Matmul(tr(grad)), tr(grad).Matmul(p.Matmul(tr(p)))
+	unseen := moved.Sub(moved.Matmul(p.Matmul(a)))
+	return tr(p).Matmul(unseen.Sub(tr(moved))).Add(outside.Sub(a.Matmul(p.Matmul(outside))))
+}
+
 func pseudoInverseTangent(a, tangent, p ops.Value) ops.Value {
 	if isWide(a) {
 		return tr(pseudoInverseTangent(tr(a), tr(tangent), tr(p)))

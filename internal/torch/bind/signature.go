@@ -92,7 +92,7 @@ func (s *signature) first() int {
 // synonyms are the other names that a keyword goes by, most of them NumPy's.
 var synonyms = map[string]string{
 	"axis": "dim", "keepdims": "keepdim", "self": "input", "x": "input", "a": "input", "x1": "input", "x2": "other",
-	"split_size_or_sections": "split_size",
+	"split_size_or_sections": "split_size", "A": "input",
 }
 
 func (s *signature) find(keyword string) int {
