@@ -24,7 +24,7 @@ def _lp_pool(rank: int, average: Callable[..., Tensor], maximum: Callable[..., T
             raise ValueError(f"norm_type must be a non-zero value, but got {norm_type}")
         if abs(norm_type) == torch.inf:
             sign = 1 if norm_type > 0 else -1
-            return maximum(input.abs() * sign, kernel_size, stride, 0, 1, ceil_mode) * sign
+            return maximum(input.abs() * sign, kernel_size, stride, 0, 1, ceil_mode).mul(sign)
         means = average(input.pow(norm_type), kernel_size, stride, 0, ceil_mode)
         # A window of zeros has no gradient, in place of an infinite one.
         means = torch.where(means == 0, 0, means)

@@ -95,7 +95,7 @@ def triplet_margin_with_distance_loss(
     near, far = distance(anchor, positive), distance(anchor, negative)
     if swap:
         far = far.minimum(distance(positive, negative))
-    return _reduced((margin + near - far).clamp_min(0), _reduction.get_enum(reduction))
+    return _reduced((near + margin - far).clamp_min(0), _reduction.get_enum(reduction))
 
 
 def ctc_loss(
