@@ -29,9 +29,10 @@ type contraction struct {
 	weights word
 	// weightBytes is its size, if it fills a block of memory.
 	weightBytes int
-	// ifLasting is the plan for weights that turn out to be the same as last time. Their storage knows that by sighting.
+	// ifLasting is the plan for weights that turn out to be the same as last time.
 	ifLasting func() *contract.Step
-	sighting  string
+	// sighting is the form under which their storage remembers having been used.
+	sighting string
 }
 
 // planContractions starts the action of each contraction. Writing their kernels is most of a first call's work,

@@ -77,7 +77,8 @@ func (a *author) whole(t tensor) tensor {
 func (a *author) indices(t tensor, dim int) tensor {
 	if a.random.IntN(3) == 0 {
 		last := graph.IntScalar(t.Sizes[dim].Sub(graph.N(1)))
-		return a.apply(graph.Sub, a.make(graph.Const, graph.Contiguous(dense.Int64, t.Sizes), last), a.counting(t.Sizes, dim))
+		counting := a.counting(t.Sizes, dim)
+		return a.apply(graph.Sub, a.make(graph.Const, graph.Contiguous(dense.Int64, t.Sizes), last), counting)
 	}
 	sizes := slices.Repeat(graph.Ns(1), t.Rank())
 	sizes[dim] = t.Sizes[dim]

@@ -82,7 +82,8 @@ func TestRecycledStorageIsNextInLine(t *testing.T) {
 	address := addressOf(s.Bytes())
 	a.Recycle(s)
 	a.Recycle(s)
-	if s.Len() != 0 || addressOf(allocate(t, &a, 100_001)) != address || addressOf(allocate(t, &a, 100_001)) == address {
+	next, after := allocate(t, &a, 100_001), allocate(t, &a, 100_001)
+	if s.Len() != 0 || addressOf(next) != address || addressOf(after) == address {
 		t.Error("the block was not handed out exactly once more")
 	}
 }

@@ -43,8 +43,8 @@ func findStable(g *graph.Graph) (stable, derived []bool) {
 	effects := false
 	for id, node := range g.Nodes {
 		changing := slices.ContainsFunc(node.Inputs, func(input *graph.Node) bool { return !stable[input.ID] })
-		stable[id] = owned[id] == nil && !changing && canKeep(node) &&
-			!(effects && (node.Op == graph.Check || node.Op == graph.Gather))
+		held := effects && (node.Op == graph.Check || node.Op == graph.Gather)
+		stable[id] = owned[id] == nil && !changing && !held && canKeep(node)
 		effects = effects || !stable[id] && (node.HasEffect() || node.Op != graph.Input && IsInputMemory(node))
 		derived[id] = stable[id] && (node.Op == graph.Input ||
 			slices.ContainsFunc(node.Inputs, func(input *graph.Node) bool { return derived[input.ID] }))
