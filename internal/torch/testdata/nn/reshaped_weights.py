@@ -87,4 +87,16 @@ results["lstm"] = [padded, lengths, state, lstm.weight_hh_l0_reverse.grad, nn.GR
 with raises(RuntimeError, "sorted"):
     rnn.pack_sequence(sequences)
 
+for shape in ((3, 3), (2, 4), (4, 2)):
+    for method, based in (("matrix_exp", True), ("cayley", True), ("householder", True), ("householder", False)):
+        layer = parametrizations.orthogonal(nn.Linear(*shape), orthogonal_map=method, use_trivialization=based)
+        layer(torch.rand(shape[0])).sum().backward()
+        results[f"{method} {shape} {based}"] = [layer.weight, layer.parametrizations.weight.original.grad]
+
+adaptive, features = nn.AdaptiveLogSoftmaxWithLoss(8, 7, [2, 4], 2.0), torch.rand(4, 8)
+results["adaptive"] = [adaptive(features, torch.tensor([0, 3, 6, 4])), adaptive.log_prob(features[:1])]
+
+state = torch.get_rng_state()
+assert nn.utils.skip_init(nn.Linear, 2, 3).weight.shape == (3, 2) and torch.get_rng_state().equal(state)
+
 compare(__file__, results)
