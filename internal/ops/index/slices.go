@@ -97,7 +97,8 @@ func indexFill(self ops.Value, dim int, index, value ops.Value) ops.Value {
 
 func indexReduce(self ops.Value, dim int, index, source ops.Value, reduce string, withSelf bool) ops.Value {
 	if !slices.Contains([]string{"prod", "mean", "amax", "amin"}, reduce) {
-		diag.Raise(diag.Runtime, "index_reduce(): Expected reduce to be one of prod, mean, amax or amin but got %s.", reduce)
+		diag.Raise(diag.Runtime, "index_reduce(): Expected reduce to be one of prod, mean, amax or amin but got %s.",
+			reduce)
 	}
 	requireVector("index_reduce", index)
 	dim, source = ops.WrapDim(dim, self.Rank()), source.Atleast1d()

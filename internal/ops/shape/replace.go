@@ -36,8 +36,8 @@ func diagonalScatter(t *ops.Tracer, self, source ops.Value, offset, rowDim, colu
 // asStridedScatter counts strides in a row-major copy of self.
 func asStridedScatter(self, source ops.Value, sizes, strides []graph.Int, offset ops.Option[graph.Int]) ops.Value {
 	if !graph.Equal(sizes, source.Sizes()) {
-		diag.Raise(diag.Runtime, "expected src to have a size equal to the slice of self. src size = %s, slice size = %s",
-			source.Shape(), ops.FormatSizes(sizes))
+		diag.Raise(diag.Runtime, "as_strided_scatter(): expected src of size %s, but got %s",
+			ops.FormatSizes(sizes), source.Shape())
 	}
 	places := ops.Arange(self.Builder(), self.Numel()).AsStrided(sizes, strides, offset)
 	return self.Flatten().IndexCopy(0, places.Flatten(), source.Flatten().Cast(self.DType())).View(self.Sizes())

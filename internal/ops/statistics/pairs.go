@@ -15,8 +15,7 @@ func require(holds bool, format string, args ...any) {
 }
 
 func covariance(self ops.Value, correction int, frequencies, importances ops.Value) ops.Value {
-	require(self.Rank() <= 2, "cov(): expected input to have two or fewer dimensions but got an input with %d dimensions",
-		self.Rank())
+	require(self.Rank() <= 2, "cov(): expected input to have two or fewer dimensions but got %d", self.Rank())
 	require(self.DType() != dense.Bool, "cov(): bool dtype is not supported for input")
 	x := self.Atleast2d().Cast(ops.FloatType(self.Builder(), self.DType()))
 	weights := x.Real().NewOnes(x.Size(1))
@@ -64,7 +63,7 @@ func correlation(self ops.Value) ops.Value {
 const fewPoints = 25
 
 func distances(first, second ops.Value, p float64, mode string) ops.Value {
-	require(first.Rank() >= 2 && second.Rank() >= 2, "cdist only supports at least 2D tensors, X1 got: %dD, X2 got: %dD",
+	require(first.Rank() >= 2 && second.Rank() >= 2, "cdist only supports at least 2D tensors, got %dD and %dD",
 		first.Rank(), second.Rank())
 	require(first.Size(-1).Eq(second.Size(-1)), "X1 and X2 must have the same number of columns. X1: %d X2: %d",
 		first.Size(-1).Hint(), second.Size(-1).Hint())
