@@ -56,7 +56,7 @@ const highestDegree = 1 << 20
 func (p polynomial) lower(t *ops.Tracer, x, degree ops.Value) ops.Value {
 	asked := t.Cast(degree, dense.Float64)
 	t.Check(asked, asked.Gt(highestDegree).LogicalNot(), diag.Runtime,
-		"the degree of a polynomial may be at most %d, but got {}", highestDegree)
+		"the degree of a polynomial may be at most %d", highestDegree)
 	return binary("polynomial", p.at)(t, x, degree)
 }
 
