@@ -16,6 +16,9 @@ import (
 
 type commandLine struct {
 	Run     runCommand     `cmd:"" help:"Run a Python program, as the python command does."`
+	Explain explainCommand `cmd:"" help:"Run a program, and list its graphs, graph breaks and recompiles."`
+	Profile profileCommand `cmd:"" help:"The same, with the time of each kernel."`
+	Config  configCommand  `cmd:"" help:"Print the settings of torch._dynamo.config."`
 	Version versionCommand `cmd:"" help:"Print the version, and the instruction set in use."`
 }
 
@@ -37,6 +40,7 @@ func execute(args []string) int {
 		args = []string{"run"}
 	}
 	args, line.Run.programArgs = splitProgramArgs(args)
+	line.Explain.programArgs, line.Profile.programArgs = line.Run.programArgs, line.Run.programArgs
 	command, err := parser.Parse(args)
 	if err == nil {
 		err = command.Run()

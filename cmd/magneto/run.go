@@ -23,16 +23,19 @@ type runCommand struct {
 	Unbuffered bool     `short:"u" help:"Write output at once, also to a pipe or a file."`
 	Venv       string   `placeholder:"DIR" help:"Import packages from this virtual environment, not from the active one."`
 	CUDAAsCPU  bool     `name:"cuda-as-cpu" help:"Put on the CPU what the program sends to a GPU."`
+	Compile    bool     `help:"Compile each outermost call of a module, as torch.compile would."`
 	CPUProfile string   `name:"cpuprofile" env:"MAGNETO_CPUPROFILE" hidden:"" help:"Write a Go CPU profile here."`
 	File       string   `arg:"" optional:"" help:"The program, or - to read it from standard input. Without one, a prompt starts."`
 	Args       []string `arg:"" optional:"" help:"The program's own arguments."`
 
 	programArgs []string
+	// prelude is Python that runs before the program.
+	prelude []string
 }
 
 // splitProgramArgs cuts a run command after the program that it names. What follows is never a flag of ours.
 func splitProgramArgs(args []string) (own, program []string) {
-	for i := 1; args[0] == "run" && i < len(args); i++ {
+	for i := 1; slices.Contains([]string{"run", "explain", "profile"}, args[0]) && i < len(args); i++ {
 		switch arg := args[i]; {
 		case slices.Contains([]string{"-c", "--code", "-m", "--module"}, arg) && i+1 < len(args):
 			flag := "--code="
@@ -125,10 +128,10 @@ func (c *runCommand) Run() error {
 			return err
 		}
 	}
-	var failure error
-	if program.run == nil {
+	failure := c.prepare(interrupts.Context(), interpreter)
+	if failure == nil && program.run == nil {
 		failure = interact(interpreter, out, interrupts)
-	} else {
+	} else if failure == nil {
 		failure = program.run(interpreter, interrupts.Context())
 	}
 	status := interpreter.Exit(interrupts.Context(), failure)
@@ -136,6 +139,16 @@ func (c *runCommand) Run() error {
 		return fmt.Errorf("writing the output: %w", err)
 	}
 	return exitStatus(status)
+}
+
+func (c *runCommand) prepare(ctx context.Context, interpreter *python.Interpreter) error {
+	if c.Compile {
+		c.prelude = append(c.prelude, callInto("_auto", "install()"))
+	}
+	if len(c.prelude) == 0 {
+		return nil
+	}
+	return interpreter.RunCode(ctx, strings.Join(c.prelude, "\n"))
 }
 
 func searchPath() (directories []string) {

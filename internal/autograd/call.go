@@ -37,6 +37,10 @@ type Runner interface {
 	GradModes() *Modes
 	// Record gives a runner, in the starting modes, whose calls go to a tracer.
 	Record(tracer *ops.Tracer) Runner
+	// Calls counts the outermost calls of a runner that Record gave.
+	Calls() int
+	// Time tells a profile, if there is one, of a compiled graph's run.
+	Time(name string, operators int) (observer backend.Observer, end func())
 	// Compile throws if it fails.
 	Compile(g *graph.Graph) *backend.Program
 }

@@ -202,7 +202,9 @@ func (c *compiled) Backward(p *Pass, _ *Node, grads []ops.Value, _ []bool) []ops
 		inputs = append(inputs, seedInput(grad, v.seeds[i].Eval(c.symbols)))
 	}
 
-	results, made := v.run(inputs, c.symbols)
+	observer, end := p.Runner.Time(c.node.Name, v.operators)
+	defer end()
+	results, made := v.run(inputs, c.symbols, observer)
 	c.recycler = p.Runner.Defaults().Allocator
 	inSaved := func(r *stageResult) bool { return r != nil && r.place < len(c.edits) }
 	c.lent = c.lent || slices.ContainsFunc(v.results, inSaved)

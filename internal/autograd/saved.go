@@ -9,10 +9,9 @@ import (
 
 // SavedHooks let users decide how saved tensors are stored, or recompute them. Failures are thrown.
 type SavedHooks struct {
+	// Pack may give a tensor, which is then saved in place of t and never unpacked.
 	Pack   func(r Runner, t *ops.Tensor) any
 	Unpack func(r Runner, packed any) *ops.Tensor
-	// Outer is what was in force before these.
-	Outer *SavedHooks
 }
 
 // Saved is a tensor that is kept for a backward pass.
@@ -39,6 +38,10 @@ func Save(r Runner, t *ops.Tensor) *Saved {
 		modes.NoGrad, modes.SavedHooks = true, nil
 		saved.packed = saved.hooks.Pack(r, t)
 		snapshot.Storage, snapshot.Base = nil, nil
+		if data, ok := saved.packed.(*ops.Tensor); ok {
+			snapshot.Layout, snapshot.Storage = data.Layout, data.Storage
+			*saved = Saved{tensor: &snapshot, edits: data.Storage.Edits}
+		}
 	}
 	return saved
 }

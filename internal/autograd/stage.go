@@ -51,10 +51,10 @@ func compileStage(r Runner, tracer *ops.Tracer, supplied int, results []*ops.Ten
 }
 
 // run gives the results, and the storage that it made.
-func (s *stage) run(inputs []backend.Input, symbols []int) ([]*ops.Tensor, []*dense.Storage) {
+func (s *stage) run(inputs []backend.Input, symbols []int, observer backend.Observer) ([]*ops.Tensor, []*dense.Storage) {
 	inputs = slices.Concat(inputs, s.constants)
 	outputs := make([]*dense.Storage, s.outputs)
-	if err := s.program.Run(inputs, symbols, outputs); err != nil {
+	if err := s.program.RunObserved(inputs, symbols, outputs, observer); err != nil {
 		diag.Throw(err)
 	}
 
@@ -81,8 +81,9 @@ type variant struct {
 	// seeds are the layouts in which it takes the roots' gradients.
 	seeds []graph.Layout
 	// saving lists the steps whose saved tensors it uses up.
-	saving []int
-	guards []graph.Guard
+	saving    []int
+	operators int
+	guards    []graph.Guard
 }
 
 func (v *variant) serves(symbols []int) bool {
@@ -124,7 +125,9 @@ func (j *Joint) trace(r Runner, v *variant, seeded []bool) {
 	}
 
 	supplied := len(tracer.Inputs)
-	grads := gradientsAt(r.Record(tracer), roots, seeds, copied.inputs, Options{})
+	recorder := r.Record(tracer)
+	grads := gradientsAt(recorder, roots, seeds, copied.inputs, Options{})
+	v.operators = recorder.Calls()
 	for i, grad := range grads {
 		// In its tensor's own strides, a gradient can become that tensor's grad with no copy.
 		if grad != nil && !grad.Same(j.inputs[i]) {
@@ -143,6 +146,6 @@ func (j *Joint) restoreValues(r Runner, inputs []backend.Input, symbols []int) [
 		tracer, values := j.begin(r.Defaults(), symbols)
 		j.restorer, j.restored = compileStage(r, tracer, len(tracer.Inputs), values), symbols
 	}
-	values, _ := j.restorer.run(inputs, nil)
+	values, _ := j.restorer.run(inputs, nil, nil)
 	return values
 }

@@ -108,7 +108,11 @@ func (l *lifter) visit(edge Edge) error {
 		if saved == nil {
 			continue
 		}
-		if saved.hooks != nil || saved.tensor == nil || saved.isStale() {
+		if saved.tensor == nil {
+			s.formula.rule = spentRule(f.rule)
+			break
+		}
+		if saved.hooks != nil || saved.isStale() {
 			return errors.New("a tensor that is saved for backward is hooked, or was written to")
 		}
 		s.kept[layout] = kept{len(l.values), l.link(peek(saved.tensor).edge)}

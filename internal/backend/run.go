@@ -22,6 +22,7 @@ type frame struct {
 	allocator *dense.Allocator
 	pool      *parallel.Pool
 	symbols   []int
+	observer  Observer
 	// memory and bases are indexed alike, and held keeps the addresses valid.
 	memory []Input
 	bases  []uint64
@@ -50,8 +51,13 @@ func newFrame() *frame {
 
 // Run fills outputs with new storage and touches the inputs that it updates. Many goroutines may call it at once.
 func (p *Program) Run(inputs []Input, symbols []int, outputs []*dense.Storage) error {
+	return p.RunObserved(inputs, symbols, outputs, nil)
+}
+
+// RunObserved is Run with an observer, which may be nil.
+func (p *Program) RunObserved(inputs []Input, symbols []int, outputs []*dense.Storage, observer Observer) error {
 	f := p.machine.frames.Get().(*frame)
-	f.symbols = append(f.symbols[:0], symbols...)
+	f.symbols, f.observer = append(f.symbols[:0], symbols...), observer
 
 	b, err := p.attempt(f, inputs, outputs)
 	if err != nil && b != nil {
@@ -63,7 +69,7 @@ func (p *Program) Run(inputs []Input, symbols []int, outputs []*dense.Storage) e
 
 	clear(f.memory)
 	clear(f.held)
-	f.shared = nil
+	f.shared, f.observer = nil, nil
 	if f.arena.Len() > largeArena {
 		p.machine.largeArenas.Put(f.arena)
 		f.arena = f.smallArena
@@ -84,7 +90,13 @@ func (p *Program) attempt(f *frame, inputs []Input, outputs []*dense.Storage) (b
 	}
 	begun = b
 	for f.done = 0; f.done < len(b.actions) && err == nil; f.done++ {
+		if f.observer == nil {
+			err = b.actions[f.done].run(f)
+			continue
+		}
+		end := f.observer(p.describe(f.done, f))
 		err = b.actions[f.done].run(f)
+		end()
 	}
 	return begun, err
 }

@@ -37,8 +37,11 @@ func newAuthor(r *recorder) *author {
 func (a *author) write(result value) *recipe {
 	a.recipe.result = a.place(result)
 	for _, s := range a.written {
-		a.addEffect(s)
+		if !a.settings.SkipEffects || !s.isEffect() {
+			a.addEffect(s)
+		}
 	}
+	a.addDeferredCalls()
 	a.linkViews()
 	if slices.ContainsFunc(a.iterated, func(table value) bool { return a.gapped[table] }) {
 		a.obstacle = "a loop leaves the graph while it goes over a set or dict that the graph changed"
@@ -119,6 +122,9 @@ func (a *author) rebuild(v value, into register) {
 	defer a.quiet.Leave()
 	if isTensor {
 		a.rebuildTensor(tensor, into)
+		if grad := gradOf(a.t, tensor); grad != object.None {
+			a.addWrite(setItems, into, contents{[]any{GradKey}, []value{grad}})
+		}
 	} else {
 		a.recipe.blanks = append(a.recipe.blanks, blankRecipe{into, blanks(a.quiet, v)})
 		a.addFill(v, into)

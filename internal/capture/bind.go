@@ -231,6 +231,9 @@ func (r *recorder) keyStep(container, key value) string {
 	if frame, ok := container.(*vm.Frame); ok {
 		return "." + frame.Code().Locals[key.(object.Int)].Name
 	}
+	if key == value(GradKey) {
+		return ".grad"
+	}
 	switch key := key.(type) {
 	case *object.Str:
 		return "['" + key.String() + "']"

@@ -3,6 +3,7 @@ package capture
 import (
 	"errors"
 
+	"github.com/magneto/magneto/internal/autograd"
 	"github.com/magneto/magneto/internal/diag"
 	"github.com/magneto/magneto/internal/dispatch"
 	"github.com/magneto/magneto/internal/graph"
@@ -39,8 +40,9 @@ func recorderOf(t *thread) *recorder {
 
 // Speculate lists a function of tensors with the given layouts, and adds to the recording only the guards on what
 // it reads. The graph breaks if the function has an effect. The error is the exception that the function raised.
+// With higher, the tensors require grad.
 func Speculate(
-	t *thread, what string, params []graph.Layout, body func(params []*ops.Tensor) []*ops.Tensor,
+	t *thread, what string, params []graph.Layout, higher bool, body func(params []*ops.Tensor) []*ops.Tensor,
 ) (*dispatch.Block, error) {
 	r := recorderOf(t)
 	context, modes := r.context, r.context.Modes
@@ -54,8 +56,10 @@ func Speculate(
 		inputs := make([]*ops.Tensor, len(params))
 		for i, layout := range params {
 			inputs[i] = ops.EmptyStrided(r.tracer, layout.Sizes, layout.Strides, layout.DType).Tensor()
+			_ = autograd.SetRequiresGrad(inputs[i], higher) // gradients are floats
 		}
 		lister = context.NewLister(inputs...)
+		lister.Higher = higher
 		lister.OnWrite = func() { r.Break(what + " has a side effect on a tensor") }
 		context.List(lister, func() { err = diag.Try(func() { lister.Finish(body(inputs)) }) })
 	})
@@ -64,7 +68,7 @@ func Speculate(
 		diag.Throw(object.ErrAbandoned)
 	case err != nil:
 		return nil, err
-	case lister.Inexact || lister.Untaped:
+	case lister.Inexact || lister.Untaped || lister.Passes:
 		r.Break(what + " uses a transform, which cannot be listed as operators")
 	}
 

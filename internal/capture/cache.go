@@ -67,6 +67,7 @@ type cache struct {
 	points     map[uint64]*point    // by a hash of the whole stack; guards make a collision harmless
 	cuts       map[vm.Position]bool // the innermost position of each of those
 	seed       maphash.Seed
+	recompiles int
 	generation int
 }
 
@@ -92,6 +93,7 @@ type point struct {
 	segments  []*segment // the most recently used first
 	attempts  int        // recordings, whether or not they gave a segment
 	exhausted bool
+	rehearsed bool
 	history   history
 }
 

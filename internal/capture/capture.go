@@ -38,36 +38,6 @@ type Options struct {
 	Host Host
 }
 
-// Settings are read anew for each recording.
-type Settings struct {
-	RecompileLimit   int
-	AutomaticDynamic bool
-}
-
-// Host gives capture its settings and hears what it does. An error that it returns ends the call.
-type Host interface {
-	Settings(t *thread) (Settings, error)
-	Notify(t *thread, event Event) error
-}
-
-// EventKind names what happened.
-type EventKind string
-
-// The kinds of event.
-const (
-	Compiled     EventKind = "compiled"    // a segment with tensor operators was made
-	Broke        EventKind = "graph_break" // a segment ends before the call does, or cannot be replayed
-	Recompiling  EventKind = "recompile"   // the guards of all earlier segments failed
-	LimitReached EventKind = "limit"       // and there may be no more of them
-)
-
-// Event is something that capture did.
-type Event struct {
-	Kind   EventKind
-	Reason string
-	Stack  []vm.Location // of a break
-}
-
 // Function is a compiled callable.
 type Function struct {
 	Callable value
@@ -84,8 +54,14 @@ func (f *Function) Call(t *thread, args object.Args) (value, error) {
 		return object.CallArgs(t, f.Callable, args)
 	}
 	c := call{t: t, function: f, cache: cache, args: args, execution: vm.NewExecution(t)}
+	modes := pytensor.ModesOf(t)
+	modes.Compiled++
+	defer func() { modes.Compiled-- }()
 	return c.run()
 }
+
+// IsInside reports whether a thread is in a call of a compiled function, be it recording or interpreting.
+func IsInside(t *thread) bool { return pytensor.ModesOf(t).Compiled > 0 }
 
 // call is one run of a compiled callable.
 type call struct {

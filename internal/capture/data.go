@@ -3,10 +3,7 @@ package capture
 import (
 	"slices"
 
-	"github.com/magneto/magneto/internal/dense"
-	"github.com/magneto/magneto/internal/diag"
 	"github.com/magneto/magneto/internal/graph"
-	"github.com/magneto/magneto/internal/ops"
 	"github.com/magneto/magneto/internal/pytensor"
 	"github.com/magneto/magneto/internal/python/object"
 )
@@ -44,7 +41,7 @@ func (r *recorder) beforeBranch() {
 	condition, asserted := r.call.execution.Condition()
 	switch condition := condition.(type) {
 	case *pytensor.Tensor:
-		if asserted && r.assume(condition) {
+		if asserted && r.settings.CheckAssertions && r.assume(condition) {
 			r.call.execution.AssumeTrue()
 		}
 	case *object.Traced:
@@ -67,7 +64,8 @@ func (r *recorder) assume(condition *pytensor.Tensor) bool {
 	if condition.Type() != pytensor.Class(r.t) || !x.Numel().Is(1) {
 		return false
 	}
-	truth := r.tracer.Cast(ops.Bind(r.tracer, x), dense.Bool)
-	r.tracer.Check(truth, truth, diag.Assertion, "an assertion failed")
+	if !r.settings.SkipAssertions {
+		r.context.Assert(x)
+	}
 	return true
 }

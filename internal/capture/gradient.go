@@ -20,11 +20,12 @@ type gradientState uint8
 const (
 	requiresGrad gradientState = 1 << iota
 	unwatched
-	// The rest decide whether a write is allowed, so they are only noted of a tensor that is written.
+	// The rest decide whether a write or a backward pass is allowed, so they are only noted of a tensor that has one.
 	written
 	computed
 	view
 	viewOfComputed
+	hookedLeaf
 )
 
 func (s gradientState) when(condition bool) gradientState {
@@ -34,11 +35,14 @@ func (s gradientState) when(condition bool) gradientState {
 	return 0
 }
 
+func (s gradientState) has(flag gradientState) bool { return s&flag != 0 }
+
 func gradientStateOf(x *ops.Tensor, isWritten bool) gradientState {
 	state := requiresGrad.when(autograd.RequiresGrad(x)) | unwatched.when(x.Unwatched)
 	if isWritten {
 		state |= written | computed.when(autograd.GradFn(x) != nil) | view.when(x.Base != nil) |
-			viewOfComputed.when(x.Base != nil && autograd.GradFn(x.Base) != nil)
+			viewOfComputed.when(x.Base != nil && autograd.GradFn(x.Base) != nil) |
+			hookedLeaf.when(autograd.GradFn(x) == nil && autograd.IsHooked(x))
 	}
 	return state
 }

@@ -21,12 +21,14 @@ type guards struct {
 	symbols *graph.Symbols
 	numbers []int // the symbols' values in this call
 
-	distinct   []*source // no two of these may be one object
-	rebound    []*source // those of them that have changed since that was last checked
-	scratch    contents
-	transient  []*source // arguments and a frame's values, which the cache must not keep alive
-	failed     *source   // with failedStep, what failed last
-	failedStep string
+	distinct  []*source // no two of these may be one object
+	rebound   []*source // those of them that have changed since that was last checked
+	scratch   contents
+	transient []*source // arguments and a frame's values, which the cache must not keep alive
+	// What failed last: a source, and perhaps one of its expectations on the value found.
+	failed *source
+	unmet  expectation
+	found  value
 }
 
 // source is a place that a segment reaches from its roots, and what it relies on there.
@@ -82,7 +84,7 @@ func (s *source) path() string {
 }
 
 func (g *guards) hold(t *thread, roots []value) bool {
-	g.failed, g.failedStep = nil, ""
+	g.failed, g.unmet.step = nil, ""
 	if len(roots) != len(g.roots) {
 		return false
 	}
@@ -112,7 +114,7 @@ func (g *guards) meets(e expectation, found value) bool {
 		return true
 	}
 	if s == nil || found == nil {
-		g.failedStep = e.step
+		g.unmet, g.found = e, found
 		return false
 	}
 	if s.value != found || s.symbol != 0 {
@@ -188,12 +190,14 @@ func (g *guards) partsHold(s *source) bool {
 	return true
 }
 
-// itemOf returns one entry of a dict, list or frame, or nil.
+// itemOf returns one entry of a dict, list or frame, or nil; or a tensor's grad.
 func itemOf(t *thread, container, key value) value {
 	switch container := container.(type) {
 	case *object.Dict:
 		item, _ := container.Get(t, key) // a plain key hashes, and a failed comparison finds nothing
 		return item
+	case *pytensor.Tensor:
+		return gradOf(t, container)
 	case *object.List:
 		return container.At(t, int(key.(object.Int)))
 	}
@@ -242,21 +246,11 @@ func (g *guards) stillDistinct() bool {
 
 // release forgets the values that belong to one call.
 func (g *guards) release() {
+	g.found = nil
 	for _, s := range g.transient {
 		s.value, s.header, s.dirty = nil, &unchanging, true
 		if s.layout != nil {
 			s.layout.tensor, s.layout.settled = nil, nil
 		}
 	}
-}
-
-// complaint says which guard failed last.
-func (g *guards) complaint() string {
-	switch {
-	case g.failed != nil:
-		return g.failed.path() + g.failedStep + " changed"
-	case g.failedStep != "":
-		return g.failedStep + " changed"
-	}
-	return "the arguments, or a condition on sizes and numbers, changed"
 }

@@ -25,10 +25,13 @@ type keyWrite struct {
 func (r *recorder) Observe(v object.Mutable, access object.Access, key value) {
 	s := r.sourceOf(v)
 	if tensor, ok := v.(*pytensor.Tensor); ok {
-		if access >= object.WriteAll {
+		if access == object.WriteAll {
 			r.Break("a change to the metadata of a tensor from outside the graph")
 		}
-		r.readLayout(s, tensor)
+		r.refuseUntraceable(tensor)
+		if r.readLayout(s, tensor); key != nil {
+			r.observeGrad(s, access)
+		}
 		return
 	}
 	if !isCompound(v) {
@@ -182,6 +185,8 @@ func setItem(t *thread, container, key, item value) {
 	case *object.List:
 		items := *container.Edit(t)
 		items[(int(key.(object.Int))+len(items))%len(items)] = item
+	case *pytensor.Tensor:
+		setGrad(container, item)
 	case *vm.Frame:
 		container.SetLocal(t, int(key.(object.Int)), item)
 	}

@@ -140,9 +140,21 @@ func (g generalizer) changes(place int) bool {
 	return g.history.child(fmt.Sprint(place)).changes(measure(&g.concrete, place).Hint()) && g.shapes != Static
 }
 
+// wants reports whether a size that has no mark should be symbolic.
+func (g generalizer) wants(dim int) bool {
+	source, changes := g.guard.source, g.changes(dim)
+	switch {
+	case !changes && g.shapes != Dynamic:
+		return false
+	case isParameter(g.quiet, source.value):
+		return !g.settings.StaticParameters
+	}
+	return changes || !source.notes.stable || !g.settings.StaticState
+}
+
 func (g generalizer) size(dim int) graph.Int {
 	size := g.concrete.Sizes[dim]
-	wanted := g.changes(dim) || g.shapes == Dynamic && !g.guard.source.notes.stable || g.marked(dim, markedDynamic)
+	wanted := g.wants(dim) || g.marked(dim, markedDynamic)
 	// Empty and broadcast dimensions take other paths through most operators.
 	if !wanted || size.Hint() < 2 || g.marked(dim, markedStatic) {
 		return size

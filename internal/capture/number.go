@@ -23,9 +23,12 @@ func (r *recorder) varies(number value, at route) bool {
 	observed := any(number)
 	switch n := number.(type) {
 	case object.Float:
+		if r.settings.SpecializeFloats && !at.fromData {
+			return false
+		}
 		observed = math.Float64bits(float64(n))
 	case object.Int:
-		if !isSmall(int(n)) {
+		if !isSmall(int(n)) || r.settings.SpecializeInts && !at.fromData {
 			return false
 		}
 		if r.shapes == Dynamic && at.parent == nil {
@@ -58,7 +61,10 @@ func (r *recorder) traced(number graph.Scalar) value {
 }
 
 // Force implements object.Tracer.
-func (*recorder) Force(v *object.Traced) { v.Expr.(graph.Scalar).Float() }
+func (r *recorder) Force(v *object.Traced) {
+	defer r.noteDecisions(len(r.guards.symbols.Guards))
+	v.Expr.(graph.Scalar).Float()
+}
 
 // operands returns two real numbers, traced or not, as scalars.
 func operands(a, b value) (x, y graph.Scalar, ok bool) {
@@ -117,6 +123,7 @@ func (r *recorder) Compare(op object.CompareOp, a, b value) value {
 	case !integral(x, y):
 		return r.derive(x, y, func(t *thread, a, b value) (value, error) { return object.Compare(t, op, a, b) })
 	}
+	defer r.noteDecisions(len(r.guards.symbols.Guards))
 	compare := [...]func(a, b graph.Int) bool{
 		object.Lt: graph.Int.Lt, object.Le: graph.Int.Le, object.Gt: graph.Int.Gt, object.Ge: graph.Int.Ge,
 		object.Eq: graph.Int.Eq, object.Ne: func(a, b graph.Int) bool { return !a.Eq(b) },

@@ -74,6 +74,7 @@ type replay struct {
 	tensors   []*ops.Tensor
 	edited    []*dense.Storage
 	run       *autograd.Run
+	operands  Operands
 }
 
 // gather copies what the guards found.

@@ -1,9 +1,8 @@
 package capture
 
 import (
-	"errors"
+	"cmp"
 	"fmt"
-	"slices"
 
 	"github.com/magneto/magneto/internal/autograd"
 	"github.com/magneto/magneto/internal/dense"
@@ -32,6 +31,8 @@ type recorder struct {
 	tapeStart autograd.Mark
 	history   *history
 	shapes    Shapes
+	settings  *Settings
+	lister    *dispatch.Lister
 	// endsAtIterators ends the segment where it would advance a loop that began earlier. Otherwise the
 	// loop's position would be guarded, and each round would need a segment of its own.
 	endsAtIterators bool
@@ -45,6 +46,9 @@ type recorder struct {
 	preserved  map[*source]bool
 	identified map[value]bool
 	undoSteps  []func()
+	places     []vm.Location // by the graph's origins, from 1
+	decisions  []graph.Guard // the guards that Python code has added, and no operator
+	deferred   []deferredCall
 
 	fromData  map[graph.Scalar]bool
 	decidedAt int // the step that follows the last comparison of such a number
@@ -63,11 +67,11 @@ type stop struct {
 	data     bool // the next instruction gives a number or size from a tensor's data
 }
 
-func newRecorder(c *call, at *point, shapes Shapes) *recorder {
+func newRecorder(c *compilation) *recorder {
 	context := pytensor.ModesOf(c.t).Context
 	r := &recorder{
-		t: c.t, quiet: c.t.Aside(), call: c, context: context,
-		tracer: ops.NewTracer(context.Defaults()), tapeStart: autograd.Now(), history: &at.history, shapes: shapes,
+		t: c.t, quiet: c.t.Aside(), call: c.call, context: context, settings: &c.Settings,
+		tracer: ops.NewTracer(context.Defaults()), tapeStart: autograd.Now(), history: &c.at.history, shapes: c.shapes(),
 		endsAtIterators: c.execution.Top() != nil,
 
 		guards:  &guards{symbols: graph.NewSymbols()},
@@ -75,7 +79,7 @@ func newRecorder(c *call, at *point, shapes Shapes) *recorder {
 		preserved: map[*source]bool{}, identified: map[value]bool{},
 		bases: map[*ops.Tensor]*layoutGuard{}, fromData: map[graph.Scalar]bool{}, decidedAt: -1,
 	}
-	r.tracer.Graph.Symbols = r.guards.symbols
+	r.tracer.Graph.Symbols, r.lister = r.guards.symbols, r.newLister()
 	return r
 }
 
@@ -125,7 +129,7 @@ func (r *recorder) record(roots []value, limit int) (s *segment, err error) {
 	var o outcome
 	err = diag.Try(func() {
 		r.begin(roots, top)
-		o = r.run(limit)
+		r.context.List(r.lister, func() { o = r.run(limit) })
 	})
 	switch {
 	case r.stopped != nil:
@@ -156,7 +160,7 @@ func (r *recorder) rootName(i int, top *vm.Frame) string {
 	position := i - subjectRoot - 1
 	switch {
 	case i < subjectRoot:
-		return [...]string{"the thread's modes", "the default dtype"}[i]
+		return [...]string{"the thread's modes", "the default dtype or a compiler setting"}[i]
 	case top != nil:
 		return "<" + top.Code().Name + ">"
 	case i == subjectRoot:
@@ -164,12 +168,23 @@ func (r *recorder) rootName(i int, top *vm.Frame) string {
 	case position >= len(args.Positional()):
 		return args.Names[position-len(args.Positional())]
 	}
-	return fmt.Sprintf("args[%d]", position)
+	return cmp.Or(parameterName(r.call.function.Callable, position), fmt.Sprintf("args[%d]", position))
+}
+
+// parameterName gives the name of a plain function's positional parameter, or "".
+func parameterName(callable value, position int) string {
+	if function, ok := callable.(*object.Function); ok {
+		if code, ok := function.Code.(*vm.Code); ok && position < code.ArgCount {
+			return code.Locals[position].Name
+		}
+	}
+	return ""
 }
 
 func (r *recorder) run(limit int) (o outcome) {
 	for ; r.steps != limit; r.steps++ {
 		r.beforeBranch()
+		r.beforeCall()
 		o.result, o.done, o.err = r.call.execution.Step()
 		if o.done || r.stopped != nil {
 			break
@@ -179,104 +194,4 @@ func (r *recorder) run(limit int) (o outcome) {
 		}
 	}
 	return o
-}
-
-// compile makes the segment for a call that none serves. It returns nil if there will be none.
-func (c *call) compile(at *point, roots []value) (*segment, error) {
-	if at.exhausted {
-		return nil, nil
-	}
-	host, shapes := c.function.Host, c.function.Shapes
-	settings, err := host.Settings(c.t)
-	if err != nil {
-		return nil, err
-	}
-	if shapes == DynamicOnChange && !settings.AutomaticDynamic {
-		shapes = Static
-	}
-	if shapes == Static && c.sawData {
-		shapes = DynamicOnChange
-	}
-	if admitted, err := c.admit(at, settings.RecompileLimit); !admitted {
-		return nil, err
-	}
-	// An import during the first recording may have changed what that recording read.
-	for range 2 {
-		s, err := c.recordSegment(at, roots, shapes)
-		if err != nil {
-			return nil, err
-		}
-		if s.guards.hold(c.t, roots) {
-			return c.adopt(at, s, roots)
-		}
-	}
-	at.attempts++
-	return nil, nil
-}
-
-// admit tells the host of a recompilation, and reports whether it may go ahead.
-func (c *call) admit(at *point, limit int) (bool, error) {
-	event := Event{Kind: Recompiling, Reason: "what the function reads never stays the same"}
-	if len(at.segments) > 0 {
-		event.Reason = at.segments[0].guards.complaint()
-	}
-	if at.attempts >= limit {
-		event.Kind = LimitReached
-	} else if at.attempts == 0 {
-		return true, nil
-	}
-	if err := c.function.Host.Notify(c.t, event); err != nil {
-		return false, err
-	}
-	at.exhausted = event.Kind == LimitReached
-	return !at.exhausted, nil
-}
-
-// recordSegment records up to the next break. Since a break comes in the middle of an instruction,
-// finding one means recording again, to stop just before it.
-func (c *call) recordSegment(at *point, roots []value, shapes Shapes) (*segment, error) {
-	var ending *stop
-	for limit := toTheEnd; ; {
-		r := newRecorder(c, at, shapes)
-		s, err := r.record(roots, limit)
-		if c.t.Context.Err() != nil {
-			return nil, c.t.Poll()
-		}
-		if err != nil {
-			return nil, err
-		}
-		if s != nil {
-			s.ending = ending
-			return s, nil
-		}
-		if limit == 0 {
-			return nil, errors.New("cannot compile this call: " + r.stopped.reason)
-		}
-		limit, ending = r.steps, r.stopped
-	}
-}
-
-// adopt compiles a segment's graph, tells the host, and puts the segment in the cache.
-func (c *call) adopt(at *point, s *segment, roots []value) (*segment, error) {
-	var events []Event
-	if s.ending != nil && !s.ending.silent && s.steps != toTheEnd {
-		events = append(events, Event{Kind: Broke, Reason: s.ending.reason, Stack: s.ending.stack})
-	}
-	if s.obstacle != "" {
-		events = append(events, Event{Kind: Broke, Reason: s.obstacle})
-	}
-	if s.graph != nil {
-		events = append(events, Event{Kind: Compiled})
-	}
-	for _, event := range events {
-		if err := c.function.Host.Notify(c.t, event); err != nil {
-			return nil, err
-		}
-	}
-	if err := s.compile(pytensor.ModesOf(c.t).Context.Machine); err != nil {
-		return nil, err
-	}
-	at.segments = slices.Insert(at.segments, 0, s)
-	at.attempts++
-	return at.find(c.t, roots, c.args.Names), nil // the host ran Python, which may have changed anything
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/magneto/magneto/internal/backend"
 	"github.com/magneto/magneto/internal/dense"
+	"github.com/magneto/magneto/internal/dispatch"
 	"github.com/magneto/magneto/internal/graph"
 	"github.com/magneto/magneto/internal/pytensor"
 	"github.com/magneto/magneto/internal/python/vm"
@@ -21,9 +22,16 @@ type segment struct {
 	// Without a recipe, the interpreter runs those steps. An obstacle is a reason that users hear of.
 	recipe   *recipe
 	obstacle string
+	// What the host hears of, besides.
+	effects     []string
+	specialized string
+	name        string
+	operators   int
+	places      []vm.Location
 
 	graph    *graph.Graph // until it is compiled
 	program  *backend.Program
+	listed   *listed // runs in place of a program
 	inputs   []input
 	outputs  int
 	backward backward
@@ -52,8 +60,12 @@ func (r *recorder) finish(o outcome, resumed bool) *segment {
 		author := newAuthor(r)
 		recipe := author.write(o.result)
 		if s.obstacle = author.obstacle; s.obstacle == "" && r.finishGraph(s, author) {
-			s.recipe = recipe
+			s.recipe, s.effects = recipe, r.effectPaths()
+			r.finishListing(s, author.tensors)
 		}
+	}
+	if r.settings.StrictMarks {
+		s.specialized = r.specializedMark()
 	}
 	r.seal()
 	return s
@@ -153,14 +165,6 @@ func (r *recorder) seal() {
 	g.numbers = slices.Clone(g.symbols.Hints)
 }
 
-func (s *segment) compile(machine *backend.Machine) (err error) {
-	if s.graph != nil {
-		s.program, err = machine.Compile(s.graph, backend.Options{Transactional: true})
-		s.graph = nil
-	}
-	return err
-}
-
 // run replays a segment whose guards have just held. If it reports false, nothing has happened.
 func (s *segment) run(c *call) (o outcome, replayed bool) {
 	if s.recipe == nil {
@@ -169,12 +173,14 @@ func (s *segment) run(c *call) (o outcome, replayed bool) {
 	}
 	r := s.gather(c.t)
 	defer s.recycle(r)
-	if s.program != nil && s.runProgram(r) != nil {
+	ran, err := s.compute(r)
+	if !ran {
 		return o, false
 	}
-	s.recipe.makeTensors(r)
-	s.backward.finish(r)
-	result, err := s.recipe.apply(r)
+	var result value
+	if err == nil {
+		result, err = s.recipe.apply(r)
+	}
 	switch {
 	case err != nil:
 		c.execution.Install(nil) // its frames are half written
@@ -186,6 +192,22 @@ func (s *segment) run(c *call) (o outcome, replayed bool) {
 		c.execution.Install(nil)
 	}
 	return outcome{result: result, done: true}, true
+}
+
+// compute makes the segment's tensors, or reports false if an operator failed and all was undone.
+func (s *segment) compute(r *replay) (ran bool, err error) {
+	if profile := pytensor.ModesOf(r.t).Context.Profile; profile != nil && s.name != "" {
+		defer profile.Begin(dispatch.Span{Kind: dispatch.GraphSpan, Name: s.name, Operators: s.operators})()
+	}
+	if s.listed != nil {
+		return s.listed.run(r, s.recipe.tensors)
+	}
+	if s.program != nil && s.runProgram(r) != nil {
+		return false, nil
+	}
+	s.recipe.makeTensors(r)
+	s.backward.finish(r)
+	return true, nil
 }
 
 // gather copies all that a run needs from the guards, which another thread may use while the program runs.
@@ -202,6 +224,9 @@ func (s *segment) gather(t *thread) *replay {
 			r.inputs[i] = backend.Input{Storage: in.tensor.tensor.Storage, Origin: in.origin.Eval(r.numbers)}
 		}
 	}
+	if s.listed != nil {
+		r.operands = s.listed.operands(r.numbers)
+	}
 	s.recipe.gather(r)
 	s.backward.gather(r, s.guards.tensors)
 	s.guards.release()
@@ -214,7 +239,7 @@ func (s *segment) recycle(r *replay) {
 	clear(r.outputs)
 	r.registers, r.values, r.borrowed = emptied(r.registers), emptied(r.values), emptied(r.borrowed)
 	r.tensors, r.edited = emptied(r.tensors), emptied(r.edited)
-	r.t, r.run, s.spare = nil, nil, r
+	r.t, r.run, r.operands, s.spare = nil, nil, Operands{}, r
 }
 
 func emptied[T any](items []T) []T {
@@ -223,9 +248,15 @@ func emptied[T any](items []T) []T {
 }
 
 func (s *segment) runProgram(r *replay) (err error) {
-	if s.draws {
-		return s.program.Run(r.inputs, r.numbers, r.outputs)
+	var observer backend.Observer
+	if profile := pytensor.ModesOf(r.t).Context.Profile; profile != nil {
+		observer = profile.Observer(s.placeOf)
 	}
-	r.t.Unlocked(func() { err = s.program.Run(r.inputs, r.numbers, r.outputs) })
+	if s.draws {
+		return s.program.RunObserved(r.inputs, r.numbers, r.outputs, observer)
+	}
+	r.t.Unlocked(func() { err = s.program.RunObserved(r.inputs, r.numbers, r.outputs, observer) })
 	return err
 }
+
+func (s *segment) placeOf(origin int) any { return s.places[origin-1] }

@@ -27,7 +27,7 @@ var operatorsMade atomic.Int64
 
 // newOperator makes an operator that is not in the table. It takes lists of tensors and then scalars, and gives a list.
 func newOperator(name string, kind ops.Kind, lists, scalars int) *ops.Op {
-	list := schema.Type{Base: schema.Tensor, List: true}
+	list := schema.Type{Base: schema.Tensor, List: true, Holes: true}
 	// The index keeps its plans apart from those of all other operators.
 	op := &ops.Op{Kind: kind, Index: -int(operatorsMade.Add(1))}
 	op.Name, op.Results = name, []schema.Field{{Type: list}}
@@ -138,7 +138,9 @@ func (o opaque) transposed(count int) opaque {
 		}
 		return grads
 	}
-	layouts := func(_ *ops.Tracer, operands []*ops.Tensor) []graph.Layout { return mapEach(operands[:count], denseLayout) }
+	layouts := func(_ *ops.Tracer, operands []*ops.Tensor) []graph.Layout {
+		return mapEach(operands[:count], denseLayout)
+	}
 	return opaque{name: o.name + "_backward", run: run, layouts: layouts}
 }
 

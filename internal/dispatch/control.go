@@ -3,7 +3,10 @@ package dispatch
 import (
 	"cmp"
 	"slices"
+	"sync"
 
+	"github.com/magneto/magneto/internal/dense"
+	"github.com/magneto/magneto/internal/diag"
 	"github.com/magneto/magneto/internal/graph"
 	"github.com/magneto/magneto/internal/ops"
 )
@@ -29,6 +32,21 @@ func isTrue(c *Context, predicate *ops.Tensor) bool {
 	view := ops.Bind(c, predicate).Any().Data()
 	return view.Int(view.Offset) != 0
 }
+
+// Assert fails, when it runs, unless a tensor of one element is true.
+func (c *Context) Assert(condition *ops.Tensor) { c.Call(assertion(), []any{[]*ops.Tensor{condition}}) }
+
+var assertion = sync.OnceValue(func() *ops.Op {
+	op := newOperator("_assert_async", ops.Lowering, 1, 0)
+	op.Results = nil
+	op.Implement(func(b ops.Builder, args []any) []any {
+		tracer := b.(*ops.Tracer)
+		truth := tracer.Cast(ops.ValuesArg(b, args[0])[0], dense.Bool)
+		tracer.Check(truth, truth, diag.Assertion, "an assertion failed")
+		return nil
+	})
+	return op
+})
 
 // Cond runs one of two blocks, which have no parameters and whose outputs are Alike.
 func (c *Context) Cond(predicate *ops.Tensor, yes, no *Block) []*ops.Tensor {

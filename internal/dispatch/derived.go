@@ -3,6 +3,7 @@ package dispatch
 import (
 	"slices"
 
+	"github.com/magneto/magneto/internal/autograd"
 	"github.com/magneto/magneto/internal/diag"
 	"github.com/magneto/magneto/internal/graph"
 	"github.com/magneto/magneto/internal/ops"
@@ -92,4 +93,19 @@ func (d UserDerivative) refusal() func(*ops.Frame) []any {
 			"once_differentiable or calls a custom function: wrap its use in torch.compiler.disable", name)
 		return nil
 	}
+}
+
+// Gradients is autograd.Gradients as one call in a listing. Its own calls read what decompositions have saved,
+// which a listing does not hold, so a replay makes the pass again on its own tape.
+func (c *Context) Gradients(roots, seeds, inputs []*ops.Tensor, options autograd.Options) []*ops.Tensor {
+	if c.Recording == nil || c.Lister.Listing == nil || !c.Taping() || !slices.ContainsFunc(roots, autograd.RequiresGrad) {
+		return autograd.Gradients(c, roots, seeds, inputs, options)
+	}
+	op := newOperator("autograd_grad", ops.Decomposition, 3, 0)
+	op.Implement(func(b ops.Builder, args []any) []any {
+		lists := mapEach(args, ops.Arg[[]*ops.Tensor])
+		return []any{autograd.Gradients(b.(*Context), lists[0], lists[1], lists[2], options)}
+	})
+	c.Lister.Passes = true
+	return c.Call(op, []any{roots, seeds, inputs})[0].([]*ops.Tensor)
 }

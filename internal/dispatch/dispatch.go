@@ -80,7 +80,7 @@ func (c *Context) GradModes() *autograd.Modes { return &c.Modes.Modes }
 
 // Record implements autograd.Runner.
 func (c *Context) Record(tracer *ops.Tracer) autograd.Runner {
-	return &Context{Engine: c.Engine, Recording: tracer, Owner: c.Owner}
+	return &Context{Engine: c.Engine, Recording: tracer, Owner: c.Owner, Lister: &Lister{}}
 }
 
 // Compile implements autograd.Runner.

@@ -18,6 +18,11 @@ type Lister struct {
 	// Inexact is set if a replay could give other values, and Untaped if it could give other gradients.
 	Inexact, Untaped bool
 
+	// Passes is set if a call is a backward pass, which a replay can only make with gradients enabled.
+	Passes bool
+	// Higher is set while a backward is listed for the sake of a higher derivative.
+	Higher bool
+
 	// Where, if set, says where the program is.
 	Where func() any
 	// OnWrite, if set, comes before a write to memory that the listing did not make.
@@ -90,13 +95,16 @@ func (l *Lister) call(c *Context, op *ops.Op, args []any) []any {
 		}
 	}
 
-	listed := ops.MapTensors(args, l.use)
+	step := Step{Op: op, Args: ops.MapTensors(args, l.use)}
+	if l.Where != nil {
+		step.Origin = l.Where()
+	}
 	results := c.Call(op, args)
 	for x := range ops.Tensors(args) {
 		l.noteEdge(x)
 		l.noteEdge(x.Base)
 	}
-	l.add(Step{Op: op, Args: listed}, results)
+	l.add(step, results)
 	return results
 }
 
@@ -119,9 +127,7 @@ func (l *Lister) add(step Step, results []any) {
 		}
 		return l.enter(x).standIn
 	})
-	if step.Modes = l.modes.ofStep(); l.Where != nil {
-		step.Origin = l.Where()
-	}
+	step.Modes = l.modes.ofStep()
 	l.Listing.Steps = append(l.Listing.Steps, step)
 }
 
@@ -151,7 +157,8 @@ func (l *Lister) use(x *ops.Tensor) *ops.Tensor {
 	case edge == e.edge:
 	case edge.Node == nil:
 		l.add(Step{Op: ops.OpDetach, Args: []any{e.standIn}}, []any{x})
-	case edge.Node.Leaf() != nil:
+	case edge.Node.IsWatch() && e.edge.Node != nil:
+	case edge.Node.IsWatch() || edge.Node.Leaf() != nil:
 		l.add(Step{Kind: RequireGrad, Args: []any{e.standIn}}, []any{x})
 	case x.Base == nil: // a view's edge follows its base's
 		l.Untaped = true
@@ -161,9 +168,6 @@ func (l *Lister) use(x *ops.Tensor) *ops.Tensor {
 
 // derive finds a place for a tensor that no call gave: it is an alias of one that is known, or else an input.
 func (l *Lister) derive(x *ops.Tensor) *entry {
-	if !x.Storage.Pending() {
-		return l.addInput(x)
-	}
 	for _, twin := range slices.Backward(l.sharers[x.Storage]) {
 		if !twin.standIn.Same(x.Layout) {
 			continue
@@ -171,6 +175,9 @@ func (l *Lister) derive(x *ops.Tensor) *entry {
 		if twin.edge.Node != nil && twin.edge == autograd.EdgeOf(x) {
 			l.entries[x] = twin
 			return twin
+		}
+		if !x.Storage.Pending() {
+			continue // memory from outside may lie elsewhere in the next call
 		}
 		step := Step{Op: ops.OpDetach, Args: []any{twin.standIn}}
 		if x.Unwatched {
@@ -180,6 +187,6 @@ func (l *Lister) derive(x *ops.Tensor) *entry {
 		l.entries[x].edge = autograd.Edge{}
 		return l.entries[x]
 	}
-	l.Inexact = l.Inexact || l.made[x.Storage]
+	l.Inexact = l.Inexact || l.made[x.Storage] && x.Storage.Pending()
 	return l.addInput(x)
 }

@@ -3,6 +3,7 @@ package dispatch
 import (
 	"time"
 
+	"github.com/magneto/magneto/internal/backend"
 	"github.com/magneto/magneto/internal/graph"
 	"github.com/magneto/magneto/internal/ops"
 )
@@ -30,13 +31,20 @@ type Span struct {
 	// Operators is the number of outermost calls that it stands for.
 	Operators int
 	Inputs    []graph.Layout
+	// Origins are what the profile's Where gave, or the places that a kernel was made from.
+	Origins []any
+	// Flops and Bytes are the arithmetic of a kernel's products and the memory that it reads and writes.
+	Flops, Bytes int
 }
 
 // Profile times what one thread does.
 type Profile struct {
-	// Spans are in the order in which they began.
-	Spans []Span
+	// Where, if set, says where the program is.
+	Where func() any
+	// Kernels asks for a span for each step of a graph.
+	Kernels bool
 
+	spans []Span
 	began time.Time
 	depth int
 }
@@ -49,11 +57,45 @@ func (p *Profile) Begin(span Span) (end func()) {
 	if p == nil {
 		return func() {}
 	}
-	at := len(p.Spans)
-	span.Depth, span.Start = p.depth, time.Since(p.began)
-	span.End = span.Start
-	p.Spans, p.depth = append(p.Spans, span), p.depth+1
-	return func() { p.Spans[at].End, p.depth = time.Since(p.began), p.depth-1 }
+	if p.Where != nil && span.Kind != KernelSpan {
+		span.Origins = []any{p.Where()}
+	}
+	at := len(p.spans)
+	span.Depth, span.Start, span.End = p.depth, time.Since(p.began), unfinished
+	p.spans, p.depth = append(p.spans, span), p.depth+1
+	return func() { p.spans[at].End, p.depth = time.Since(p.began), p.depth-1 }
+}
+
+// Observer gives what times the kernels of one run, or nil if that is not wanted.
+func (p *Profile) Observer(placeOf func(origin int) any) backend.Observer {
+	if p == nil || !p.Kernels {
+		return nil
+	}
+	return func(k backend.Kernel) func() {
+		return p.Begin(Span{
+			Kind: KernelSpan, Name: k.Name, Origins: mapEach(k.Origins, placeOf), Flops: k.Flops, Bytes: k.Bytes,
+		})
+	}
+}
+
+// Time implements autograd.Runner.
+func (c *Context) Time(name string, operators int) (observer backend.Observer, end func()) {
+	return c.Profile.Observer(nil), c.Profile.Begin(Span{Kind: GraphSpan, Name: name, Operators: operators})
+}
+
+// Calls implements autograd.Runner.
+func (c *Context) Calls() int { return c.Lister.Calls }
+
+const unfinished = -1
+
+// Finish ends the spans that are open, and gives all in the order in which they began.
+func (p *Profile) Finish() []Span {
+	for i := range p.spans {
+		if p.spans[i].End == unfinished {
+			p.spans[i].End = time.Since(p.began)
+		}
+	}
+	return p.spans
 }
 
 func layoutsIn(args []any) (layouts []graph.Layout) {

@@ -15,6 +15,8 @@ type Node struct {
 	Attr any
 	// Layout is dense and starts at 0, except for a View, where it addresses the memory of Inputs[0].
 	Layout
+	// Origin is the graph's when the node was added.
+	Origin int
 }
 
 // Update says what an input's memory holds once the graph has run.
@@ -34,11 +36,13 @@ type Graph struct {
 	Updates []Update
 	// Symbols is nil when every size and scalar is a constant.
 	Symbols *Symbols
+	// Origin numbers the place in a user's program that new nodes come from, or is 0.
+	Origin int
 }
 
 // Add appends a node.
 func (g *Graph) Add(op Op, layout Layout, attr any, inputs ...*Node) *Node {
-	node := &Node{ID: len(g.Nodes), Op: op, Inputs: inputs, Attr: attr, Layout: layout}
+	node := &Node{ID: len(g.Nodes), Op: op, Inputs: inputs, Attr: attr, Layout: layout, Origin: g.Origin}
 	g.Nodes = append(g.Nodes, node)
 	return node
 }

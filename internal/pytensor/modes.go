@@ -15,13 +15,23 @@ type Settings struct {
 	object.Header
 	engine *dispatch.Engine
 	class  *object.Type
+	// compiler spells out the settings that change what is compiled.
+	compiler string
 }
 
 // Type implements object.Value.
 func (*Settings) Type() *object.Type { return settingsType }
 
 // Fields implements object.Stateful.
-func (s *Settings) Fields() []any { return []any{&s.engine.DefaultDType} }
+func (s *Settings) Fields() []any { return []any{&s.engine.DefaultDType, &s.compiler} }
+
+// SetCompilerKey keeps graphs from serving calls that are made under another key.
+func SetCompilerKey(t *object.Thread, key string) {
+	if settings := ModesOf(t).settings; settings.compiler != key || t.Recorder != nil {
+		t.Write(settings)
+		settings.compiler = key
+	}
+}
 
 // Attach gives a runtime its engine, which the caller closes. It must come before any tensor is made.
 func Attach(t *object.Thread, engine *dispatch.Engine) { object.State[Settings](t).engine = engine }
@@ -43,6 +53,11 @@ type Modes struct {
 	Overrides Overrides
 	// FunctionModes is the stack of TorchFunctionModes. It is replaced, never changed in place.
 	FunctionModes []object.Value
+	// SavedHooks is the stack of hooks on saved tensors, each a pack and then an unpack function. It too is replaced.
+	SavedHooks []object.Value
+
+	// Compiled counts the calls of compiled functions that are under way. It is no mode, and no recorder sees it.
+	Compiled int
 
 	settings *Settings
 }
@@ -51,7 +66,9 @@ type Modes struct {
 func (*Modes) Type() *object.Type { return modesType }
 
 // Fields implements object.Stateful.
-func (m *Modes) Fields() []any { return []any{&m.Context.Modes, &m.Overrides, &m.FunctionModes} }
+func (m *Modes) Fields() []any {
+	return []any{&m.Context.Modes, &m.Overrides, &m.FunctionModes, &m.SavedHooks}
+}
 
 // Settings gives the state of the thread's runtime.
 func (m *Modes) Settings() *Settings { return m.settings }

@@ -4,7 +4,6 @@ import (
 	"github.com/magneto/magneto/internal/capture"
 	"github.com/magneto/magneto/internal/pytensor"
 	"github.com/magneto/magneto/internal/python/object"
-	"github.com/magneto/magneto/internal/python/vm"
 )
 
 var compiledType = object.NewType("torch._C.CompiledFunction", object.ObjectType).WithDict().Final()
@@ -15,37 +14,17 @@ type compiledFunction struct {
 	capture.Function
 }
 
-// dynamo is capture's host: the Python module that holds the settings, counters and error classes.
-type dynamo struct {
-	module    object.Value
-	fullGraph bool
-}
-
-func (d dynamo) Settings(t *object.Thread) (settings capture.Settings, err error) {
-	result, err := object.CallMethod(t, d.module, "settings")
-	if tuple, ok := result.(*object.Tuple); ok {
-		err = object.Args{Values: tuple.Items}.Unpack(t, "settings(recompile_limit, automatic_dynamic_shapes)",
-			&settings.RecompileLimit, &settings.AutomaticDynamic)
-	}
-	return settings, err
-}
-
-func (d dynamo) Notify(t *object.Thread, event capture.Event) error {
-	stack := object.TupleOf(event.Stack, func(at vm.Location) object.Value {
-		return object.NewTuple(object.NewStr(at.File), object.Int(at.Line), object.NewStr(at.Function))
-	})
-	_, err := object.CallMethod(t, d.module, "on_"+string(event.Kind),
-		object.NewStr(event.Reason), stack, object.Bool(d.fullGraph))
-	return err
-}
-
 func newCompiledFunction(t *object.Thread, args object.Args) object.Value {
 	var (
 		host    dynamo
 		dynamic object.Value
 	)
 	made := &compiledFunction{Object: object.NewObject(t, compiledType)}
-	unpack(t, args, "_compile(function, host, fullgraph, dynamic)", &made.Callable, &host.module, &host.fullGraph, &dynamic)
+	unpack(t, args, "_compile(function, host, backend, fullgraph, dynamic)",
+		&made.Callable, &host.module, &host.function, &host.fullGraph, &dynamic)
+	if name, ok := host.function.(*object.Str); ok {
+		host.name, host.function = name.String(), nil
+	}
 	made.Options = capture.Options{FullGraph: host.fullGraph, Host: host}
 	if dynamic != object.None {
 		made.Shapes = capture.Static
@@ -89,7 +68,9 @@ func init() {
 		},
 	})
 	addDirect(internals, map[string]pytensor.Body{
-		"_is_compiling": func(t *object.Thread, _ object.Args) object.Value { return object.Bool(t.Recorder != nil) },
+		"_is_compiling":       func(t *object.Thread, _ object.Args) object.Value { return object.Bool(t.Recorder != nil) },
+		"_is_inside_compiled": func(t *object.Thread, _ object.Args) object.Value { return object.Bool(capture.IsInside(t)) },
+		"_is_fullgraph":       func(t *object.Thread, _ object.Args) object.Value { return object.Bool(capture.IsFullGraph(t)) },
 		// _call_uncompiled(reason, function, ...) breaks the graph, and runs the whole function eagerly.
 		"_call_uncompiled": func(t *object.Thread, args object.Args) object.Value {
 			var reason string

@@ -75,7 +75,7 @@ func (f *fuser) add(fresh *group) {
 		host := fresh.current()
 		movable := earlier.neededOnlyBy(host)
 		if (i == 0 || movable) && merge(earlier.Step, host.Step) {
-			host.into = earlier
+			host.into, earlier.Origins = earlier, append(earlier.Origins, host.Origins...)
 			earlier.needers = append(earlier.needers, host.needers...)
 			if i > 0 {
 				earlier.place = host.place

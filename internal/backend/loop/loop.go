@@ -57,6 +57,8 @@ type Step struct {
 	Guarded bool
 	// Undo puts back what the step overwrote, should a later one fail.
 	Undo *Step
+	// Origins are those of the nodes that it computes, perhaps repeated.
+	Origins []int
 }
 
 // Program is a list of steps to run in order.

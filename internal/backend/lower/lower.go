@@ -39,7 +39,9 @@ func Graph(g *graph.Graph, options Options) *loop.Program {
 	}
 	for _, node := range g.Nodes {
 		if l.fates[node.ID].stored {
+			first := len(l.program.Steps)
 			l.fates[node.ID].buffer = l.lower(node)
+			l.noteOrigins(node, first)
 		}
 	}
 	for index, node := range g.Outputs {

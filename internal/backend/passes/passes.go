@@ -64,6 +64,7 @@ func rewriteAll(g *graph.Graph, options Options) *rewriter {
 	}
 	for _, node := range g.Nodes {
 		if r.uses[node.ID] > 0 {
+			r.graph.Origin = node.Origin
 			r.values[node.ID] = r.rewrite(node)
 		}
 	}

@@ -14,6 +14,19 @@ import (
 	"github.com/magneto/magneto/internal/torch/meta"
 )
 
+// Argument gives the Python value for an operator's argument that is no tensor, and holds no symbol.
+func Argument(t *object.Thread, value any) object.Value {
+	switch value := value.(type) {
+	case string:
+		return object.NewStr(value)
+	case ops.MemoryFormat:
+		return meta.Format(value)
+	case *dense.Generator:
+		return meta.Generator(value)
+	}
+	return result(t, value)
+}
+
 // results gives what an operator returned as one Python value.
 func results(t *object.Thread, op *ops.Op, values []any) object.Value {
 	switch len(values) {

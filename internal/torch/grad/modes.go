@@ -1,6 +1,8 @@
 package grad
 
 import (
+	"slices"
+
 	"github.com/magneto/magneto/internal/autograd"
 	"github.com/magneto/magneto/internal/diag"
 	"github.com/magneto/magneto/internal/ops"
@@ -29,30 +31,44 @@ func pushSavedHooks(t *object.Thread, args object.Args) object.Value {
 	var pack, unpack object.Value
 	pytensor.Check(args.Unpack(t, "push_saved(pack, unpack)", &pack, &unpack))
 
-	modes := editModes(t)
-	modes.SavedHooks = &autograd.SavedHooks{
-		Outer: modes.SavedHooks,
-		Pack: func(r autograd.Runner, tensor *ops.Tensor) any {
-			return pytensor.Must(object.Call(threadOf(r), pack, pytensor.Wrap(threadOf(r), tensor)))
-		},
-		Unpack: func(r autograd.Runner, packed any) *ops.Tensor {
-			result := pytensor.Must(object.Call(threadOf(r), unpack, packed.(object.Value)))
-			tensor := tensorOrNil(threadOf(r), result)
-			if tensor == nil {
-				diag.Raise(diag.Type, "Output of saved tensor unpack_hook expected to be a Tensor but got result of type %s",
-					object.TypeName(result))
-			}
-			return tensor
-		},
-	}
+	modes := pytensor.EditModes(t)
+	modes.SavedHooks, modes.Context.SavedHooks = append(slices.Clip(modes.SavedHooks), pack, unpack), savedHooks
 	return object.None
 }
 
 func popSavedHooks(t *object.Thread, _ object.Args) object.Value {
-	if modes := editModes(t); modes.SavedHooks != nil {
-		modes.SavedHooks = modes.SavedHooks.Outer
+	modes := pytensor.EditModes(t)
+	if modes.SavedHooks = modes.SavedHooks[:max(len(modes.SavedHooks)-2, 0)]; len(modes.SavedHooks) == 0 {
+		modes.Context.SavedHooks = nil
 	}
 	return object.None
+}
+
+// savedHooks calls the innermost hooks of a thread. Those stay Python values, which capture can rebuild.
+var savedHooks = &autograd.SavedHooks{
+	Pack: func(r autograd.Runner, tensor *ops.Tensor) any {
+		t := threadOf(r)
+		stack := pytensor.ModesOf(t).SavedHooks
+		stored := packed{stack[len(stack)-1], pytensor.Must(object.Call(t, stack[len(stack)-2], pytensor.Wrap(t, tensor)))}
+		if t.Recorder != nil {
+			return unpackAhead(t, stored)
+		}
+		return stored
+	},
+	Unpack: func(r autograd.Runner, stored any) *ops.Tensor { return stored.(packed).unpack(threadOf(r)) },
+}
+
+// packed is what a pack hook gave, with the hook that reads it.
+type packed struct{ hook, value object.Value }
+
+func (p packed) unpack(t *object.Thread) *ops.Tensor {
+	result := pytensor.Must(object.Call(t, p.hook, p.value))
+	tensor := tensorOrNil(t, result)
+	if tensor == nil {
+		diag.Raise(diag.Type, "Output of saved tensor unpack_hook expected to be a Tensor but got result of type %s",
+			object.TypeName(result))
+	}
+	return tensor
 }
 
 // tracker calls a Python function that formats the stack.

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/magneto/magneto/internal/autograd"
+	"github.com/magneto/magneto/internal/capture"
 	"github.com/magneto/magneto/internal/diag"
 	"github.com/magneto/magneto/internal/dispatch"
 	"github.com/magneto/magneto/internal/ops"
@@ -19,13 +20,13 @@ var Module = &object.ModuleDef{Name: "torch._C._autograd", Members: object.Membe
 	"SavedTensor": savedType,
 
 	// These break a captured graph, since they leave state that a compiled call would not.
-	"attach":      native(attach),
 	"add_hook":    native(addHook),
-	"push_saved":  native(pushSavedHooks),
-	"pop_saved":   native(popSavedHooks),
 	"set_anomaly": native(setAnomaly),
 	"set_tangent": native(setTangent),
 
+	"attach":           native(attach).Pure(),
+	"push_saved":       native(pushSavedHooks).Pure(),
+	"pop_saved":        native(popSavedHooks).Pure(),
 	"run_backward":     native(runBackward).Pure(),
 	"anomaly":          native(anomalyEnabled).Pure(),
 	"enter_level":      native(enterLevel).Pure(),
@@ -95,15 +96,18 @@ func runBackward(t *object.Thread, args object.Args) object.Value {
 	pytensor.Check(args.Unpack(t, "run_backward(roots, seeds, inputs, retain_graph, create_graph, accumulate)",
 		&roots, &seeds, &inputs, &options.RetainGraph, &options.CreateGraph, &accumulate))
 
-	if accumulate || t.Recorder != nil && slices.ContainsFunc(pytensor.Must(object.Collect(t, inputs)), isOld(t)) {
-		t.Break("a backward pass to tensors from outside the graph")
+	context, from, weights, to := pytensor.Context(t), tensorsOf(t, roots), tensorsOf(t, seeds), tensorsOf(t, inputs)
+	switch {
+	case accumulate && t.Recorder != nil:
+		capture.RecordBackward(t, from, weights, to, options)
+	case accumulate:
+		autograd.Backward(context, from, weights, to, options)
+	default:
+		if t.Recorder != nil && slices.ContainsFunc(pytensor.Must(object.Collect(t, inputs)), isOld(t)) {
+			capture.AdmitPass(t, from)
+		}
+		return wrapTensors(t, context.Gradients(from, weights, to, options))
 	}
-	context := pytensor.Context(t)
-	if !accumulate {
-		return wrapTensors(t,
-			autograd.Gradients(context, tensorsOf(t, roots), tensorsOf(t, seeds), tensorsOf(t, inputs), options))
-	}
-	autograd.Backward(context, tensorsOf(t, roots), tensorsOf(t, seeds), tensorsOf(t, inputs), options)
 	return object.None
 }
 

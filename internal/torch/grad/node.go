@@ -21,7 +21,7 @@ func init() {
 	nodeType.Define(object.Members{
 		"__new__": object.Constructor(func(t *object.Thread, class *object.Type, _ object.Args) (object.Value, error) {
 			return &node{Object: object.NewObject(t, class)}, nil
-		}),
+		}).Pure(),
 		"next_functions": object.Getter(func(t *object.Thread, n *node) (result object.Value, err error) {
 			defer diag.Catch(&err)
 			return object.TupleOf(n.attached().Next, func(edge autograd.Edge) *object.Tuple {
@@ -36,6 +36,9 @@ func init() {
 		}),
 	})
 }
+
+// Fields implements object.Stateful.
+func (n *node) Fields() []any { return []any{&n.node} }
 
 func (n *node) attached() *autograd.Node {
 	if n.node == nil {
@@ -89,11 +92,15 @@ type custom struct {
 
 func (c *custom) Backward(pass *autograd.Pass, n *autograd.Node, grads []ops.Value, _ []bool) []ops.Value {
 	t := threadOf(pass.Runner)
-	if pytensor.Must(object.Truth(t, pytensor.Must(object.GetAttr(t, c.context, "materialize_grads")))) {
+	if materializes(t, c.context) {
 		grads = pass.Materialize(n, grads)
 	}
 	result := pytensor.Must(object.CallMethod(t, c.context, "_backward", wrapGrads(t, grads)))
 	return unwrapGrads(t, "function "+n.Name, result, len(n.Next))
+}
+
+func materializes(t *object.Thread, context *node) bool {
+	return pytensor.Must(object.Truth(t, pytensor.Must(object.GetAttr(t, context, "materialize_grads"))))
 }
 
 func (c *custom) Release() {
@@ -115,7 +122,11 @@ func attach(t *object.Thread, args object.Args) object.Value {
 		Name: context.Type().Name, Function: function, Inputs: tensorsOf(t, inputs), Outputs: tensorsOf(t, outputs),
 		Dirty: tensorsOf(t, dirty), NonDifferentiable: tensorsOf(t, constant),
 	}
+	if t.Recorder != nil {
+		return object.NewTuple(wrapTensors(t, attachCaptured(t, context, call)), object.NewTuple())
+	}
 	inner, results := call.Attach(runner)
+	t.Write(context)
 	context.node, inner.Owner = inner, context
 
 	handles := object.TupleOf(tensorsOf(t, toSave), func(tensor *ops.Tensor) object.Value {

@@ -2,29 +2,21 @@ package grad
 
 import (
 	"github.com/magneto/magneto/internal/autograd"
+	"github.com/magneto/magneto/internal/capture"
 	"github.com/magneto/magneto/internal/diag"
 	"github.com/magneto/magneto/internal/ops"
 	"github.com/magneto/magneto/internal/pytensor"
 	"github.com/magneto/magneto/internal/python/object"
 )
 
-// Reading these breaks a captured graph, since the tape of a compiled call is not the recorded one.
+// Reading the first group breaks a captured graph, since the tape of a compiled call is not the recorded one.
 func init() {
 	pytensor.BaseType.Define(object.Members{
-		"grad": object.Accessor(reading(func(t *object.Thread, x *ops.Tensor) object.Value {
-			return pytensor.Wrap(t, autograd.Grad(x))
-		}), setGrad),
-		"grad_fn": object.Getter(reading(func(t *object.Thread, x *ops.Tensor) object.Value {
-			return wrapNode(t, autograd.GradFn(x))
-		})),
 		"_base": object.Getter(reading(func(t *object.Thread, x *ops.Tensor) object.Value {
 			return pytensor.Wrap(t, x.Base)
 		})),
 		"_edge_node": object.Getter(reading(func(t *object.Thread, x *ops.Tensor) object.Value {
 			return wrapNode(t, autograd.EdgeOf(x).Node)
-		})),
-		"is_leaf": object.Getter(reading(func(_ *object.Thread, x *ops.Tensor) object.Value {
-			return object.Bool(autograd.GradFn(x) == nil)
 		})),
 		"retains_grad": object.Getter(reading(func(_ *object.Thread, x *ops.Tensor) object.Value {
 			return object.Bool(autograd.RetainsGrad(x))
@@ -35,7 +27,6 @@ func init() {
 		"_version": object.Getter(reading(func(_ *object.Thread, x *ops.Tensor) object.Value {
 			return object.Int(x.Storage.Edits)
 		})),
-		"backward":                           forwarded("_tensor_backward"),
 		"register_hook":                      forwarded("_register_hook"),
 		"register_post_accumulate_grad_hook": forwarded("_register_accumulated_hook"),
 		"retain_grad": object.Method0(func(t *object.Thread, x *pytensor.Tensor) (object.Value, error) {
@@ -45,6 +36,28 @@ func init() {
 			return x, autograd.DetachInPlace(x.Write(t))
 		}),
 	})
+	pytensor.BaseType.Define(object.Pure(object.Members{
+		"grad":    object.Accessor(getGrad, setGrad),
+		"grad_fn": object.Getter(gradFn), "is_leaf": object.Getter(isLeaf),
+	}))
+}
+
+func isLeaf(t *object.Thread, x *pytensor.Tensor) (object.Value, error) {
+	capture.GuardLeafness(t, x)
+	return object.Bool(autograd.GradFn(x.Peek()) == nil), nil
+}
+
+func gradFn(t *object.Thread, x *pytensor.Tensor) (result object.Value, err error) {
+	defer diag.Catch(&err)
+	if capture.GuardLeafness(t, x); autograd.GradFn(x.Peek()) != nil {
+		t.Break("read of Tensor.grad_fn")
+	}
+	return wrapNode(t, autograd.GradFn(x.Peek())), nil
+}
+
+func getGrad(t *object.Thread, x *pytensor.Tensor) (object.Value, error) {
+	t.Report(x, object.ReadKey, capture.GradKey)
+	return pytensor.Wrap(t, autograd.Grad(x.Peek())), nil
 }
 
 func reading(
@@ -62,6 +75,7 @@ func setGrad(t *object.Thread, x *pytensor.Tensor, value object.Value) error {
 		return object.TypeError.Errorf(
 			"assigned grad expected to be a Tensor or None but got grad of type %s", object.TypeName(value))
 	}
+	t.Report(x, object.WriteKey, capture.GradKey)
 	return autograd.SetGrad(x.Read(t), grad)
 }
 

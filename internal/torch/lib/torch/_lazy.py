@@ -6,6 +6,7 @@ _HOMES = {
     "torch._checks": "_assert _assert_async _check _check_index _check_is_size _check_type _check_value _check_with",
     "torch._constants": "__version__ e inf nan newaxis pi",
     "torch._contractions": "einsum tensordot",
+    "torch._control_flow": "cond while_loop",
     "torch._distinct": "unique unique_consecutive",
     "torch._functional": "broadcast_shapes lu typename",
     "torch._legacy": (
@@ -27,6 +28,7 @@ _HOMES = {
     "torch.func": "vmap",
     "torch.random": "get_rng_state initial_seed manual_seed seed set_rng_state",
     "torch.serialization": "load save",
+    "torch.sparse": "sparse_bsc_tensor sparse_bsr_tensor sparse_coo_tensor sparse_csc_tensor sparse_csr_tensor",
     "torch.storage": (
         "BFloat16Storage BoolStorage ByteStorage CharStorage ComplexDoubleStorage ComplexFloatStorage DoubleStorage "
         "FloatStorage HalfStorage IntStorage LongStorage ShortStorage TypedStorage"

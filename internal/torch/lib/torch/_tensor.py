@@ -30,6 +30,19 @@ class Tensor(TensorBase):
         __gt__: Any
         __ge__: Any
 
+    def backward(
+        self, gradient: Any = None, retain_graph: bool | None = None, create_graph: bool = False, inputs: Any = None
+    ) -> None:
+        """Adds the gradients of this tensor to the `grad` of the leaves, or of `inputs` only."""
+        from torch.autograd import backward
+
+        backward(self, gradient, retain_graph, create_graph, inputs)
+
+    def to_sparse(self, *args: Any, **kwargs: Any) -> Any:
+        raise NotImplementedError("Tensor.to_sparse is not available: Magneto has no sparse tensors")
+
+    to_sparse_coo = to_sparse_csr = to_sparse_csc = to_sparse_bsr = to_sparse_bsc = to_sparse
+
     @classmethod
     def __torch_function__(
         cls, func: Callable[..., Any], types: tuple[type, ...], args: Any = (), kwargs: dict[str, Any] | None = None

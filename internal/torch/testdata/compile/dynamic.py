@@ -86,7 +86,7 @@ with config.patch(cache_size_limit=2):
     agree(lambda v, s: v * len(s), lambda: [(ramp(2), "a" * n) for n in range(2, 9)], graphs=2)
     with raises(exc.FailOnRecompileLimitHit, "recompile_limit (2)"):
         agree(flatten, batches, fullgraph=True, dynamic=False)
-with config.patch(error_on_recompile=True), raises(exc.RecompileError, "args[0] changed"):
+with config.patch(error_on_recompile=True), raises(exc.RecompileError, "v.shape changed from [2, 6] to [3, 6]"):
     agree(flatten, batches)
 assert config.recompile_limit == 8
 with raises(AttributeError, "does not exist"):

@@ -20,11 +20,24 @@ if TYPE_CHECKING:
     from typing import Any
 
 
+_HOMES = {
+    "OptimizedModule": "eval_frame",
+    "explain": "_journal",
+    "lookup_backend": "backends",
+    "register_backend": "backends",
+}
+_SUBMODULES = ("backends", "eval_frame", "exc", "profiler", "testing", "utils")
+
+
 def __getattr__(name: str) -> Any:
-    if name == "OptimizedModule":
-        return __getattr__("eval_frame").OptimizedModule
-    if name not in ("eval_frame", "exc", "utils"):
+    if name in _HOMES:
+        return getattr(_submodule(_HOMES[name]), name)
+    if name not in _SUBMODULES:
         raise AttributeError(f"module 'torch._dynamo' has no attribute {name!r}")
+    return _submodule(name)
+
+
+def _submodule(name: str) -> Any:
     __import__(f"{__name__}.{name}")
     return sys.modules[f"{__name__}.{name}"]
 
@@ -44,12 +57,23 @@ def _mark(tensor: Tensor, attribute: str, dims: int | Iterable[int]) -> None:
     marked.update(range(tensor.dim())[dim] for dim in ([dims] if isinstance(dims, int) else dims))
 
 
-def mark_dynamic(t: Tensor, index: int | Iterable[int], *, min: int | None = None, max: int | None = None) -> None:
-    """Makes a size symbolic from the first call. The bounds are hints that the compiler does not need."""
+def maybe_mark_dynamic(t: Tensor, index: int | Iterable[int], **hints: object) -> None:
+    """Makes a size symbolic from the first call."""
     _mark(t, "_dynamo_dynamic_indices", index)
 
 
-maybe_mark_dynamic = mark_unbacked = mark_dynamic
+mark_unbacked = maybe_mark_dynamic
+
+
+def mark_dynamic(t: Tensor, index: int | Iterable[int], *, min: int | None = None, max: int | None = None) -> None:
+    """The same, but it is an error for the program to force the size. The compiler does not need the bounds."""
+    dims = [index] if isinstance(index, int) else list(index)
+    maybe_mark_dynamic(t, dims)
+    _mark(t, "_dynamo_required_indices", dims)
+
+
+def mark_static_address(t: Tensor, guard: bool = False) -> None:
+    """Nothing depends on a tensor's address."""
 
 
 def mark_static(t: Tensor, index: int | Iterable[int] | None = None) -> None:

@@ -1,69 +1,147 @@
-"""Gives capture its settings, and turns its events into counts, warnings and errors."""
+"""Tells capture what to do, and turns its events into counts, logs, warnings and errors."""
 
 from __future__ import annotations
 
+import sys
+
+from torch import _C, _logging
 from torch._dynamo import config
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
+    from torch._dynamo._journal import Journal
+
     Stack = tuple[tuple[str, int, str], ...]
 
 # Plain dicts until torch._dynamo.utils is imported, so that compiling does not load collections.
 counters: Any = {}
+metrics: list[tuple[str, Stack, int]] = []
+journals: list[Journal] = []
+stance = "default"
+forced_backend: Any = None
+graphs_made = 0
+
+_KEPT_METRICS = 64
 
 
-def settings() -> tuple[int, bool]:
-    return config.recompile_limit, config.automatic_dynamic_shapes
+def _lazily(name: str) -> Any:
+    __import__(f"torch._dynamo.{name}")
+    return sys.modules[f"torch._dynamo.{name}"]
 
 
-def _count(group: str, name: str) -> None:
+def _count(group: str, name: str, amount: int = 1) -> None:
     counts = counters.setdefault(group, {}) if type(counters) is dict else counters[group]
-    counts[name] = counts.get(name, 0) + 1
+    counts[name] = counts.get(name, 0) + amount
 
 
-def on_compiled(reason: str, stack: Stack, fullgraph: bool) -> None:
+def plan(backend: Any) -> tuple[Any, bool, bool]:
+    """Gives the back end for the next graph or None, whether to wait for a second call, and whether to describe it."""
+    if stance == "fail_on_recompile":
+        raise RuntimeError("Detected recompile when torch.compile stance is 'fail_on_recompile'.")
+    backend = forced_backend or backend
+    if config.debug_backend_override:
+        backend = _lazily("backends").override(config.debug_backend_override, graphs_made) or backend
+    if config.disable or stance == "eager_on_recompile":
+        backend = None
+    detailed = bool(journals) or _logging.wants_graphs() or config.log_graph_in_out_metadata
+    return backend, stance.endswith("eager_then_compile"), detailed
+
+
+def delegate(backend: Any, module: Any, inputs: list[Any]) -> Any:
+    """Gives what a user's back end makes of a graph, or None to leave the graph to the interpreter."""
+    try:
+        made = backend(module, inputs)
+        if not callable(made):
+            raise AssertionError(f"compiler_fn did not return callable, but {type(made).__name__}")
+    except Exception as error:
+        failure = _lazily("exc").BackendCompilerFailed(backend, error)
+        if not config.suppress_errors:
+            raise failure from error
+        _logging.warn(f"WON'T CONVERT, and runs eagerly: {failure}")
+        return None
+    return made
+
+
+def on_compiled(stack: Stack, operators: int, stages: dict[str, Any] | None) -> str:
+    """Gives the graph's name."""
+    global graphs_made
+    name = f"{config.pt2_compile_id_prefix}/{graphs_made}" if config.pt2_compile_id_prefix else str(graphs_made)
+    graphs_made += 1
     _count("stats", "unique_graphs")
-
-
-def _user_code(stack: Stack) -> str:
-    from linecache import getline
-
-    frames = [frame for frame in stack if not frame[0].startswith("<embedded>")] or list(stack)
-    return "".join(
-        f'\n  File "{file}", line {line}, in {name}\n    {getline(file, line).strip()}'.rstrip()
-        for file, line, name in frames
-    )
+    _count("stats", "calls_captured", operators)
+    if config.log_compilation_metrics:
+        metrics[:] = [*metrics[1 - _KEPT_METRICS :], (name, stack, operators)]
+    if stages is not None:
+        _lazily("_messages").log_graph(name, stages)
+        for journal in journals:
+            journal.add_graph(name, stack, operators, stages)
+    return f"Torch-Compiled Region: {name}"
 
 
 def on_graph_break(reason: str, stack: Stack, fullgraph: bool) -> None:
-    if not fullgraph:
-        _count("graph_break", reason)
-        return
-    from torch._dynamo.exc import Unsupported
-
-    raise Unsupported(
-        f"Graph break: {reason}\n"
-        "  Explanation: This step cannot be part of a graph, and fullgraph=True asks for a single one.\n"
-        "  Hint: Move the step out of the compiled function, or compile with fullgraph=False."
-        + (f"\n\nfrom user code:{_user_code(stack)}" if stack else "")
-    )
+    _count("graph_break", reason)
+    for journal in journals:
+        journal.add_break(reason, stack)
+    if fullgraph:
+        raise _lazily("_messages").break_error(reason, stack)
+    if _logging.is_on("graph_breaks"):
+        _logging.log("graph_breaks", _lazily("_messages").describe_break(reason, stack))
 
 
 def on_recompile(reason: str, stack: Stack, fullgraph: bool) -> None:
+    for journal in journals:
+        journal.add_recompile(reason, stack, False)
     if config.error_on_recompile:
-        from torch._dynamo.exc import RecompileError
-
-        raise RecompileError(f"Recompiling because {reason}")
+        raise _lazily("exc").RecompileError(_lazily("_messages").describe_recompile(reason, stack))
+    if _logging.is_on("recompiles"):
+        _logging.log("recompiles", _lazily("_messages").describe_recompile(reason, stack))
 
 
 def on_limit(reason: str, stack: Stack, fullgraph: bool) -> None:
-    message = f"torch.compile hit config.recompile_limit ({config.recompile_limit}), last because {reason}"
+    for journal in journals:
+        journal.add_recompile(reason, stack, True)
+    message = _lazily("_messages").describe_limit(reason, stack)
     if fullgraph or config.fail_on_recompile_limit_hit:
-        from torch._dynamo.exc import FailOnRecompileLimitHit
+        raise _lazily("exc").FailOnRecompileLimitHit(message)
+    _logging.warn(f"{message}\n  Calls that need another graph here run eagerly.")
 
-        raise FailOnRecompileLimitHit(message)
-    import sys
 
-    print(f"{message}. Calls that need another graph here run eagerly.", file=sys.stderr)
+def on_specialized(reason: str, stack: Stack, fullgraph: bool) -> None:
+    raise _lazily("exc").ConstraintViolationError(
+        f"You marked {_lazily('_messages').readable(reason)} as dynamic but your code specialized it to be a constant. "
+        "Remove the mark_dynamic, or use maybe_mark_dynamic."
+    )
+
+
+def on_effects(reason: str, stack: Stack, fullgraph: bool) -> None:
+    policy = config.side_effect_replay_policy
+    if policy in ("warn", "error"):
+        message = f"While compiling, we found side effects on: {_lazily('_messages').readable(reason)}"
+        if policy == "error":
+            raise RuntimeError(message)
+        import warnings
+
+        warnings.warn(message, stacklevel=2)
+
+
+def on_failure(reason: str, stack: Stack, fullgraph: bool) -> None:
+    if not config.suppress_errors:
+        raise _lazily("exc").InternalTorchDynamoError(_lazily("_messages").describe_failure(reason, stack))
+    _logging.warn(f"WON'T CONVERT, and runs eagerly: {_lazily('_messages').describe_failure(reason, stack)}")
+
+
+def reset() -> None:
+    global graphs_made
+    graphs_made = 0
+    _C._reset_compiled()
+
+
+def take_stance(name: str, backend: Any) -> tuple[str, Any]:
+    """Gives the stance and the forced back end that it replaces."""
+    global stance, forced_backend
+    previous, stance, forced_backend = (stance, forced_backend), name, backend
+    _C._bypass_compiled(name == "force_eager")
+    config._store({"_forced_backend": backend})
+    return previous

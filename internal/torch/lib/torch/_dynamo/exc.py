@@ -1,24 +1,161 @@
-"""The errors of graph capture."""
+"""The errors of graph capture, in PyTorch's hierarchy."""
+
+from __future__ import annotations
+
+from enum import Enum
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from traceback import StackSummary
+    from typing import Any
+
+UserErrorType = Enum(
+    "UserErrorType",
+    "DYNAMIC_CONTROL_FLOW ANTI_PATTERN STANDARD_LIBRARY CONSTRAINT_VIOLATION DYNAMIC_DIM INVALID_INPUT INVALID_OUTPUT "
+    "UNSUPPORTED_ALIASED_MUTATED_DYNAMIC_INPUTS",
+    module=__name__,
+)
+
+
+def _restore(kind: type[Exception], args: tuple[Any, ...]) -> Exception:
+    error = kind.__new__(kind)
+    error.args = args
+    return error
 
 
 class TorchDynamoException(RuntimeError):
     """The base of the compiler's errors."""
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        # The classes take other arguments than they keep in args, so unpickling must not call them.
+        return _restore, (type(self), self.args), vars(self)
 
-class Unsupported(TorchDynamoException):
-    """A function that was compiled with `fullgraph=True` breaks the graph."""
+
+class _Located(TorchDynamoException):
+    def __init__(self, msg: str = "", real_stack: StackSummary | None = None) -> None:
+        super().__init__(msg)
+        self.msg, self.real_stack = msg, real_stack or []
+
+
+class Unsupported(_Located):
+    """A function that was compiled with `fullgraph=True` breaks the graph. `gb_type` is the reason's name."""
+
+    def __init__(
+        self,
+        msg: str,
+        gb_type: str = "",
+        skip_frame: bool = False,
+        *,
+        case_name: str | None = None,
+        real_stack: StackSummary | None = None,
+    ) -> None:
+        super().__init__(msg, real_stack)
+        self.gb_type, self.skip_frame, self.case_name = gb_type, skip_frame, case_name
+
+
+class UncapturedHigherOrderOpError(_Located):
+    """A function that was compiled with `fullgraph=True` cannot keep a `cond` or a `while_loop` in its graph."""
+
+
+class CondOpArgsMismatchError(TorchDynamoException):
+    """The operands of a compiled `torch.cond` are not what it takes."""
+
+
+class UserError(_Located):
+    """The program misuses the compiler."""
+
+    def __init__(self, error_type: UserErrorType, msg: str, case_name: str | None = None) -> None:
+        super().__init__(msg)
+        self.error_type, self.message, self.case_name = error_type, msg, case_name
+
+
+class ConstraintViolationError(RuntimeError):
+    """The program forces a size that `mark_dynamic` has marked."""
 
 
 class RecompileError(TorchDynamoException):
     """A guard failed while `config.error_on_recompile` was set."""
 
 
-class InvalidBackend(TorchDynamoException):
-    """No backend has this name."""
-
-    def __str__(self) -> str:
-        return f"Invalid backend: {self.args[0]!r}, see `torch._dynamo.list_backends()` for available backends."
-
-
 class FailOnRecompileLimitHit(Exception):
     """A function needs more recompilations than `config.recompile_limit`, and may not run eagerly."""
+
+
+class InvalidBackend(TorchDynamoException):
+    """No back end has this name."""
+
+    def __init__(self, name: str, suggestions: list[str] | None = None) -> None:
+        advice = f" Did you mean {' or '.join(map(repr, suggestions))}?" if suggestions else ""
+        super().__init__(f"Invalid backend: {name!r}, see `torch._dynamo.list_backends()` for available backends.{advice}")
+        self.name = name
+
+
+class ShortenTraceback(TorchDynamoException):
+    """An error whose traceback PyTorch trims. Magneto's have no frames of the compiler to drop."""
+
+    def __init__(self, *args: object, first_useful_frame: object = None) -> None:
+        super().__init__(*args)
+        self.first_useful_frame = None
+
+    def remove_dynamo_frames(self) -> ShortenTraceback:
+        return self
+
+
+class BackendCompilerFailed(ShortenTraceback):
+    """A user's back end raised `inner_exception`."""
+
+    def __init__(self, backend_fn: object, inner_exception: Exception, first_useful_frame: object = None) -> None:
+        self.backend_name = getattr(backend_fn, "__name__", "?")
+        self.inner_exception = inner_exception
+        super().__init__(f"backend={self.backend_name!r} raised:\n{type(inner_exception).__name__}: {inner_exception}")
+
+
+class InternalTorchDynamoError(TorchDynamoException):
+    """Magneto failed to record or compile a graph."""
+
+
+# Nothing raises the rest. They exist so that imports and handlers work.
+
+
+class RestartAnalysis(TorchDynamoException):
+    def __init__(self, *args: object, restart_reason: str | None = None) -> None:
+        super().__init__(*args)
+        self.restart_reason = restart_reason
+
+
+class ObservedException(TorchDynamoException):
+    def __init__(self, *args: object, real_stack: StackSummary | None = None, **details: object) -> None:
+        super().__init__(*args)
+        self.real_stack = real_stack or []
+
+
+class ObservedUserStopIteration(ObservedException):
+    @property
+    def value(self) -> object:
+        return self.args[0] if self.args else None
+
+
+def _derive(base: type, names: str) -> None:
+    for name in names.split():
+        globals()[name] = type(name, (base,), {"__module__": __name__})
+
+
+_derive(_Located, "StepUnsupported TorchRuntimeError")
+_derive(
+    TorchDynamoException,
+    "InfiniteGeneratorError PackageError ResetRequired ResumePrologueTracingError SkipFrame "
+    "UnknownPropertiesDuringBackwardTrace UnsafeScriptObjectError",
+)
+_derive(
+    RestartAnalysis,
+    "AutogradGradRestartAnalysis CompileCollectiveRestartAnalysis RequiresGradRestartAnalysis "
+    "SpeculationRestartAnalysis TensorifyScalarRestartAnalysis UnspecializeRestartAnalysis",
+)
+_derive(
+    ObservedException,
+    "FakeTensorObservedException ObservedAttributeError ObservedGeneratorExit ObservedLookupError "
+    "ObservedNotImplementedError ObservedRuntimeError ObservedTypeError",
+)
+_derive(globals()["ObservedLookupError"], "ObservedIndexError ObservedKeyError")
+_derive(NotImplementedError, "UnhandledDescriptorError")
+_derive(RuntimeError, "TritonUnavailableError")

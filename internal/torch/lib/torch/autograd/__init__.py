@@ -133,16 +133,6 @@ class Variable(metaclass=_VariableClass):
 # The rest are methods of Tensor.
 
 
-def _tensor_backward(
-    self: Tensor,
-    gradient: Tensor | None = None,
-    retain_graph: bool | None = None,
-    create_graph: bool = False,
-    inputs: Tensors | None = None,
-) -> None:
-    backward(self, gradient, retain_graph, create_graph, inputs)
-
-
 def _hooked_node(tensor: Tensor) -> Any:
     if not tensor.requires_grad:
         raise RuntimeError("cannot register a hook on a tensor that doesn't require gradient")

@@ -49,6 +49,8 @@ class FunctionCtx(Node):
     def saved_tensors(self) -> tuple[Tensor | None, ...]:
         if self._in_jvp:
             return self.saved_for_forward
+        if self.to_save:  # a recording lists the backward before the call is on the tape
+            return self.to_save
         return tuple(None if saved is None else saved.unpack() for saved in self._saved)
 
     def _backward(self, grads: tuple[Tensor | None, ...]) -> tuple[Any, ...]:

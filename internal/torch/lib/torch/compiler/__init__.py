@@ -13,7 +13,15 @@ if TYPE_CHECKING:
 
     Function = Callable[..., Any]
 
-_BACKENDS = ("aot_eager", "eager", "inductor")
+_BUILT_IN = ("aot_eager", "eager", "inductor")
+_STANCES = (
+    "default",
+    "force_eager",
+    "eager_on_recompile",
+    "fail_on_recompile",
+    "eager_then_compile",
+    "aot_eager_then_compile",
+)
 _MODES = (None, "default", "lite", "reduce-overhead", "max-autotune", "max-autotune-no-cudagraphs")
 
 is_compiling = is_dynamo_compiling = _C._is_compiling
@@ -32,17 +40,24 @@ def _is_module(value: object) -> bool:
     return layers is not None and isinstance(value, layers.Module)
 
 
-def _check_choices(backend: object, mode: str | None, options: object) -> None:
-    if callable(backend):
-        raise NotImplementedError("torch.compile does not take a function as its backend: use 'inductor'")
-    if backend is not None and backend not in _BACKENDS:
-        from torch._dynamo.exc import InvalidBackend
+def _resolve(backend: Any) -> Any:
+    if backend is None or backend in _BUILT_IN:
+        return backend
+    from torch._dynamo.backends import resolve
 
-        raise InvalidBackend(backend)
+    return resolve(backend)
+
+
+def _configured(backend: Any, mode: str | None, options: dict[str, Any] | None) -> Any:
+    """Gives a built-in back end's name, or a function that has been told the mode or the options."""
     if mode is not None and options is not None:
         raise RuntimeError("Either mode or options can be specified, but both can't be specified at the same time.")
-    if mode not in _MODES:
-        raise RuntimeError(f"Unrecognized mode={mode}, should be one of: {', '.join(filter(None, _MODES))}")
+    if not callable(backend):
+        if mode not in _MODES:
+            raise RuntimeError(f"Unrecognized mode={mode}, should be one of: {', '.join(filter(None, _MODES))}")
+        return backend
+    extras = {"options": options} if options else {} if mode in (None, "default") else {"mode": mode}
+    return _named_after(lambda module, inputs: backend(module, inputs, **extras), backend) if extras else backend
 
 
 def compile(
@@ -58,11 +73,12 @@ def compile(
     """Gives a function or module that behaves like `model`, and runs its tensor operators as fused machine code.
 
     With `fullgraph`, a graph break raises `Unsupported`. Sizes and numbers become symbolic once they change,
-    or with `dynamic` from the start (True) or never (False). Every backend and mode runs the same compiler.
+    or with `dynamic` from the start (True) or never (False). A backend is a name from `list_backends`, or a function
+    of a GraphModule and example inputs that gives what to run instead. Only such a function uses `mode` or `options`.
     """
-    _check_choices(backend, mode, options)
+    backend = _configured(_resolve(backend) or "inductor", mode, options)
     if model is None:
-        return lambda function: compile(function, fullgraph=fullgraph, dynamic=dynamic, disable=disable)
+        return lambda function: compile(function, fullgraph=fullgraph, dynamic=dynamic, backend=backend, disable=disable)
     if not callable(model):
         raise TypeError(f"torch.compile needs a function or a module, not {type(model).__name__!r}")
     if disable or is_compiling():
@@ -70,7 +86,7 @@ def compile(
 
     from torch._dynamo import _host
 
-    compiled = _C._compile(model, _host, fullgraph, dynamic)
+    compiled = _C._compile(model, _host, backend, fullgraph, dynamic)
     if _is_module(model):
         from torch._dynamo.eval_frame import OptimizedModule
 
@@ -80,7 +96,9 @@ def compile(
 
 def reset() -> None:
     """Forgets everything that has been compiled."""
-    _C._reset_compiled()
+    from torch._dynamo import _host
+
+    _host.reset()
 
 
 def disable(fn: Function | None = None, recursive: bool = True, *, reason: str | None = None) -> Any:
@@ -99,7 +117,7 @@ def disable(fn: Function | None = None, recursive: bool = True, *, reason: str |
     return _named_after(uncompiled, fn)
 
 
-def allow_in_graph[F](fn: F) -> F:
+def allow_in_graph(fn: Any) -> Any:
     """Gives `fn` itself: capture follows all Python, so nothing needs to be allowed."""
     return fn
 
@@ -113,8 +131,19 @@ def assume_constant_result(fn: Function) -> Any:
     return _named_after(constant, fn)
 
 
-def list_backends(exclude_tags: object = ("debug", "experimental")) -> list[str]:
-    return ["inductor"] if exclude_tags else list(_BACKENDS)
+def list_backends(exclude_tags: Any = ("debug", "experimental")) -> list[str]:
+    from torch._dynamo import backends
+
+    return backends.list_backends(exclude_tags)
+
+
+def substitute_in_graph(original_fn: Function, **options: object) -> Function:
+    """A decorator that changes nothing: capture follows the original itself."""
+    return allow_in_graph
+
+
+def cudagraph_mark_step_begin() -> None:
+    """There are no CUDA graphs."""
 
 
 def is_exporting() -> bool:
@@ -122,25 +151,35 @@ def is_exporting() -> bool:
 
 
 class set_stance:
-    """Turns compiled functions off ("force_eager") or on ("default"): at once, for a block, or as a decorator."""
+    """Changes what all compiled functions do: at once, for a block, or as a decorator.
 
-    def __init__(self, stance: str = "default") -> None:
-        if stance not in ("default", "force_eager"):
-            raise NotImplementedError(f"the stance {stance!r} is not implemented")
-        self._stance = stance
-        self._previous = _C._bypass_compiled(stance == "force_eager")
+    "force_eager" runs them eagerly. A call that no graph serves runs eagerly under "eager_on_recompile", raises under
+    "fail_on_recompile", and under "eager_then_compile" only shows its sizes the first time.
+    """
+
+    def __init__(self, stance: str = "default", *, skip_guard_eval_unsafe: bool = False, force_backend: Any = None) -> None:
+        if stance not in _STANCES:
+            raise RuntimeError(f"invalid torch.compile stance '{stance}': it must be one of {', '.join(_STANCES)}")
+        if force_backend is not None and stance != "default":
+            raise RuntimeError("non-default stance cannot have force_backend set")
+        if _C._is_inside_compiled():
+            raise RuntimeError("Attempt to trace forbidden callable set_stance: it cannot be used in a torch.compile region")
+        from torch._dynamo._host import take_stance
+
+        self._take, self._stance = take_stance, (stance, _resolve(force_backend))
+        self._previous = take_stance(*self._stance)
 
     def __enter__(self) -> None:
-        pass
+        self._take(*self._stance)
 
     def __exit__(self, *exception: object) -> None:
-        _C._bypass_compiled(self._previous)
+        self._take(*self._previous)
 
     def __call__(self, fn: Function) -> Any:
         self.__exit__()
 
         def in_stance(*args: Any, **kwargs: Any) -> Any:
-            with set_stance(self._stance):
+            with set_stance(self._stance[0], force_backend=self._stance[1]):
                 return fn(*args, **kwargs)
 
         return _named_after(in_stance, fn)

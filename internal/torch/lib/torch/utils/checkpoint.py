@@ -72,7 +72,8 @@ def checkpoint(
     **kwargs: Any,
 ) -> Any:
     """Call `function`, keeping its arguments only. Both values of `use_reentrant` work alike."""
-    if not torch.is_grad_enabled():
+    # A graph chooses for itself what to recompute. Only one that may not break is left to do so.
+    if not torch.is_grad_enabled() or torch._C._is_fullgraph():
         return function(*args, **kwargs)
     first_context, second_context = context_fn()
     rerun = _Rerun(lambda: function(*args, **kwargs), preserve_rng_state, second_context)

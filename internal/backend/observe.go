@@ -1,0 +1,74 @@
+package backend
+
+import (
+	"fmt"
+
+	"github.com/magneto/magneto/internal/backend/loop"
+	"github.com/magneto/magneto/internal/graph"
+)
+
+// Kernel describes one step of a run.
+type Kernel struct {
+	Name string
+	// Origins are those of the nodes that it computes.
+	Origins []int
+	// Flops counts the arithmetic of a contraction, with no regard to masks or Winograd. Bytes is the memory touched.
+	Flops, Bytes int
+}
+
+// Observer hears of each step just before it runs, and gives what to call just after.
+type Observer func(Kernel) (end func())
+
+func (p *Program) describe(index int, f *frame) Kernel {
+	s := p.steps[index].Step
+	count := func(sizes []graph.Int) int { return graph.ProductOf(graph.EvalAll(sizes, f.symbols)).Hint() }
+	k := Kernel{Name: fmt.Sprintf("#%d %s", index, kindOf(s)), Origins: s.Origins}
+
+	if s.Call != nil {
+		for _, operand := range s.Call.Operands {
+			k.Bytes += count(operand.Sizes) * operand.DType.Size()
+		}
+		k.Flops = 2 * multiplications(s.Call, count)
+	}
+	if s.Nest == nil {
+		return k
+	}
+	for _, e := range s.Nest.Exprs {
+		if e.Kind != loop.Load && e.Kind != loop.Store {
+			continue
+		}
+		bytes := e.DType.Size()
+		for i, axis := range s.Nest.Axes {
+			if len(e.Index.Terms) > 0 || e.Index.Axes().Has(i) {
+				bytes *= axis.Size.Eval(f.symbols)
+			}
+		}
+		k.Bytes += bytes
+	}
+	return k
+}
+
+func kindOf(s *loop.Step) string {
+	switch {
+	case s.Call != nil && s.Call.Node.Op == graph.Routine:
+		return s.Call.Node.Attr.(*graph.RoutineAttr).Name
+	case s.Call != nil:
+		return s.Call.Node.Op.String()
+	case s.Nest.Reduces():
+		return "reduction"
+	}
+	return "pointwise"
+}
+
+func multiplications(call *loop.Call, count func([]graph.Int) int) int {
+	result := call.Node.Sizes
+	switch call.Node.Op { //nolint:exhaustive // the contractions
+	case graph.MatMul:
+		return count(result) * count(call.Operands[0].Sizes[len(result)-1:])
+	case graph.Conv:
+		return count(result) * count(call.Operands[1].Sizes[1:])
+	case graph.Attention:
+		return (count(call.Operands[0].Sizes) + count(result)) * count(call.Operands[1].Sizes[2:3])
+	}
+	return 0
+}

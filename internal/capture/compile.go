@@ -1,0 +1,220 @@
+package capture
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/magneto/magneto/internal/backend"
+	"github.com/magneto/magneto/internal/dispatch"
+	"github.com/magneto/magneto/internal/pytensor"
+	"github.com/magneto/magneto/internal/python/object"
+	"github.com/magneto/magneto/internal/python/vm"
+)
+
+// compilation is the making of one segment, for a call that none serves.
+type compilation struct {
+	*call
+	Settings
+	at    *point
+	roots []value
+}
+
+// compile returns nil if there will be no segment.
+func (c *call) compile(at *point, roots []value) (*segment, error) {
+	if at.exhausted {
+		return nil, nil
+	}
+	settings, err := c.function.Host.Settings(c.t)
+	if err != nil || settings.Backend == NoBackend {
+		return nil, err
+	}
+	if settings.Timed {
+		defer pytensor.ModesOf(c.t).Context.Profile.Begin(dispatch.Span{Kind: dispatch.CompileSpan, Name: "compile"})()
+	}
+	job := compilation{c, settings, at, slices.Clone(roots)}
+	if admitted, err := job.admit(); !admitted {
+		return nil, err
+	}
+	// An import during the first recording may have changed what that recording read.
+	for range 2 {
+		s, err := job.record()
+		switch {
+		case c.t.Context.Err() != nil:
+			return nil, c.t.Poll()
+		case err != nil:
+			return nil, job.fail(err)
+		case settings.Rehearse && !at.rehearsed:
+			at.rehearsed = true
+			return nil, nil
+		case s.guards.hold(c.t, roots):
+			return job.adopt(s)
+		}
+	}
+	at.attempts++
+	return nil, nil
+}
+
+func (c *compilation) shapes() Shapes {
+	shapes := c.function.Shapes
+	switch {
+	case shapes != DynamicOnChange:
+	case !c.StaticByDefault:
+		shapes = Dynamic
+	case !c.AutomaticDynamic:
+		shapes = Static
+	}
+	if shapes == Static && c.sawData {
+		return DynamicOnChange
+	}
+	return shapes
+}
+
+func (c *compilation) notify(event Event) error {
+	if event.Stack == nil {
+		event.Stack = c.where()
+	}
+	return c.function.Host.Notify(c.t, event)
+}
+
+// where gives the place at which the segment begins.
+func (c *compilation) where() []vm.Location {
+	if c.execution.Top() != nil {
+		return c.execution.Stack()
+	}
+	callable := c.function.Callable
+	if method, ok := callable.(*object.BoundMethod); ok {
+		callable = method.Self
+	}
+	if forward := callable.Type().Lookup(c.t, forwardName); forward != nil {
+		callable = forward
+	} else if method, ok := c.function.Callable.(*object.BoundMethod); ok {
+		callable = method.Func
+	}
+	if function, ok := callable.(*object.Function); ok {
+		if code, ok := function.Code.(*vm.Code); ok {
+			return []vm.Location{{File: code.Filename, Function: code.Name, Line: code.FirstLine}}
+		}
+	}
+	return nil
+}
+
+var forwardName = object.NewStr("forward")
+
+// admit tells the host of a recompilation, and reports whether it may go ahead.
+func (c *compilation) admit() (bool, error) {
+	at, event := c.at, Event{Kind: Recompiling, Reason: "what the function reads never stays the same"}
+	if len(at.segments) > 0 {
+		event.Reason = at.segments[0].complaint(c.call, c.roots)
+	}
+	if at.attempts >= c.RecompileLimit || at.attempts > 0 && c.cache.recompiles+1 >= c.TotalLimit {
+		event.Kind = LimitReached
+	} else if at.attempts == 0 {
+		return true, nil
+	}
+	if err := c.notify(event); err != nil {
+		return false, err
+	}
+	c.cache.recompiles++
+	at.exhausted = event.Kind == LimitReached
+	return !at.exhausted, nil
+}
+
+// fail leaves a place to the interpreter for good, unless the host raises.
+func (c *compilation) fail(cause error) error {
+	err := c.notify(Event{Kind: Failed, Reason: cause.Error()})
+	c.at.exhausted = err == nil
+	return err
+}
+
+// record records up to the next break. Since a break comes in the middle of an instruction,
+// finding one means recording again, to stop just before it.
+func (c *compilation) record() (*segment, error) {
+	var ending *stop
+	for limit := toTheEnd; ; {
+		r := newRecorder(c)
+		s, err := r.record(c.roots, limit)
+		if err = cmp.Or(c.t.Context.Err(), err); err != nil {
+			return nil, err
+		}
+		if s != nil {
+			s.ending = ending
+			return s, nil
+		}
+		if limit == 0 {
+			return nil, errors.New("cannot compile this call: " + r.stopped.reason)
+		}
+		limit, ending = r.steps, r.stopped
+	}
+}
+
+// adopt tells the host of a segment, gives it what it runs, and puts it in the cache.
+func (c *compilation) adopt(s *segment) (*segment, error) {
+	var examples Operands
+	if s.listed != nil {
+		examples = s.listed.examples(pytensor.ModesOf(c.t).Context, s.guards)
+	}
+	for _, event := range s.events() {
+		if err := c.notify(event); err != nil {
+			return nil, err
+		}
+	}
+	if err := c.build(s, examples); err != nil || c.at.exhausted {
+		return nil, err
+	}
+	c.at.segments = slices.Insert(c.at.segments, 0, s)
+	c.at.attempts++
+	return c.at.find(c.t, c.roots, c.args.Names), nil // the host ran Python, which may have changed anything
+}
+
+func (s *segment) events() (events []Event) {
+	if s.ending != nil && !s.ending.silent && s.steps != toTheEnd {
+		events = append(events, Event{Kind: Broke, Reason: s.ending.reason, Stack: s.ending.stack})
+	}
+	if s.obstacle != "" {
+		events = append(events, Event{Kind: Broke, Reason: s.obstacle})
+	}
+	if s.specialized != "" {
+		events = append(events, Event{Kind: Specialized, Reason: s.specialized})
+	}
+	if len(s.effects) > 0 {
+		events = append(events, Event{Kind: Affecting, Reason: strings.Join(s.effects, ", ")})
+	}
+	return events
+}
+
+func (c *compilation) build(s *segment, examples Operands) (err error) {
+	details, listed := &Details{Graph: s.graph, Examples: examples}, s.listed
+	s.graph, s.listed = nil, nil
+	hasWork := details.Graph != nil
+	if listed != nil {
+		details.Listing = listed.Listing
+		hasWork = hasWork || c.Backend == Delegated && (len(listed.Steps) > 0 || c.EmptyGraphs)
+	}
+
+	switch {
+	case !hasWork:
+		return nil
+	case listed != nil && c.Backend == Stepwise:
+		s.listed = listed
+	case listed != nil && c.Backend == Delegated:
+		if listed.delegate, err = c.Delegate(listed.Listing, examples); listed.delegate == nil {
+			s.recipe = nil
+			return err
+		}
+		s.listed = listed
+	default:
+		options := backend.Options{Transactional: true, Eager: c.Backend != Optimized}
+		if s.program, err = pytensor.ModesOf(c.t).Context.Machine.Compile(details.Graph, options); err != nil {
+			return c.fail(err)
+		}
+	}
+
+	event := Event{Kind: Compiled, Name: &s.name, Operators: s.operators}
+	if c.Detailed {
+		details.Program, details.Guards, details.Symbols = s.program, s.guards.describe(c.t), s.guards.describeSymbols()
+		event.Details = details
+	}
+	return c.notify(event)
+}

@@ -1,0 +1,106 @@
+package capture
+
+import (
+	"github.com/magneto/magneto/internal/backend"
+	"github.com/magneto/magneto/internal/dispatch"
+	"github.com/magneto/magneto/internal/graph"
+	"github.com/magneto/magneto/internal/ops"
+	"github.com/magneto/magneto/internal/python/vm"
+)
+
+// Host gives capture its settings and hears what it does. An error that it returns ends the call.
+type Host interface {
+	Settings(t *thread) (Settings, error)
+	Notify(t *thread, event Event) error
+}
+
+// Backend says what runs a segment's operators.
+type Backend uint8
+
+// The back ends.
+const (
+	Optimized Backend = iota // one program, with all that the compiler can do
+	Generic                  // one program of eager mode's kernels, with no change of layouts or weights
+	Stepwise                 // the listing, a call at a time
+	Delegated                // whatever Settings.Delegate makes of the listing
+	NoBackend                // nothing is to be compiled now
+)
+
+// Runner stands for a listing. It fails by throwing.
+type Runner func(t *thread, tensors []*ops.Tensor, numbers []graph.Scalar) []*ops.Tensor
+
+// Operands are what a listing is run on, with the paths by which the program reaches the tensors.
+type Operands struct {
+	Tensors []*ops.Tensor
+	Numbers []graph.Scalar
+	// Paths has "" for a constant.
+	Paths []string
+}
+
+// Settings are read anew for each recording.
+type Settings struct {
+	Backend Backend
+	// Delegate gives nil to leave a segment to the interpreter.
+	Delegate func(listing *dispatch.Listing, examples Operands) (Runner, error)
+	// Rehearse leaves the first call to the interpreter, and only learns its sizes.
+	Rehearse bool
+	// Detailed asks for the Details of each graph.
+	Detailed bool
+	// Timed shows compilations in profiles.
+	Timed bool
+
+	RecompileLimit, TotalLimit int
+
+	AutomaticDynamic, StaticByDefault bool
+	SpecializeInts, SpecializeFloats  bool
+	// StaticParameters keeps the sizes of parameters constant, and StaticState those of other state until they change.
+	StaticParameters, StaticState bool
+	// StrictMarks makes it an event if a size that is marked dynamic is forced to one value.
+	StrictMarks bool
+
+	TraceBackward   bool
+	CheckAssertions bool // in the graph, where otherwise they break it
+	SkipAssertions  bool
+	SkipEffects     bool
+	EmptyGraphs     bool // go to Delegate too
+	// Untraceable are classes of tensor that break the graph.
+	Untraceable []value
+	// Calls of the Ignored functions are left out, and those of the Deferred ones are made after the graph has run.
+	Ignored, Deferred []value
+}
+
+// EventKind names what happened.
+type EventKind string
+
+// The kinds of event.
+const (
+	Compiled     EventKind = "compiled"    // a segment with tensor operators was made
+	Broke        EventKind = "graph_break" // a segment ends before the call does, or cannot be replayed
+	Recompiling  EventKind = "recompile"   // the guards of all earlier segments failed
+	LimitReached EventKind = "limit"       // and there may be no more of them
+	Specialized  EventKind = "specialized" // a size that is marked dynamic has only one value
+	Affecting    EventKind = "effects"     // a segment writes to Python objects, which the reason lists
+	Failed       EventKind = "failure"     // Magneto is at fault; the interpreter goes on if the host allows
+)
+
+// Event is something that capture did.
+type Event struct {
+	Kind   EventKind
+	Reason string
+	// Stack is where a break is, or else where the segment begins.
+	Stack []vm.Location
+
+	// The rest is for Compiled. Name is what a profile calls the graph's runs, which the host may set.
+	Name      *string
+	Operators int
+	Details   *Details
+}
+
+// Details describe a segment at each stage. Listing is nil if it would not be exact, and Program if none runs.
+type Details struct {
+	Guards, Symbols []string
+	Listing         *dispatch.Listing
+	Examples        Operands
+	Graph           *graph.Graph
+	Program         *backend.Program
+}

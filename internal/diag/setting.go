@@ -1,0 +1,92 @@
+package diag
+
+import (
+	"slices"
+	"strconv"
+	"sync"
+)
+
+// Role says what a setting does in Magneto.
+type Role string
+
+// The roles.
+const (
+	Acts     Role = "acts"     // it has the effect that it has in PyTorch
+	Alias    Role = "alias"    // it is another name for its Target
+	Accepted Role = "accepted" // it steers something that Magneto has no need of
+	Missing  Role = "missing"  // it would have an effect, which is not implemented; changing it warns
+)
+
+// The types of the settings that hold collections. A program may put any objects in them.
+type (
+	// List is a Python list.
+	List []string
+	// Set is a Python set.
+	Set []string
+	// Dict is a Python dict, which starts empty.
+	Dict struct{}
+)
+
+// Setting is one name in torch._dynamo.config.
+type Setting struct {
+	Name string
+	Role Role
+	// Default is a bool, int, float64, string, List, Set or Dict, or nil for None.
+	Default any
+	// Doc says what it does, or why it does nothing.
+	Doc    string
+	Target string
+	// Variable, if the environment has it, gives the first value.
+	Variable string
+	// Keyed is set if it changes what is compiled, so that a graph serves only the value that it was made under.
+	Keyed   bool
+	Choices []string
+}
+
+// Settings lists every setting.
+var Settings = sync.OnceValue(func() []Setting { return slices.Concat(actingSettings(), acceptedSettings()) })
+
+// Initial gives the value that the setting starts with in an environment.
+func (s Setting) Initial(getenv func(name string) string) (value any, err error) {
+	if s.Variable == "" || getenv(s.Variable) == "" {
+		return s.Default, nil
+	}
+	text := getenv(s.Variable)
+	switch s.Default.(type) {
+	case bool:
+		return !slices.Contains([]string{"0", "false", "False"}, text), nil
+	case int:
+		if value, err = strconv.Atoi(text); err != nil {
+			return nil, Errorf(Value, "%s must be an integer, not %q", s.Variable, text)
+		}
+		return value, nil
+	}
+	return text, nil
+}
+
+func acts(name string, value any, doc string) Setting {
+	return Setting{Name: name, Role: Acts, Default: value, Doc: doc}
+}
+
+func missing(name string, value any, doc string) Setting {
+	return Setting{Name: name, Role: Missing, Default: value, Doc: doc}
+}
+
+func alias(name, target string) Setting {
+	return Setting{Name: name, Role: Alias, Target: target, Doc: "The older name of " + target + "."}
+}
+
+func (s Setting) from(variable string) Setting {
+	s.Variable = variable
+	return s
+}
+
+func (s Setting) keyed() Setting {
+	s.Keyed = true
+	return s
+}
+
+func (s Setting) among(choices ...string) Setting {
+	s.Choices = choices
+	return s
+}

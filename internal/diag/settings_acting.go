@@ -1,0 +1,104 @@
+package diag
+
+import "slices"
+
+func actingSettings() []Setting {
+	return slices.Concat(limitSettings(), shapeSettings(), captureSettings(), reportSettings(), missingSettings())
+}
+
+func limitSettings() []Setting {
+	return []Setting{
+		acts("disable", false, "Compiles nothing new.").from("TORCH_COMPILE_DISABLE").keyed(),
+		acts("suppress_errors", false, "Runs eagerly, with a warning, where the compiler or a back end fails.").
+			from("TORCHDYNAMO_SUPPRESS_ERRORS"),
+		acts("recompile_limit", 8, "How many graphs may begin at one place before other calls run eagerly there."),
+		acts("accumulated_recompile_limit", 256, "The same limit for all the places in one compiled function together."),
+		acts("fail_on_recompile_limit_hit", false, "Raises FailOnRecompileLimitHit at either limit."),
+		acts("error_on_recompile", false, "Raises RecompileError, which names the guard, in place of recompiling."),
+		alias("cache_size_limit", "recompile_limit"),
+		alias("accumulated_cache_size_limit", "accumulated_recompile_limit"),
+		alias("fail_on_cache_limit_hit", "fail_on_recompile_limit_hit"),
+		alias("skip_code_recursive_on_cache_limit_hit", "skip_code_recursive_on_recompile_limit_hit"),
+	}
+}
+
+func shapeSettings() []Setting {
+	return []Setting{
+		acts("assume_static_by_default", true, "Without it, dynamic=None means dynamic=True.").keyed(),
+		acts("automatic_dynamic_shapes", true, "Makes a size or a number symbolic once it has changed.").
+			from("TORCH_DYNAMO_AUTOMATIC_DYNAMIC_SHAPES").keyed(),
+		acts("specialize_int", false, "Compiles anew for each value of a Python int.").keyed(),
+		acts("specialize_float", false, "Compiles anew for each value of a Python float.").keyed(),
+		acts("force_parameter_static_shapes", true, "Keeps the sizes of parameters constant.").keyed(),
+		acts("force_nn_module_property_static_shapes", true,
+			"Keeps the sizes of a module's other tensors constant under dynamic=True, until they change.").keyed(),
+		acts("allow_ignore_mark_dynamic", false, "Allows code to force a size that mark_dynamic has marked.").keyed(),
+	}
+}
+
+func captureSettings() []Setting {
+	return []Setting{
+		acts("compiled_autograd", false, "Keeps backward() in the graph, so a training step is one program.").keyed(),
+		acts("trace_autograd_ops", false, "The same: backward() and autograd.grad() stay in the graph.").keyed(),
+		acts("rewrite_assert_with_torch_assert", true, "Checks an assert on a tensor in the graph, with no break.").keyed(),
+		acts("do_not_emit_runtime_asserts", false, "Leaves those checks out.").
+			from("TORCH_DYNAMO_DO_NOT_EMIT_RUNTIME_ASSERTS").keyed(),
+		acts("replay_side_effects", true, "Without it, a graph's writes to Python objects are dropped.").keyed(),
+		acts("side_effect_replay_policy", "info", "Whether such writes give a warning or an error.").
+			among("silent", "info", "warn", "error").keyed(),
+		acts("allow_empty_graphs", false, "Gives a user's back end the graphs that have no operators too.").keyed(),
+		acts("nontraceable_tensor_subclasses", Set{}, "Tensors of these classes break the graph."),
+		acts("reorderable_logging_functions", Set{}, "Calls of these, such as print, wait until the graph has run."),
+		acts("ignore_logging_functions", Set{}, "Calls of these are left out of compiled code."),
+		alias("ignore_logger_methods", "ignore_logging_functions"),
+		acts("capture_profiler_record_function", false,
+			"Keeps record_function's ranges in compiled code, by ending the graph at each.").keyed(),
+		acts("debug_backend_override", "", `Back ends by the graph's number, as in "0-2:eager;>5:aot_eager".`).
+			from("TORCH_COMPILE_OVERRIDE_BACKENDS").keyed(),
+	}
+}
+
+func reportSettings() []Setting {
+	return []Setting{
+		acts("verbose", false, "Shows Magneto's own frames in messages.").from("TORCHDYNAMO_VERBOSE"),
+		acts("log_file_name", nil, "A file to which logs are appended, besides standard error."),
+		acts("log_graph_in_out_metadata", false, "Logs the layouts of each graph's inputs and outputs."),
+		acts("log_compilation_metrics", true, "Keeps a record of each graph for utils.get_compilation_metrics()."),
+		acts("pt2_compile_id_prefix", nil, "Goes before each graph's number in logs and profiles.").
+			from("PT2_COMPILE_ID_PREFIX"),
+		acts("record_runtime_overhead", true, "Shows the time spent compiling in profiles."),
+		acts("_save_config_ignore",
+			Set{"constant_functions", "repro_after", "repro_level", "skipfiles_inline_module_allowlist"},
+			"The settings that save_config leaves out."),
+	}
+}
+
+func missingSettings() []Setting {
+	return []Setting{
+		missing("verify_correctness", false, "Compares each graph's results with eager's."),
+		missing("repro_after", nil, "Shrinks a failing graph to a script.").from("TORCHDYNAMO_REPRO_AFTER"),
+		missing("repro_level", 2, "Which failures are shrunk.").from("TORCHDYNAMO_REPRO_LEVEL"),
+		missing("repro_forward_only", false, "Leaves gradients out of comparisons.").from("TORCHDYNAMO_REPRO_FORWARD_ONLY"),
+		missing("repro_tolerance", 0.001, "How far results may differ in comparisons."),
+		missing("repro_ignore_non_fp", false, "Compares only floats.").from("TORCHDYNAMO_REPRO_IGNORE_NON_FP"),
+		missing("same_two_models_use_fp64", true, "Judges differences against a run in float64."),
+		missing("replay_record_enabled", false, "Saves a failing capture.").from("TORCH_COMPILE_REPLAY_RECORD"),
+		missing("debug_dir_root", "./torch_compile_debug", "Where those scripts and captures go."),
+		missing("caching_precompile", false, "Keeps compiled programs across runs.").from("TORCH_CACHING_PRECOMPILE"),
+		missing("strict_precompile", false, "Raises if one cannot be kept.").from("TORCH_STRICT_PRECOMPILE"),
+		missing("automatic_dynamic_local_pgo", true, "Remembers across runs which sizes vary.").
+			from("TORCH_DYNAMO_AUTOMATIC_DYNAMIC_LOCAL_PGO"),
+		missing("automatic_dynamic_shapes_mark_as", "dynamic", "With unbacked, sizes 0 and 1 share the symbolic graph.").
+			among("dynamic", "unbacked"),
+		missing("prefer_deferred_runtime_asserts_over_guards", false, "Checks conditions on sizes in the graph."),
+		missing("compiled_autograd_kwargs_override", Dict{}, "Options of torch.compile for backward passes only."),
+		missing("cprofile", false, "Profiles the compiler itself.").from("TORCH_COMPILE_CPROFILE"),
+		missing("dynamo_profiler", false, "Times capture by Python function.").from("TORCH_COMPILE_DYNAMO_PROFILER"),
+		missing("trace_numpy", true, "Keeps NumPy calls in the graph."),
+		missing("numpy_default_float", "float64", "NumPy's default float in a graph."),
+		missing("numpy_default_complex", "complex128", "NumPy's default complex number in a graph."),
+		missing("numpy_default_int", "int64", "NumPy's default integer in a graph."),
+		missing("optimize_ddp", true, "Overlaps the exchange of gradients with the backward pass."),
+		missing("enable_compiler_collectives", false, "Ranks agree on symbolic sizes.").from("TORCH_COMPILER_COLLECTIVES"),
+	}
+}

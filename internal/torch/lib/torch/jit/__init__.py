@@ -1,0 +1,56 @@
+"""The marks and queries of TorchScript, which libraries use. Magneto runs their code as Python, and never scripts it."""
+
+from __future__ import annotations
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any, NoReturn
+
+
+def is_scripting() -> bool:
+    return False
+
+
+def is_tracing() -> bool:
+    return False
+
+
+def annotate(the_type: object, the_value: Any) -> Any:
+    return the_value
+
+
+def Attribute(value: Any, type: object) -> Any:
+    return value
+
+
+def _mark(obj: Any = None, *args: object, **options: object) -> Any:
+    """A decorator, with or without arguments, that leaves its function, class or module as it is."""
+    return obj if callable(obj) else _mark
+
+
+script = script_if_tracing = script_method = export = ignore = unused = interface = _overload = _overload_method = _mark
+
+
+def _needs_torchscript(*args: object, **kwargs: object) -> NoReturn:
+    raise NotImplementedError("TorchScript (torch.jit.trace, freeze, save and load) is not implemented: use torch.compile")
+
+
+trace = trace_module = freeze = optimize_for_inference = save = load = _needs_torchscript
+
+
+class TracerWarning(Warning):
+    """Programs filter it, but nothing gives it."""
+
+
+class ScriptModule:
+    """No module is one."""
+
+
+def __getattr__(name: str) -> Any:
+    if name == "Final":
+        from typing import Final
+
+        return Final
+    if name == "annotations":
+        return __import__("torch.jit.annotations", fromlist=["List"])
+    raise AttributeError(f"module 'torch.jit' has no attribute {name!r}")

@@ -1,0 +1,5 @@
+"""Nested tensors are not implemented."""
+
+from _unavailable import placeholders
+
+__getattr__ = placeholders(__name__, "Magneto has no nested tensors")

@@ -1,0 +1,90 @@
+package torch
+
+import (
+	"os"
+
+	"github.com/magneto/magneto/internal/diag"
+	"github.com/magneto/magneto/internal/pytensor"
+	"github.com/magneto/magneto/internal/python/object"
+)
+
+// The natives through which Python reads the tables of package diag.
+
+func settingValue(t *object.Thread, value any) object.Value {
+	switch value := value.(type) {
+	case bool:
+		return object.Bool(value)
+	case int:
+		return object.Int(value)
+	case float64:
+		return object.Float(value)
+	case string:
+		return object.NewStr(value)
+	case diag.List:
+		return object.ListOf(t, value, object.NewStr)
+	case diag.Set:
+		set := object.NewSet(t)
+		for _, item := range value {
+			pytensor.Check(set.Add(t, object.NewStr(item)))
+		}
+		return set
+	case diag.Dict:
+		return object.NewDict(t)
+	}
+	return object.None
+}
+
+// getenv reads os.environ if the program has imported os, and so may have changed it.
+func getenv(t *object.Thread, name string) string {
+	module := t.Runtime.Modules.GetStr(t, "os")
+	if module == nil {
+		return os.Getenv(name)
+	}
+	value := pytensor.Must(object.CallMethod(t, module, "getenv", object.NewStr(name), object.NewStr("")))
+	return pytensor.Must(object.ToStr(t, value))
+}
+
+// settingsTable gives a dict of (first value, role, alias's target, whether graphs depend on it, choices) by name.
+func settingsTable(t *object.Thread, _ object.Args) object.Value {
+	table := object.NewDict(t)
+	for _, s := range diag.Settings() {
+		first := pytensor.Must(s.Initial(func(name string) string { return getenv(t, name) }))
+		table.SetStr(t, s.Name, object.NewTuple(settingValue(t, first), object.NewStr(string(s.Role)),
+			object.NewStr(s.Target), object.Bool(s.Keyed), object.TupleOf(s.Choices, object.NewStr)))
+	}
+	return table
+}
+
+// breakReason gives (number, name, explanation, hints) for the text of a graph break.
+func breakReason(t *object.Thread, args object.Args) object.Value {
+	var text string
+	unpack(t, args, "_break_reason(text)", &text)
+	reason := diag.ReasonFor(text)
+	return object.NewTuple(object.Int(reason.Number), object.NewStr(reason.Name), object.NewStr(reason.Explanation),
+		object.TupleOf(reason.Hints, object.NewStr))
+}
+
+func init() {
+	addImpure(internals, map[string]pytensor.Body{
+		"_settings_table": settingsTable,
+		"_break_reason":   breakReason,
+		"_nearest_setting": func(t *object.Thread, args object.Args) object.Value {
+			var name string
+			unpack(t, args, "_nearest_setting(name)", &name)
+			return object.NewStr(diag.NearestSetting(name))
+		},
+		"_getenv": func(t *object.Thread, args object.Args) object.Value {
+			var name string
+			unpack(t, args, "_getenv(name)", &name)
+			return object.NewStr(getenv(t, name))
+		},
+	})
+	addDirect(internals, map[string]pytensor.Body{
+		"_set_compiler_key": func(t *object.Thread, args object.Args) object.Value {
+			var key string
+			unpack(t, args, "_set_compiler_key(key)", &key)
+			pytensor.SetCompilerKey(t, key)
+			return object.None
+		},
+	})
+}
