@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -19,7 +20,9 @@ func sitePackages(named string) (directories []string, err error) {
 		return nil, err
 	}
 	candidates := []string{filepath.Join(environment, "Lib")}
-	for _, version := range namesIn(filepath.Join(environment, "lib"), "python*") {
+	versions := namesIn(filepath.Join(environment, "lib"), "python*")
+	slices.Reverse(versions) // conda links python3.1 to python3.13
+	for _, version := range versions {
 		candidates = append(candidates, filepath.Join(environment, "lib", version))
 	}
 	for _, candidate := range candidates {

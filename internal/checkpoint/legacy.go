@@ -143,7 +143,7 @@ func WriteLegacy(w io.Writer, pickled []byte, blobs []Blob) error {
 }
 
 func pickleOf(write func(p *pickle.Writer)) []byte {
-	p := pickle.NewWriter(pickle.LowestWritten)
+	p := pickle.NewWriter(pickle.LowestBinary)
 	write(p)
 	return p.Finish()
 }

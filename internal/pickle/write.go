@@ -9,8 +9,10 @@ import (
 	"unicode/utf8"
 )
 
-// LowestWritten is the oldest protocol that Writer has.
-const LowestWritten = 2
+
+
+// LowestBinary is the oldest protocol that Writer has a binary form of.
+const LowestBinary = 2
 
 // Writer gathers the instructions of a pickle, each in the shortest form that its protocol has.
 type Writer struct {
@@ -18,9 +20,13 @@ type Writer struct {
 	data     []byte
 }
 
-// NewWriter starts a pickle of a protocol from LowestWritten to HighestProtocol.
+// NewWriter starts a pickle of a protocol from 0 to HighestProtocol.
 func NewWriter(protocol int) *Writer {
-	return &Writer{protocol: protocol, data: []byte{byte(opProtocol), byte(protocol)}}
+	w := &Writer{protocol: protocol}
+if !w.IsText() {
+w.data = []byte{byte(opProtocol), byte(protocol)}
+}
+return w
 }
 
 // Finish ends the pickle and gives its bytes.
@@ -32,7 +38,11 @@ func (w *Writer) Finish() []byte {
 // Op writes opcodes that have no argument.
 func (w *Writer) Op(opcodes ...Opcode) {
 	for _, opcode := range opcodes {
-		w.data = append(w.data, byte(opcode))
+		if w.IsText() && textForms[opcode] != "" {
+w.data = append(w.data, textForms[opcode]...)
+} else {
+w.data = append(w.data, byte(opcode))
+}
 	}
 }
 
@@ -47,7 +57,9 @@ func (w *Writer) shortest(n uint64, opcodes ...Opcode) {
 // Int writes an integer.
 func (w *Writer) Int(n int64) {
 	switch {
-	case n >= 0 && n <= math.MaxUint16:
+	case w.IsText():
+w.line("I%d", n)
+case n >= 0 && n <= math.MaxUint16:
 		w.shortest(uint64(n), opInt1, opInt2)
 	case n == int64(int32(n)):
 		w.Op(opInt4)
@@ -59,7 +71,11 @@ func (w *Writer) Int(n int64) {
 
 // BigInt writes an integer of any size.
 func (w *Writer) BigInt(n *big.Int) {
-	magnitude := n
+	if w.IsText() {
+w.line("L%dL", n)
+return
+}
+magnitude := n
 	if n.Sign() < 0 {
 		magnitude = new(big.Int).Not(n)
 	}
@@ -75,7 +91,11 @@ func (w *Writer) BigInt(n *big.Int) {
 
 // Float writes a float.
 func (w *Writer) Float(f float64) {
-	w.Op(opFloat8)
+	if w.IsText() {
+w.line("F%v", f)
+return
+}
+w.Op(opFloat8)
 	w.data = binary.BigEndian.AppendUint64(w.data, math.Float64bits(f))
 }
 
@@ -86,9 +106,12 @@ func (w *Writer) counted(data string, opcodes ...Opcode) {
 
 // String writes text.
 func (w *Writer) String(text string) {
-	if w.protocol < 4 {
-		w.counted(text, opString4, opString8)
-	} else {
+	switch {
+case w.IsText():
+w.line("V%s", escapeText(text))
+case w.protocol < 4:
+w.counted(text, opString4, opString8)
+default:
 		w.counted(text, opString1, opString4, opString8)
 	}
 }
@@ -104,9 +127,14 @@ func (w *Writer) Bytes(data string) {
 		text = utf8.AppendRune(text, rune(data[i]))
 	}
 	w.Global("_codecs", "encode")
-	w.String(string(text))
-	w.String("latin1")
-	w.Op(Tuple2, Reduce)
+	if w.IsText() {
+w.Op(Mark)
+defer w.Op(Tuple, Reduce)
+} else {
+defer w.Op(Tuple2, Reduce)
+}
+w.String(string(text))
+w.String("latin1")
 }
 
 // Global writes a reference to what a module names.
@@ -122,7 +150,15 @@ func (w *Writer) Global(module, name string) {
 }
 
 // Put keeps the last value in the memo.
-func (w *Writer) Put(index int) { w.shortest(uint64(index), opPut1, opPut4) }
+func (w *Writer) Put(index int) { w.memo(index, "p%d", opPut1, opPut4) }
 
 // Get repeats a value from the memo.
-func (w *Writer) Get(index int) { w.shortest(uint64(index), opGet1, opGet4) }
+func (w *Writer) Get(index int) { w.memo(index, "g%d", opGet1, opGet4) }
+
+func (w *Writer) memo(index int, text string, opcodes ...Opcode) {
+if w.IsText() {
+w.line(text, index)
+} else {
+w.shortest(uint64(index), opcodes...)
+}
+}

@@ -163,6 +163,9 @@ func (im *importer) execute(t *object.Thread, module *object.Module, file string
 	}
 	globals := module.Dict()
 	globals.SetStr(t, "__file__", object.NewStr(file))
+	if globals.GetStr(t, "__builtins__") == nil {
+		globals.SetStr(t, "__builtins__", t.Runtime.Builtins)
+	}
 	_, err = vm.Exec(t, code, globals, globals)
 	return err
 }

@@ -40,9 +40,8 @@ func Iterators(t *object.Thread, iterables []object.Value) (iterators []object.V
 	return iterators, err
 }
 
-// advanceAll returns the next item of each iterator, up to the first that has none.
-func advanceAll(t *thread, iterators []value) ([]value, error) {
-	items := make([]value, 0, len(iterators))
+// advanceAll appends the next item of each iterator, up to the first that has none.
+func advanceAll(t *thread, iterators, items []value) ([]value, error) {
 	for _, iterator := range iterators {
 		item, err := object.Next(t, iterator)
 		if item == nil {
@@ -78,7 +77,7 @@ func (it *enumerator) Next(t *thread) (value, error) {
 	if item == nil {
 		return nil, err
 	}
-	pair := object.NewTuple(it.count, item)
+	pair := object.CopyTuple(it.count, item)
 	it.count, err = object.Binary(t, object.Add, it.count, object.Int(1))
 	return object.Result(pair, err)
 }
@@ -104,12 +103,13 @@ func (it *zipper) Fields() []any { return []any{&it.sources, &it.strict} }
 
 func (it *zipper) Next(t *thread) (value, error) {
 	t.Read(it)
-	items, err := advanceAll(t, it.sources)
+	var room [4]value
+	items, err := advanceAll(t, it.sources, room[:0])
 	switch {
 	case err != nil || len(it.sources) == 0:
 		return nil, err
 	case len(items) == len(it.sources):
-		return object.NewTuple(items...), nil
+		return object.CopyTuple(items...), nil
 	case !it.strict:
 		return nil, nil
 	case len(items) > 0:
@@ -161,7 +161,8 @@ func (it *mapper) Fields() []any { return []any{&it.function, &it.sources} }
 
 func (it *mapper) Next(t *thread) (value, error) {
 	t.Read(it)
-	items, err := advanceAll(t, it.sources)
+	items, err := advanceAll(t, it.sources, make([]value, 0, len(it.sources)))
+
 	if len(items) < len(it.sources) {
 		return nil, err
 	}

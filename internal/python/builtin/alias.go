@@ -29,7 +29,7 @@ func ClassGetItem() object.Value {
 func init() {
 	for _, class := range []*object.Type{
 		object.TupleType, object.ListType, object.DictType, object.SetType, object.FrozenSetType,
-		enumerateType, mappingProxyType,
+		enumerateType, mappingProxyType, object.BaseExceptionGroup,
 	} {
 		define(class, members{"__class_getitem__": ClassGetItem()})
 	}

@@ -3,6 +3,7 @@ package builtin
 import (
 	"bytes"
 	"slices"
+	"strings"
 
 	"github.com/magneto/magneto/internal/python/object"
 )
@@ -51,7 +52,11 @@ func init() {
 		"__init__": object.Method(initByteArray),
 		"__hash__": object.None,
 		"__repr__": k.unary(func(_ *thread, s string) value {
-			return object.NewStr("bytearray(" + quoteBytes(s) + ")")
+			quoted := quoteBytes(s)
+			if strings.HasSuffix(quoted, `"`) {
+				quoted = strings.ReplaceAll(quoted, "'", `\'`) // as CPython does, needlessly
+			}
+			return object.NewStr("bytearray(" + quoted + ")")
 		}),
 		"__iter__":   walker(bytesIteratorType),
 		"__reduce__": reducer(object.BytesType),

@@ -1,6 +1,7 @@
 package builtin
 
 import (
+	"cmp"
 	"encoding/hex"
 	"strings"
 
@@ -47,8 +48,9 @@ func AsBytes(t *object.Thread, v object.Value) (string, bool) {
 func quoteBytes(data string) string { return "b" + text.Bytes.Quote(data) }
 
 func toByte(t *thread, v value) (byte, error) {
-	n, err := object.Index(t, v)
-	if err == nil && n != int(byte(n)) {
+	var n object.Clamped
+	err := n.Unpack(t, v)
+	if err == nil && n != object.Clamped(byte(n)) {
 		err = object.ValueError.Errorf("byte must be in range(0, 256)")
 	}
 	return byte(n), err
@@ -64,11 +66,11 @@ func collectBytes(t *thread, source value) ([]byte, error) {
 	}
 	var data []byte
 	err := object.Each(t, source, func(item value) error {
-		n, err := object.Index(t, item)
-		if err == nil && n != int(byte(n)) {
+		b, err := toByte(t, item)
+		if object.Matches(err, object.ValueError) && item.Type() == object.IntType {
 			err = object.ValueError.Errorf("bytes must be in range(0, 256)")
 		}
-		data = append(data, byte(n))
+		data = append(data, b)
 		return err
 	})
 	return data, err
@@ -81,7 +83,9 @@ func constructBytes(t *thread, name string, args object.Args) ([]byte, error) {
 	if err := args.Unpack(t, name+"(source?, encoding?, errors?)", &source, &encoding, &handler); err != nil {
 		return nil, err
 	}
+	converts := source.Type().Lookup(t, object.NewStr("__bytes__")) != nil
 	switch s, isText := readStr(t, source); {
+	case converts && encoding == "" && handler == "":
 	case isText && encoding == "":
 		return nil, object.TypeError.Errorf("string argument without an encoding")
 	case isText:
@@ -89,12 +93,21 @@ func constructBytes(t *thread, name string, args object.Args) ([]byte, error) {
 		return []byte(data), err
 	case encoding != "":
 		return nil, object.TypeError.Errorf("encoding without a string argument")
-	case object.HasType(source, object.IntType):
+	case handler != "":
+		return nil, object.TypeError.Errorf("errors without a string argument")
+	case object.HasIndex(t, source) && !object.IsIterable(t, source):
 		return zeroBytes(t, source)
 	}
+	return convertToBytes(t, source)
+}
+
+// convertToBytes is collectBytes, after __bytes__.
+func convertToBytes(t *thread, source value) ([]byte, error) {
 	converted, err := object.CallSpecial(t, source, "__bytes__")
 	if err != nil {
 		return nil, err
+	} else if converted != nil && !object.HasType(converted, object.BytesType) {
+		return nil, object.TypeError.Errorf("__bytes__ returned non-bytes (type %s)", object.TypeName(converted))
 	} else if converted != nil {
 		source = converted
 	}
@@ -132,9 +145,16 @@ func bytesItem(t *thread, data object.Bytes, key value) (value, error) {
 }
 
 func toHex(t *thread, data string, args object.Args) (value, error) {
-	separator, group := "", 1
-	if err := args.Unpack(t, "hex(sep?, bytes_per_sep?)", &separator, &group); err != nil {
+	var given value
+	group := 1
+	if err := args.Unpack(t, "hex(sep?, bytes_per_sep?)", &given, &group); err != nil {
 		return nil, err
+	}
+	separator, ok := numericText(t, cmp.Or(given, value(object.Bytes(""))))
+	if !ok {
+		return nil, object.TypeError.Errorf("sep must be str or bytes.")
+	} else if given != nil && (len(separator) != 1 || !text.IsASCII(separator)) {
+		return nil, object.ValueError.Errorf("sep must be one ASCII character")
 	}
 	var out []byte
 	for i := range len(data) {
@@ -151,9 +171,18 @@ func fromHex(t *thread, class *object.Type, args object.Args) (value, error) {
 	if err := args.Unpack(t, "fromhex(string, /)", &digits); err != nil {
 		return nil, err
 	}
-	data, err := hex.DecodeString(strings.Join(strings.Fields(digits), ""))
-	if err != nil {
-		return nil, object.ValueError.Errorf("non-hexadecimal number found in fromhex() arg")
+	var data []byte
+	for at := 0; at < len(digits); at++ {
+		if strings.IndexByte(" \t\n\r\v\f", digits[at]) >= 0 {
+			continue
+		}
+		pair := digits[at:min(at+2, len(digits))]
+		var err error
+		if data, err = hex.AppendDecode(data, []byte(pair)); err != nil {
+			at += len(pair) - len(strings.TrimLeft(pair, "0123456789abcdefABCDEF"))
+			return nil, object.ValueError.Errorf("non-hexadecimal number found in fromhex() arg at position %d", at)
+		}
+		at++
 	}
 	return object.Call(t, class, object.Bytes(data))
 }
@@ -184,7 +213,9 @@ func bytesMakeTrans(t *thread, args object.Args) (value, error) {
 
 func (k *stringKind) translateBytes(t *thread, data string, args object.Args) (value, error) {
 	table, dropped := identityTable(), operand{kind: k}
-	if err := args.Unpack(t, "translate(table??, /, delete?)", &table, &dropped); err != nil {
+	if len(args.Positional()) == 0 {
+		return nil, object.TypeError.Errorf("translate() takes at least 1 positional argument (0 given)")
+	} else if err := args.Unpack(t, "translate(table??, /, delete?)", &table, &dropped); err != nil {
 		return nil, err
 	} else if len(table) != byteValues {
 		return nil, object.ValueError.Errorf("translation table must be 256 characters long")

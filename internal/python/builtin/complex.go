@@ -20,8 +20,12 @@ func init() {
 		"__format__": formatter(formatComplex),
 		"__bool__":   object.Query(func(c object.Complex) object.Bool { return c != 0 }),
 		"__neg__":    object.Query(func(c object.Complex) value { return -c }),
-		"__abs__": object.Query(func(c object.Complex) value {
-			return object.Float(number.Hypot(real(c), imag(c)))
+		"__abs__": object.Method0(func(_ *thread, c object.Complex) (value, error) {
+			length := number.Hypot(real(c), imag(c))
+			if math.IsInf(length, 0) && !cmplx.IsInf(complex128(c)) {
+				return nil, object.OverflowError.Errorf("absolute value too large")
+			}
+			return object.Float(length), nil
 		}),
 		"__pos__":        unwrapped(),
 		"__complex__":    unwrapped(),

@@ -10,16 +10,17 @@ import (
 // consoleFunctions do input and output, so they are not pure.
 func consoleFunctions() members {
 	return members{
-		"print": object.Func(printValues),
-		"input": object.Func(input),
-		"open":  delegate("io", "open"),
-		"exit":  delegate("sys", "exit"),
-		"quit":  delegate("sys", "exit"),
+		"print":      object.Func(printValues),
+		"input":      object.Func(input),
+		"open":       Delegate("io", "open"),
+		"breakpoint": Delegate("sys", "breakpointhook"),
+		"exit":       Delegate("sys", "exit"),
+		"quit":       Delegate("sys", "exit"),
 	}
 }
 
-// delegate calls a function of a module that loads only if it is needed.
-func delegate(module, name string) *object.Builtin {
+// Delegate calls a function of a module that loads only if it is needed.
+func Delegate(module, name string) *object.Builtin {
 	return object.Func(func(t *thread, args object.Args) (value, error) {
 		function, err := t.ImportFrom(module, name)
 		if err != nil {
@@ -76,7 +77,7 @@ func input(t *thread, args object.Args) (value, error) {
 	var prompt string
 	if err := args.Unpack(t, "input(prompt?, /)", &prompt); err != nil {
 		return nil, err
-	} else if err := emit(t, nil, prompt, true); err != nil {
+	} else if err := emit(t, nil, prompt, true); err != nil && !object.Matches(err, object.AttributeError) {
 		return nil, err
 	}
 	file, err := t.ImportFrom("sys", "stdin")

@@ -65,7 +65,7 @@ func (v dictView) project(key, item value) value {
 	case values:
 		return item
 	}
-	return object.NewTuple(key, item)
+	return object.CopyTuple(key, item)
 }
 
 func (v dictView) collect(t *thread) (items []value) {
@@ -110,13 +110,15 @@ func combineViews(t *thread, op object.BinaryOp, a, b value) (value, error) {
 
 type dictIterator struct {
 	object.Header
-	view           dictView // has no dict at the end
-	position, size int
+	view                  dictView // has no dict at the end
+	position, size, given int
 }
 
 func (it *dictIterator) Type() *object.Type { return dictIteratorTypes[it.view.aspect] }
 
-func (it *dictIterator) Fields() []any { return append(it.view.Fields(), &it.position, &it.size) }
+func (it *dictIterator) Fields() []any {
+	return append(it.view.Fields(), &it.position, &it.size, &it.given)
+}
 
 func (it *dictIterator) Next(t *thread) (value, error) {
 	t.Write(it)
@@ -130,6 +132,9 @@ func (it *dictIterator) Next(t *thread) (value, error) {
 	if it.position = next; key == nil {
 		it.view.dict = nil
 		return nil, nil
+	}
+	if it.given++; it.given > it.size {
+		return nil, object.RuntimeError.Errorf("dictionary keys changed during iteration")
 	}
 	return it.view.project(key, item), nil
 }

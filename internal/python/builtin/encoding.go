@@ -44,7 +44,8 @@ func CodecError(t *object.Thread, err error, subject object.Value) error {
 func encode(t *thread, s, encoding, handler string) (string, error) {
 	c, err := LookupCodec(encoding)
 	if err != nil {
-		return "", err
+		data, err := transcode[object.Bytes](t, "encode", object.NewStr(s), encoding, handler)
+		return string(data), err
 	}
 	data, err := c.Encode(s, cmp.Or(handler, "strict"))
 	return data, CodecError(t, err, object.NewStr(s))
@@ -53,10 +54,32 @@ func encode(t *thread, s, encoding, handler string) (string, error) {
 func decode(t *thread, data, encoding, handler string) (string, error) {
 	c, err := LookupCodec(encoding)
 	if err != nil {
-		return "", err
+		return transcodeToText(t, data, encoding, handler)
 	}
 	s, err := c.Decode(data, cmp.Or(handler, "strict"))
 	return s, CodecError(t, err, object.Bytes(data))
+}
+
+// transcode uses an encoding that is written in Python, which the codecs module knows or a program has registered.
+func transcode[T value](t *thread, method string, subject value, encoding, handler string) (result T, err error) {
+	function, err := t.ImportFrom("codecs", method)
+	if err != nil {
+		return result, err
+	}
+	converted, err := object.Call(t, function, subject, object.NewStr(encoding), object.NewStr(cmp.Or(handler, "strict")))
+	result, ok := object.As[T](converted)
+	if !ok && err == nil {
+		err = object.TypeError.Errorf("'%s' is not a text encoding; use codecs.%s() for other codecs", encoding, method)
+	}
+	return result, err
+}
+
+func transcodeToText(t *thread, data, encoding, handler string) (string, error) {
+	s, err := transcode[*object.Str](t, "decode", object.Bytes(data), encoding, handler)
+	if err != nil {
+		return "", err
+	}
+	return s.String(), nil
 }
 
 func encodeMethod(t *thread, s string, args object.Args) (value, error) {

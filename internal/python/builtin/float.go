@@ -68,7 +68,13 @@ func newFloat(t *thread, class *object.Type, args object.Args) (value, error) {
 	if _, traced := source.(*object.Traced); traced && class == object.FloatType {
 		return object.Binary(t, object.Mul, source, object.Float(1))
 	}
-	if convertsToFloat(t, source) {
+	if method, ok := source.Type().Slot(t, object.SlotFloat).(*object.Function); ok && isReal(source) {
+		converted, err := object.Call(t, method, source) // AsFloat would go by the number itself
+		if err != nil {
+			return nil, err
+		}
+		return toFloat(t, converted)
+	} else if convertsToFloat(t, source) {
 		return toFloat(t, source)
 	}
 	digits, ok := numericText(t, source)
@@ -103,14 +109,19 @@ func formatFloat(_ *thread, self value, spec format.Spec) (string, error) {
 }
 
 func roundFloat(t *thread, self object.Float, args object.Args) (value, error) {
-	var digits int
+	var digits object.Clamped
 	if err := args.Unpack(t, "__round__(ndigits??, /)", &digits); err != nil {
 		return nil, err
 	}
 	if len(args.Values) == 0 || args.Values[0] == object.None {
 		return FloatToInt(math.RoundToEven(float64(self)))
 	}
-	return object.Float(number.Round(float64(self), digits)), nil
+	const beyondAll = 400
+	rounded := number.Round(float64(self), int(min(max(digits, -beyondAll), beyondAll)))
+	if number.IsFinite(float64(self)) && !number.IsFinite(rounded) {
+		return nil, object.OverflowError.Errorf("rounded value too large to represent")
+	}
+	return object.Float(rounded), nil
 }
 
 func integerRatio(_ *thread, self object.Float) (value, error) {

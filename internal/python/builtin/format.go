@@ -58,6 +58,7 @@ type template struct {
 	named      value
 	automatic  int // how many fields have had no number
 	manual     bool
+	byNameOnly bool
 }
 
 func strFormat(t *thread, self *object.Str, args object.Args) (value, error) {
@@ -66,7 +67,7 @@ func strFormat(t *thread, self *object.Str, args object.Args) (value, error) {
 }
 
 func strFormatMap(t *thread, self *object.Str, mapping value) (value, error) {
-	filler := template{named: mapping}
+	filler := template{named: mapping, byNameOnly: true}
 	return object.Text(filler.expand(t, self.String(), 0))
 }
 
@@ -79,7 +80,7 @@ func (f *template) expand(t *thread, source string, depth int) (string, error) {
 		}
 		brace, rest := source[at:at+1], source[at+1:]
 		out.WriteString(source[:at])
-		end := closingBrace(rest)
+		end := closing(rest, '{', '}')
 		switch {
 		case strings.HasPrefix(rest, brace):
 			out.WriteString(brace)
@@ -101,13 +102,14 @@ func (f *template) expand(t *thread, source string, depth int) (string, error) {
 	}
 }
 
-func closingBrace(source string) int {
+// closing returns the offset of the bracket that ends one which is already open, or -1.
+func closing(source string, opener, closer byte) int {
 	open := 1
 	for i := range len(source) {
 		switch source[i] {
-		case '{':
+		case opener:
 			open++
-		case '}':
+		case closer:
 			if open--; open == 0 {
 				return i
 			}
@@ -184,7 +186,9 @@ func (f *template) argument(t *thread, name string) (value, error) {
 	default:
 		f.manual = true
 	}
-	if index >= uint64(len(f.positional)) {
+	if f.byNameOnly {
+		return nil, object.ValueError.Errorf("Format string contains positional fields")
+	} else if index >= uint64(len(f.positional)) {
 		return nil, object.IndexError.Errorf("Replacement index %d out of range for positional args tuple", index)
 	}
 	return f.positional[index], nil

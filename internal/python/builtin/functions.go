@@ -1,6 +1,8 @@
 package builtin
 
 import (
+	"math"
+
 	"github.com/magneto/magneto/internal/python/format"
 	"github.com/magneto/magneto/internal/python/object"
 	"github.com/magneto/magneto/internal/python/text"
@@ -28,8 +30,8 @@ func functions() members {
 		"iter":  object.Func(iterate),
 		"next":  object.Func(next),
 		"aiter": specialCaller("__aiter__", "an async iterable"),
-		"anext": specialCaller("__anext__", "an async iterator"),
-		"abs":   object.Func1(func(t *thread, v value) (value, error) { return object.Unary(t, object.Abs, v) }),
+
+		"abs": object.Func1(absolute),
 		"divmod": object.Func2(func(t *thread, a, b value) (value, error) {
 			return object.Binary(t, object.DivMod, a, b)
 		}),
@@ -68,6 +70,13 @@ func formatValue(t *thread, args object.Args) (value, error) {
 		return nil, err
 	}
 	return object.Text(object.Format(t, v, spec))
+}
+
+func absolute(t *thread, v value) (value, error) {
+	if f, ok := v.(object.Float); ok {
+		return t.Float(object.Float(math.Abs(float64(f)))), nil
+	}
+	return object.Unary(t, object.Abs, v)
 }
 
 func hash(t *thread, v value) (value, error) {
@@ -145,10 +154,13 @@ func power(t *thread, args object.Args) (value, error) {
 	if modulus == nil {
 		return object.Binary(t, object.Pow, base, exponent)
 	}
-	if !isNumber(base) {
+	if _, native := base.Type().Lookup(t, object.NewStr("__pow__")).(*object.Builtin); !native || !isNumber(base) {
 		if result, err := object.CallSpecial(t, base, "__pow__", exponent, modulus); result != nil || err != nil {
 			return result, err
 		}
+	}
+	if object.HasType(base, object.ComplexType) {
+		return nil, object.ValueError.Errorf("complex modulo")
 	}
 	x, y, m := mustBig(base), mustBig(exponent), mustBig(modulus)
 	if x == nil || y == nil || m == nil {

@@ -4,7 +4,6 @@ import (
 	"math"
 	"math/big"
 	"slices"
-	"strconv"
 
 	"github.com/magneto/magneto/internal/python/number"
 	"github.com/magneto/magneto/internal/python/object"
@@ -14,7 +13,7 @@ func init() {
 	self := object.Query(exactInt)
 	define(object.IntType, members{
 		"__new__":          object.Constructor(newInt),
-		"__repr__":         object.Query(intRepr),
+		"__repr__":         object.Func1(intRepr),
 		"__format__":       formatter(formatInt),
 		"__bool__":         object.Query(func(v value) object.Bool { return exactInt(v) != object.Int(0) }),
 		"__float__":        object.Func1(toFloat),
@@ -76,13 +75,6 @@ func bigFunction(apply func(result, x *big.Int) *big.Int) *object.Builtin {
 	return object.Query(func(v value) value { return object.NewBigInt(apply(new(big.Int), mustBig(v))) })
 }
 
-func intRepr(v value) *object.Str {
-	if n, ok := object.AsInt(v); ok {
-		return object.NewStr(strconv.FormatInt(n, 10))
-	}
-	return object.NewStr(mustBig(v).String())
-}
-
 func boolRepr(b object.Bool) *object.Str {
 	if b {
 		return object.NewStr("True")
@@ -101,7 +93,9 @@ func newInt(t *thread, class *object.Type, args object.Args) (value, error) {
 	if err := args.Unpack(t, "int(x?, /, base?)", &source, &base); err != nil {
 		return nil, err
 	}
-	if base != nil {
+	if class == object.BoolType {
+		return nil, object.TypeError.Errorf("int.__new__(bool) is not safe, use bool.__new__()")
+	} else if base != nil {
 		return parseIntInBase(t, source, base)
 	}
 	if class == object.IntType && source.Type() == object.IntType {
@@ -116,7 +110,7 @@ func newInt(t *thread, class *object.Type, args object.Args) (value, error) {
 	case converted != nil && class == object.IntType && converted.Type() == object.IntType:
 		return converted, nil
 	case converted != nil:
-		return exactInt(converted), nil
+		return object.Result(exactInt(converted), object.WarnOfSubclass(t, "__int__", converted, object.IntType))
 	case object.HasIndex(t, source):
 		return object.IndexValue(t, source)
 	}
@@ -125,34 +119,6 @@ func newInt(t *thread, class *object.Type, args object.Args) (value, error) {
 			"int() argument must be a string, a bytes-like object or a real number, not '%s'", object.TypeName(source))
 	}
 	return parseIntInBase(t, source, object.Int(10))
-}
-
-// numericText returns the text of a str or of bytes.
-func numericText(t *thread, v value) (string, bool) {
-	if s, ok := object.As[*object.Str](v); ok {
-		return s.String(), true
-	}
-	return AsBytes(t, v)
-}
-
-func parseIntInBase(t *thread, source, baseValue value) (value, error) {
-	base, err := object.Index(t, baseValue)
-	if err != nil {
-		return nil, err
-	}
-	if base < 0 || base == 1 || base > 36 {
-		return nil, object.ValueError.Errorf("int() base must be >= 2 and <= 36, or 0")
-	}
-	digits, ok := numericText(t, source)
-	if !ok {
-		return nil, object.TypeError.Errorf("int() can't convert non-string with explicit base")
-	}
-	n, ok := number.ParseInt(digits, base)
-	if !ok {
-		return nil, object.ValueError.Errorf(
-			"invalid literal for int() with base %d: %s", base, object.Describe(t, source))
-	}
-	return object.NewBigInt(n), nil
 }
 
 // FloatToInt drops the fraction of f.
@@ -176,17 +142,17 @@ func compareInts(_ *thread, op object.CompareOp, self, other value) (value, erro
 }
 
 func roundInt(t *thread, self value, args object.Args) (value, error) {
-	var digits int
+	var digits object.Clamped
 	if err := args.Unpack(t, "__round__(ndigits??, /)", &digits); err != nil {
 		return nil, err
 	}
 	n := mustBig(self)
 	if digits >= 0 {
 		return exactInt(self), nil
-	} else if digits < -n.BitLen() {
+	} else if int(digits) < -n.BitLen() {
 		return object.Int(0), nil
 	}
-	unit := number.PowerOfTen(-digits)
+	unit := number.PowerOfTen(-int(digits))
 	return object.NewBigInt(unit.Mul(unit, number.DivNearest(n, unit))), nil
 }
 
@@ -245,7 +211,7 @@ func intFromBytes(t *thread, class *object.Type, args object.Args) (value, error
 	if err := args.Unpack(t, "from_bytes(bytes, byteorder?, *, signed?)", &source, &order, &signed); err != nil {
 		return nil, err
 	}
-	data, err := collectBytes(t, source)
+	data, err := convertToBytes(t, source)
 	if err != nil {
 		return nil, err
 	}

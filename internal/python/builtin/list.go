@@ -41,9 +41,13 @@ func collectArgument(t *thread, signature string, args object.Args) ([]value, er
 	return object.Collect(t, iterable)
 }
 
-func initList(t *thread, self *object.List, args object.Args) (value, error) {
+func initList(t *thread, self value, args object.Args) (value, error) {
+	if !object.IsMethodOf(self.Type().Slot(t, object.SlotNew), object.ListType) {
+		args = object.Args{Values: args.Positional()} // the keywords were for a subclass's __new__
+	}
+	list, _ := object.As[*object.List](self)
 	items, err := collectArgument(t, "list(iterable?, /)", args)
-	*self.Edit(t) = items
+	*list.Edit(t) = items
 	return object.Done(err)
 }
 

@@ -1,6 +1,7 @@
 package builtin
 
 import (
+	"cmp"
 	"strconv"
 	"strings"
 
@@ -90,14 +91,18 @@ func (p *interpolation) directive(t *thread) (string, error) {
 }
 
 func (p *interpolation) selectKey(t *thread) error {
-	key, _, closed := strings.Cut(p.source[p.at:], ")")
+	end := closing(p.source[p.at:], '(', ')')
 	if p.mapping == nil {
 		return object.TypeError.Errorf("format requires a mapping")
-	} else if !closed {
+	} else if end < 0 {
 		return object.ValueError.Errorf("incomplete format key")
 	}
-	p.at += len(key) + 1
-	selected, err := object.GetItem(t, p.mapping, p.kind.wrap(t, key))
+	var key value = object.Bytes(p.source[p.at : p.at+end])
+	if p.kind.alphabet == text.Unicode {
+		key = object.NewStr(p.source[p.at : p.at+end])
+	}
+	p.at += end + 1
+	selected, err := object.GetItem(t, p.mapping, key)
 	p.arguments = []value{selected}
 	return err
 }
@@ -171,7 +176,11 @@ func (p *interpolation) show(t *thread, v value, letter string) (string, error) 
 	case letter == "c":
 		return p.character(t, v)
 	case binary && (letter == "s" || letter == "b"):
-		return p.kind.operand(t, v)
+		converted, err := object.CallSpecial(t, v, "__bytes__")
+		if err != nil {
+			return "", err
+		}
+		return p.kind.operand(t, cmp.Or(converted, v))
 	case binary:
 		return object.ASCII(t, v)
 	}

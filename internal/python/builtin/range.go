@@ -95,7 +95,7 @@ func rangeIndex(r object.Range, n int) int {
 }
 
 func findInRange(t *thread, r *object.Range, sought value) (int, error) {
-	if n, ok := object.AsInt(sought); ok {
+	if n, ok := object.AsInt(sought); ok && sought.Type().IsNative() {
 		return rangeIndex(*r, int(n)), nil
 	}
 	for i := range r.Len() {
@@ -144,13 +144,16 @@ func (*rangeIterator) Type() *object.Type { return rangeIteratorType }
 func (it *rangeIterator) Fields() []any { return []any{&it.next, &it.step, &it.left} }
 
 func (it *rangeIterator) Next(t *thread) (value, error) {
-	t.Write(it)
-	if it.left == 0 {
-		return nil, nil
+	return it.Step(t), nil
+}
+
+func (it *rangeIterator) Step(t *thread) value {
+	if t.Write(it); it.left == 0 {
+		return nil
 	}
 	item := it.next
 	it.next, it.left = item+it.step, it.left-1
-	return t.Int(object.Int(item)), nil
+	return t.Int(object.Int(item))
 }
 
 func newSlice(_ *thread, class *object.Type, args object.Args) (value, error) {

@@ -48,30 +48,40 @@ func (c *contest) enter(t *thread, item value) error {
 func extremum(name string, beats object.CompareOp) *object.Builtin {
 	signature := name + "(*args, key?, default?)"
 	return object.Func(func(t *thread, args object.Args) (value, error) {
-		var items []value
-		var fallback value
-		c := contest{beats: beats}
-		err := args.Unpack(t, signature, &items, &c.key, &fallback)
-		switch {
-		case err != nil:
-		case len(items) == 0:
-			err = object.TypeError.Errorf("%s expected at least 1 argument, got 0", name)
-		case len(items) == 1:
-			err = object.Each(t, items[0], func(item value) error { return c.enter(t, item) })
-		case fallback != nil:
-			err = object.TypeError.Errorf("Cannot specify a default for %s() with multiple positional arguments", name)
-		default:
-			for i := 0; err == nil && i < len(items); i++ {
-				err = c.enter(t, items[i])
+		if given := args.Values; len(given) == 2 && len(args.Names) == 0 { // the usual call skips the unpacker
+			if wins, err := object.Holds(t, beats, given[1], given[0]); !wins {
+				return object.Result(given[0], err)
 			}
+			return given[1], nil
 		}
-		if c.best != nil || err != nil {
-			return object.Result(c.best, err)
-		} else if fallback == nil {
-			return nil, object.ValueError.Errorf("%s() iterable argument is empty", name)
-		}
-		return fallback, nil
+		return holdContest(t, name, signature, beats, args)
 	})
+}
+
+func holdContest(t *thread, name, signature string, beats object.CompareOp, args object.Args) (value, error) {
+	var items []value
+	var fallback value
+	c := contest{beats: beats}
+	err := args.Unpack(t, signature, &items, &c.key, &fallback)
+	switch {
+	case err != nil:
+	case len(items) == 0:
+		err = object.TypeError.Errorf("%s expected at least 1 argument, got 0", name)
+	case len(items) == 1:
+		err = object.Each(t, items[0], func(item value) error { return c.enter(t, item) })
+	case fallback != nil:
+		err = object.TypeError.Errorf("Cannot specify a default for %s() with multiple positional arguments", name)
+	default:
+		for i := 0; err == nil && i < len(items); i++ {
+			err = c.enter(t, items[i])
+		}
+	}
+	if c.best != nil || err != nil {
+		return object.Result(c.best, err)
+	} else if fallback == nil {
+		return nil, object.ValueError.Errorf("%s() iterable argument is empty", name)
+	}
+	return fallback, nil
 }
 
 // A total adds floats with Neumaier's compensation, as CPython does, and anything else with +.
@@ -110,6 +120,8 @@ func sum(t *thread, args object.Args) (value, error) {
 	}
 	if object.HasType(s.sum, object.StrType) {
 		return nil, object.TypeError.Errorf("sum() can't sum strings [use ''.join(seq) instead]")
+	} else if _, isBinary := object.As[object.Buffer](s.sum); isBinary && s.sum.Type().IsNative() {
+		return nil, object.TypeError.Errorf("sum() can't sum %s [use b''.join(seq) instead]", object.TypeName(s.sum))
 	}
 	err := object.Each(t, iterable, func(item value) error {
 		if _, traced := item.(*object.Traced); traced && item.Type() == object.FloatType {

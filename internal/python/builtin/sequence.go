@@ -98,6 +98,9 @@ func (k itemsKind[S]) concatenate(t *thread, self S, operand value) (value, erro
 
 func (k itemsKind[S]) repeat(t *thread, self S, times value) (value, error) {
 	return repeated(t, times, len(k.items(self, t)), object.MaxItems, func(count int) value {
+		if count == 1 && self.Type() == object.TupleType {
+			return self
+		}
 		return k.make(t, slices.Repeat(k.items(self, t), count))
 	})
 }
@@ -211,10 +214,10 @@ func emptyConstructor(create func(t *thread) value) *object.Builtin {
 func reducer(contents *object.Type) *object.Builtin {
 	return object.Func1(func(t *thread, self value) (value, error) {
 		items, err := object.Call(t, contents, self)
-		state := object.None
-		if attributes := object.DictOf(self); attributes != nil {
-			state = attributes
+		if err != nil {
+			return nil, err
 		}
+		state, err := object.CallMethod(t, self, "__getstate__")
 		return object.Result(object.NewTuple(self.Type(), object.NewTuple(items), state), err)
 	})
 }

@@ -25,8 +25,11 @@ func init() {
 			"__contains__": object.Method1(setContains),
 			"__iter__":     object.Method0(walkSet),
 			"__reduce__":   reducer(object.ListType),
-			"copy": object.Method0(func(t *thread, s *object.Set) (value, error) {
-				return copySet(t, s), nil
+			"copy": object.Func1(func(t *thread, self value) (value, error) {
+				if s, _ := object.As[*object.Set](self); self.Type() != object.FrozenSetType {
+					return copySet(t, s), nil
+				}
+				return self, nil
 			}),
 			"union":                setDeriver(unite),
 			"intersection":         setDeriver(intersect),
@@ -58,6 +61,9 @@ func init() {
 }
 
 func unite(t *thread, s *object.Set, iterable value) error {
+	if other, ok := iterable.(*object.Set); ok {
+		iterable = object.NewTuple(other.Keys(t)...) // comparing members may change it
+	}
 	return object.Each(t, iterable, func(item value) error { return s.Add(t, item) })
 }
 
@@ -165,6 +171,9 @@ func fillSet(t *thread, s *object.Set, args object.Args) error {
 }
 
 func newFrozenSet(t *thread, class *object.Type, args object.Args) (value, error) {
+	if len(args.Values) == 1 && len(args.Names) == 0 && class == object.FrozenSetType && args.Values[0].Type() == class {
+		return args.Values[0], nil
+	}
 	s := object.NewFrozenSet(t)
 	return object.Result(s, fillSet(t, s, ownArguments(t, class, args)))
 }
@@ -176,7 +185,12 @@ func initSet(t *thread, s *object.Set, args object.Args) (value, error) {
 
 func setRepr(t *thread, self value) (value, error) {
 	s, _ := object.As[*object.Set](self)
-	switch name := object.TypeName(self); {
+	name := object.TypeName(self)
+	if !t.EnterRepr(s) {
+		return object.NewStr(name + "(...)"), nil
+	}
+	t.LeaveRepr()
+	switch {
 	case s.Len(t) == 0:
 		return object.NewStr(name + "()"), nil
 	case self.Type() != object.SetType:
@@ -189,8 +203,8 @@ func setLength(t *thread, s *object.Set) (value, error) { return object.Int(s.Le
 
 // searchable lets a set be looked up, though it has no hash, as the frozenset that equals it.
 func searchable(t *thread, key value) value {
-	s, ok := key.(*object.Set)
-	if !ok || s.Frozen() {
+	s, ok := object.As[*object.Set](key)
+	if !ok || key.Type().Slot(t, object.SlotHash) != object.None {
 		return key
 	}
 	frozen := object.NewFrozenSet(t)
@@ -286,8 +300,8 @@ func inclusionTest(op object.CompareOp) *object.Builtin {
 
 type setIterator struct {
 	object.Header
-	set            *object.Set // nil at the end
-	position, size int
+	set                   *object.Set // nil at the end
+	position, size, given int
 }
 
 func walkSet(t *thread, s *object.Set) (value, error) {
@@ -296,7 +310,7 @@ func walkSet(t *thread, s *object.Set) (value, error) {
 
 func (*setIterator) Type() *object.Type { return setIteratorType }
 
-func (it *setIterator) Fields() []any { return []any{&it.set, &it.position, &it.size} }
+func (it *setIterator) Fields() []any { return []any{&it.set, &it.position, &it.size, &it.given} }
 
 func (it *setIterator) Next(t *thread) (key value, err error) {
 	t.Write(it)
@@ -309,5 +323,6 @@ func (it *setIterator) Next(t *thread) (key value, err error) {
 	if key, it.position = it.set.Next(t, it.position); key == nil {
 		it.set = nil
 	}
+	it.given++
 	return key, nil
 }

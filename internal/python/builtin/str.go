@@ -48,12 +48,15 @@ func readStr(_ *thread, v value) (string, bool) {
 func isCodePoint(code int) bool { return 0 <= code && code <= unicode.MaxRune }
 
 func newStr(t *thread, _ *object.Type, args object.Args) (value, error) {
-	var source value = object.NewStr("")
+	if len(args.Values) == 1 && len(args.Names) == 0 {
+		return object.Text(object.ToStr(t, args.Values[0]))
+	}
+	var source value = object.Bytes("")
 	var encoding, handler string
 	if err := args.Unpack(t, "str(object?, encoding?, errors?)", &source, &encoding, &handler); err != nil {
 		return nil, err
 	}
-	if encoding == "" && handler == "" {
+	if encoding == "" && handler == "" && len(args.Values) > 0 {
 		return object.Text(object.ToStr(t, source))
 	}
 	data, ok := AsBytes(t, source)
@@ -104,6 +107,8 @@ func strTranslate(t *thread, s string, table value) (value, error) {
 			out.WriteString(text.FromRunes(rune(code)))
 		} else if replacement, ok := readStr(t, image); ok || image == object.None {
 			out.WriteString(replacement)
+		} else if object.HasType(image, object.IntType) {
+			return nil, object.ValueError.Errorf("character mapping must be in range(0x110000)")
 		} else {
 			return nil, object.TypeError.Errorf("character mapping must return integer, None or str")
 		}

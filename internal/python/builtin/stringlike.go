@@ -96,6 +96,7 @@ func (k *stringKind) define(own members) {
 		"__mul__":      repeat,
 		"__rmul__":     repeat,
 		"__mod__":      k.binary(k.interpolate),
+		"__rmod__":     k.binary(k.interpolateReflected),
 		"__contains__": k.binary(k.contains),
 		"lower":        k.mapping(a.Lower),
 		"upper":        k.mapping(a.Upper),
@@ -142,6 +143,13 @@ func (k *stringKind) concatenate(t *thread, s string, other value) (value, error
 		return object.NotImplemented, nil
 	}
 	return nil, object.TypeError.Errorf("can't concat %s to %s", object.TypeName(other), k.class.Name)
+}
+
+func (k *stringKind) interpolateReflected(t *thread, s string, other value) (value, error) {
+	if source, ok := k.read(t, other); ok && object.HasType(other, k.class) {
+		return k.interpolate(t, source, k.wrap(t, s))
+	}
+	return object.NotImplemented, nil
 }
 
 func (k *stringKind) repeat(t *thread, s string, times value) (value, error) {

@@ -108,7 +108,7 @@ func (k *stringKind) affixTest(name string, has func(s, affix string) bool) *obj
 			affix, ok := k.read(t, choice)
 			if !ok {
 				return nil, object.TypeError.Errorf("%s first arg must be %[2]s or a tuple of %[2]s, not %s",
-					name, k.class.Name, object.TypeName(choice))
+					name, [...]string{text.Unicode: "str", text.Bytes: "bytes"}[k.alphabet], object.TypeName(choice))
 			}
 			if w.valid && has(w.text, affix) {
 				return object.True, nil

@@ -41,6 +41,7 @@ func (it *sequenceIterator) Fields() []any {
 func (it *sequenceIterator) Next(t *thread) (value, error) {
 	t.Write(it)
 	if it.sequence == nil || it.index < 0 {
+		it.sequence = nil
 		return nil, nil
 	}
 	item, err := itemAt(t, it.sequence, it.index)
@@ -49,6 +50,16 @@ func (it *sequenceIterator) Next(t *thread) (value, error) {
 	}
 	it.index += it.step
 	return item, err
+}
+
+func (it *sequenceIterator) Step(t *thread) (item value) {
+	if list, ok := it.sequence.(*object.List); ok && it.index >= 0 {
+		if item = list.At(nil, it.index); item != nil {
+			t.Write(it)
+			it.index += it.step
+		}
+	}
+	return item
 }
 
 // itemAt returns nil past the end.

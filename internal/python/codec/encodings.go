@@ -32,6 +32,8 @@ func Lookup(name string) (*Codec, bool) {
 		return singleByte(charmap.Windows1252), true
 	case "cp1251", "windows1251":
 		return singleByte(charmap.Windows1251), true
+	case "latin9", "iso885915":
+		return singleByte(charmap.ISO8859_15), true
 	case "cp437":
 		return singleByte(charmap.CodePage437), true
 	case "utf16":

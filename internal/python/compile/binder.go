@@ -2,6 +2,7 @@ package compile
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/magneto/magneto/internal/python/syntax"
@@ -14,6 +15,8 @@ type binder struct {
 	all   []*scope // outer scopes before inner ones
 	visit syntax.Visitor
 	depth int
+
+	inIterable int // how many iterables of comprehensions the present node is in
 }
 
 // A scope is found again by the node that opens it, or by one of these keys.
@@ -46,7 +49,7 @@ func (b *binder) within(key any, kind scopeKind, body func()) *scope {
 	outer := b.scope
 	s := &scope{kind: kind, parent: outer, byName: map[string]*symbol{}}
 	if s.frame = s; outer != nil {
-		s.private = outer.private
+		s.private, s.classParams = outer.private, outer.classParams
 	}
 	switch {
 	case kind == inlinedScope:
@@ -71,6 +74,9 @@ func (b *binder) note(name string, u usage, at syntax.Span) {
 	}
 	if u&bound != 0 && name == "__debug__" {
 		b.fail(at, "cannot assign to __debug__")
+	}
+	if u&bound != 0 && slices.Contains(b.scope.assigned, name) {
+		b.fail(at, "comprehension inner loop cannot rebind assignment expression target '%s'", name)
 	}
 	b.scope.symbol(name, at).usage |= u
 }
@@ -283,7 +289,7 @@ func (b *binder) classDef(n *syntax.ClassDef) {
 			b.visit(keyword.Value)
 		}
 		b.within(n, classScope, func() {
-			b.scope.private = strings.TrimLeft(n.Name, "_")
+			b.scope.private, b.scope.classParams = strings.TrimLeft(n.Name, "_"), nil
 			if len(n.TypeParams) > 0 {
 				b.note(typeParamsVariable, used, n.Span)
 			}
@@ -299,6 +305,9 @@ func (b *binder) generic(owner syntax.Node, params []*syntax.TypeParam, body fun
 		return
 	}
 	b.within(typeParamsOf{owner}, typeScope, func() {
+		if class, ok := owner.(*syntax.ClassDef); ok {
+			b.scope.classParams = class
+		}
 		for _, name := range []string{defaultsArg, keywordDefaultsArg, typeParamsVariable} {
 			b.note(name, bound, owner.Pos())
 		}
@@ -324,7 +333,7 @@ func (b *binder) lazyValue(value syntax.Expr) {
 }
 
 func (b *binder) comprehension(n *syntax.Comprehension) {
-	b.visit(n.Clauses[0].Iter)
+	b.iterable(n.Clauses[0].Iter)
 	kind := inlinedScope
 	if n.Kind == syntax.GeneratorKind {
 		kind = functionScope
@@ -338,7 +347,7 @@ func (b *binder) comprehension(n *syntax.Comprehension) {
 		for i, clause := range n.Clauses {
 			b.targets(clause.Target)
 			if b.visit(clause.Target); i > 0 {
-				b.visit(clause.Iter)
+				b.iterable(clause.Iter)
 			}
 			if b.visit.Each(clause.Ifs...); clause.Async {
 				b.await(n, asyncComprehensionOutside, asyncComprehensionOutside)
@@ -346,6 +355,12 @@ func (b *binder) comprehension(n *syntax.Comprehension) {
 		}
 		b.visit.Each(n.Key, n.Value)
 	})
+}
+
+func (b *binder) iterable(value syntax.Expr) {
+	b.inIterable++
+	b.visit(value)
+	b.inIterable--
 }
 
 const asyncComprehensionOutside = "asynchronous comprehension outside of an asynchronous function"
@@ -390,11 +405,15 @@ func (b *binder) rejectInTypeScope(node syntax.Node, kind string) {
 // walrus binds its target in the nearest scope that is not a comprehension.
 func (b *binder) walrus(n *syntax.NamedExpr) {
 	b.rejectInTypeScope(n, "named")
+	if b.inIterable > 0 {
+		b.fail(n, "assignment expression cannot be used in a comprehension iterable expression")
+	}
 	name, inner := n.Target.ID, b.scope
 	for ; b.scope.comprehension != nil; b.scope = b.scope.parent {
 		if b.scope.symbol(name, n.Span).is(bound) {
 			b.fail(n.Target, "assignment expression cannot rebind comprehension iteration variable '%s'", name)
 		}
+		b.scope.assigned = append(b.scope.assigned, name)
 	}
 	b.rejectInTypeScope(n, "named")
 	if b.scope != inner && b.scope.kind == classScope {

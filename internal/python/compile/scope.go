@@ -25,6 +25,9 @@ const (
 
 // scope is a region of source with its own variables.
 type scope struct {
+	assigned    []string         // by := within a comprehension
+	classParams *syntax.ClassDef // the class whose type parameters are declared here, and are private to it
+
 	kind    scopeKind
 	parent  *scope
 	frame   *scope // the scope whose frame runs this one: itself, unless it is inlined
@@ -67,6 +70,10 @@ type symbol struct {
 }
 
 func (s *scope) mangle(name string) string {
+	isParam := func(param *syntax.TypeParam) bool { return param.Name == name }
+	if class := s.classParams; class != nil && slices.ContainsFunc(class.TypeParams, isParam) {
+		return (&scope{private: strings.TrimLeft(class.Name, "_")}).mangle(name)
+	}
 	if s.private == "" || !strings.HasPrefix(name, "__") || strings.HasSuffix(name, "__") ||
 		strings.Contains(name, ".") {
 		return name

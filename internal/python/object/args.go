@@ -76,6 +76,9 @@ type Unpacker interface {
 // if it is None. "*rest" takes a *[]Value (borrowed) and "**rest" a **Dict. Any other target points to a
 // Value, string, []byte, int, int64, float64, bool, or Go type of value such as *List, or is an [Unpacker].
 func (a Args) Unpack(t *Thread, signature string, targets ...any) error {
+	if a.unpackPlainly(t, signature, targets) {
+		return nil
+	}
 	function, list, _ := strings.Cut(signature[:len(signature)-1], "(")
 	binder := binder{args: a, function: function, byName: !strings.Contains(list, "/"), byPosition: true}
 	for list != "" {
@@ -94,6 +97,42 @@ func (a Args) Unpack(t *Thread, signature string, targets ...any) error {
 		}
 	}
 	return binder.finish()
+}
+
+// unpackPlainly serves the usual call, which gives some parameters by position, without taking the signature apart.
+// It reports false, having run no Python, if the call is of any other kind or is wrong.
+func (a Args) unpackPlainly(t *Thread, signature string, targets []any) bool {
+	if len(a.Names) > 0 || len(a.Values) > len(targets) {
+		return false
+	}
+	index := 0
+	for i := strings.IndexByte(signature, '(') + 1; i < len(signature); i++ {
+		switch c := signature[i]; {
+		case c == '*':
+			return false
+		case c != ',' && c != ')' || signature[i-1] == '/' || signature[i-1] == '(':
+		case index >= len(a.Values):
+			return signature[i-1] == '?' && strings.IndexByte(signature[i:], '*') < 0
+		case storePlainly(t, a.Values[index], targets[index]):
+			index++
+		default:
+			return false
+		}
+	}
+	return true
+}
+
+func storePlainly(t *Thread, v Value, target any) bool {
+	switch v.(type) {
+	case Int, Float, *Str:
+		wanted, err := store(t, v, target)
+		return wanted == "" && err == nil
+	}
+	plain, ok := target.(*Value)
+	if ok = ok && v != None; ok {
+		*plain = v
+	}
+	return ok
 }
 
 // binder hands out arguments to the parameters of a native, in order.

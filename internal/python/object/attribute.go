@@ -102,7 +102,7 @@ func classAttr(t *Thread, v Value, name *Str) (Value, error) {
 	}
 	meta := class.Type()
 	inherited := meta.Lookup(t, name)
-	if inherited == nil || !IsDataDescriptor(t, inherited) {
+	if inherited == nil || !IsDataDescriptor(t, inherited) || !IsDescriptor(t, inherited) {
 		if own := class.Lookup(t, name); own != nil {
 			return Bind(t, own, nil, class)
 		}

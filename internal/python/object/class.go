@@ -1,9 +1,12 @@
 package object
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"weak"
+
+	"github.com/magneto/magneto/internal/python/text"
 )
 
 // NewClass is type.__new__: it makes the class that a class statement describes.
@@ -23,6 +26,10 @@ func NewClass(t *Thread, meta *Type, name string, bases []*Type, namespace *Dict
 		return nil, err
 	}
 	class.dict.class = class
+	class.joinBases()
+	if err := class.applyCustomOrder(t); err != nil {
+		return nil, err
+	}
 	if err := class.announce(t, keywords); err != nil {
 		return nil, err
 	}
@@ -70,22 +77,10 @@ func (typ *Type) inherit(bases []*Type) error {
 		typ.hasDict = typ.hasDict || base.hasDict
 		typ.hasSlots = typ.hasSlots || base.hasSlots
 	}
-	order := linearize(typ, bases)
-	if order == nil {
-		var names []string
-		for _, base := range bases {
-			names = append(names, base.Name)
-		}
-		return TypeError.Errorf("Cannot create a consistent method resolution order (MRO) for bases %s",
-			strings.Join(names, ", "))
-	}
-	typ.bases, typ.mro, typ.native = bases, order, widest.native
-	for _, base := range bases {
-		if !base.IsNative() {
-			base.addSubclass(typ)
-		}
-	}
-	return nil
+	typ.bases, typ.native = bases, widest.native
+	order, err := typ.linearized()
+	typ.mro = order
+	return err
 }
 
 func (typ *Type) addSubclass(subclass *Type) {
@@ -104,11 +99,16 @@ func (typ *Type) completeNamespace(t *Thread) error {
 		value, _ := dict.Delete(t, NewStr(name)) // a str cannot fail to hash
 		return value
 	}
-	if name, ok := take("__qualname__").(*Str); ok {
+	qualName, classCell := take("__qualname__"), take("__classcell__")
+	if name, ok := As[*Str](qualName); ok {
 		typ.QualName = name.text
+	} else if qualName != nil {
+		return TypeError.Errorf("type __qualname__ must be a str, not %s", TypeName(qualName))
 	}
-	if cell, ok := take("__classcell__").(*Cell); ok {
+	if cell, ok := classCell.(*Cell); ok {
 		cell.Set(t, typ)
+	} else if classCell != nil {
+		return TypeError.Errorf("__classcell__ must be a nonlocal cell, not %s", Describe(t, classCell.Type()))
 	}
 	if fn, ok := dict.GetStr(t, "__new__").(*Function); ok {
 		dict.SetStr(t, "__new__", &StaticMethod{NewObject(t, StaticMethodType), fn})
@@ -149,6 +149,8 @@ func (typ *Type) declareSlots(t *Thread) error {
 		switch {
 		case !ok:
 			return TypeError.Errorf("__slots__ items must be strings, not '%s'", TypeName(item))
+		case !text.IsIdentifier(name.text):
+			return TypeError.Errorf("__slots__ must be identifiers")
 		case name.text == "__dict__":
 			typ.hasDict = true
 		case name.text == "__weakref__":
@@ -172,10 +174,17 @@ func (typ *Type) announce(t *Thread, keywords Args) error {
 			continue
 		}
 		if _, err := CallSpecial(t, member, "__set_name__", typ, name); err != nil {
+			note := fmt.Sprintf("Error calling __set_name__ on '%s' instance %s in '%s'",
+				TypeName(member), Describe(t, name), typ.Name)
+			_, _ = addNote(t, AsException(t, err), NewStr(note)) // the error matters more than its note
 			return err
 		}
 	}
-	hook, err := Bind(t, lookupIn(t, typ.mro[1:], NewStr("__init_subclass__")), nil, typ)
+	hook := typ.LookupAfter(t, typ, NewStr("__init_subclass__"))
+	if hook == nil {
+		return nil
+	}
+	hook, err := Bind(t, hook, nil, typ)
 	if err == nil {
 		_, err = CallArgs(t, hook, keywords)
 	}

@@ -43,6 +43,13 @@ func GetItem(t *Thread, v, key Value) (Value, error) {
 	if item := FastItem(t, v, key); item != nil {
 		return item, nil
 	}
+	if dict, ok := v.(*Dict); ok {
+		item, err := dict.Get(t, key)
+		if item == nil && err == nil {
+			return nil, NewException(KeyError, key)
+		}
+		return item, err
+	}
 	if method := v.Type().Slot(t, SlotGetItem); method != nil {
 		return callSlot1(t, method, v, key)
 	}
@@ -81,6 +88,18 @@ func FastItem(t *Thread, v, key Value) Value {
 		}
 	}
 	return nil
+}
+
+// FastStore sets a list's item at a valid index, and reports false for all else. It tells no recorder.
+func FastStore(v, key, value Value) bool {
+	list, isList := v.(*List)
+	i, isInt := key.(Int)
+	if !isList || !isInt || uint(i) >= uint(len(list.items)) {
+		return false
+	}
+	list.items[i] = value
+	list.version++
+	return true
 }
 
 // SetItem is v[key] = value.
@@ -258,6 +277,23 @@ func EachItem(t *Thread, mapping Value, visit func(key, value Value) error) (boo
 }
 
 var indexIteratorType = NewIteratorType("iterator")
+
+func init() {
+	indexIteratorType.Define(Pure(Members{
+		"__reduce__": Method0(func(t *Thread, it *indexIterator) (Value, error) {
+			if t.Read(it); it.sequence == nil {
+				return ReduceIterator(t, "iter", EmptyTuple), nil
+			}
+			return ReduceIterator(t, "iter", it.sequence, Int(it.index)), nil
+		}),
+		"__setstate__": Method1(func(t *Thread, it *indexIterator, state Value) (Value, error) {
+			t.Write(it)
+			index, err := Index(t, state)
+			it.index = max(index, 0)
+			return Done(err)
+		}),
+	}))
+}
 
 // indexIterator walks a sequence that has only __getitem__.
 type indexIterator struct {

@@ -15,6 +15,7 @@ type Property struct {
 	Object
 	Get, Set, Delete Value
 	doc, name        Value
+	borrowsDoc       bool // from the getter
 }
 
 // ClassMethodValue is a classmethod.
@@ -151,8 +152,14 @@ func copyNames(t *Thread, wrapper, fn Value) error {
 func anyAbstract(t *Thread, functions ...Value) (Value, error) {
 	for _, fn := range functions {
 		flag, err := LookupAttr(t, OrNone(fn), "__isabstractmethod__")
-		if err != nil || flag == True {
-			return flag, err
+		if flag != nil {
+			var abstract bool
+			if abstract, err = Truth(t, flag); abstract {
+				return True, nil
+			}
+		}
+		if err != nil {
+			return nil, err
 		}
 	}
 	return False, nil
@@ -190,83 +197,4 @@ func (m *SlotMember) store(t *Thread, self, value Value) error {
 		return AttributeError.Errorf("%s", m.Name)
 	}
 	return nil
-}
-
-func defineProperty() {
-	members := Members{
-		"__new__": Constructor(func(t *Thread, class *Type, _ Args) (Value, error) {
-			return &Property{Object: NewObject(t, class)}, nil
-		}),
-		"__init__": Method(initProperty),
-		"__get__":  descriptorGetter(loadProperty),
-		"__doc__":  Field(func(p *Property) *Value { return &p.doc }, true),
-		"__name__": Field(func(p *Property) *Value { return &p.name }, true),
-		"__set_name__": Method2(func(t *Thread, p *Property, _, name Value) (Value, error) {
-			t.Write(p)
-			p.name = name
-			return None, nil
-		}),
-		"__isabstractmethod__": Getter(func(t *Thread, p *Property) (Value, error) {
-			return anyAbstract(t, p.Get, p.Set, p.Delete)
-		}),
-	}
-	for i, names := range [][2]string{{"fget", "getter"}, {"fset", "setter"}, {"fdel", "deleter"}} {
-		members[names[0]] = Getter(func(_ *Thread, p *Property) (Value, error) { return p.arguments()[i], nil })
-		members[names[1]] = Method1(func(t *Thread, p *Property, fn Value) (Value, error) {
-			arguments := p.arguments()
-			arguments[i] = fn
-			return Call(t, p.class, arguments...)
-		})
-	}
-	PropertyType.Define(Pure(members)).Define(descriptorSetters((*Property).store))
-}
-
-func (p *Property) arguments() []Value {
-	return []Value{OrNone(p.Get), OrNone(p.Set), OrNone(p.Delete), OrNone(p.doc)}
-}
-
-func initProperty(t *Thread, p *Property, args Args) (Value, error) {
-	t.Write(p)
-	if err := args.Unpack(t, "property(fget??, fset??, fdel??, doc??)", &p.Get, &p.Set, &p.Delete, &p.doc); err != nil {
-		return nil, err
-	}
-	if fn, ok := p.Get.(*Function); ok {
-		p.name = fn.Name
-		if p.doc == nil {
-			p.doc = fn.Doc
-		}
-	}
-	return None, nil
-}
-
-func loadProperty(t *Thread, p *Property, self Value, _ *Type) (Value, error) {
-	switch {
-	case self == nil:
-		return p, nil
-	case p.Get == nil:
-		return nil, p.lacks(t, self, "getter")
-	}
-	return Call(t, p.Get, self)
-}
-
-func (p *Property) store(t *Thread, self, value Value) (err error) {
-	switch {
-	case value == nil && p.Delete == nil:
-		return p.lacks(t, self, "deleter")
-	case value == nil:
-		_, err = Call(t, p.Delete, self)
-	case p.Set == nil:
-		return p.lacks(t, self, "setter")
-	default:
-		_, err = Call(t, p.Set, self, value)
-	}
-	return err
-}
-
-func (p *Property) lacks(t *Thread, self Value, function string) error {
-	name := ""
-	if p.name != nil {
-		name = " " + Describe(t, p.name)
-	}
-	return AttributeError.Errorf("property%s of '%s' object has no %s", name, self.Type().QualName, function)
 }

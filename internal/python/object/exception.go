@@ -110,6 +110,7 @@ var errnoClasses = map[syscall.Errno]*Type{
 	syscall.ECONNRESET: ConnectionResetError, syscall.EEXIST: FileExistsError,
 	syscall.ENOENT: FileNotFoundError, syscall.EINTR: InterruptedError, syscall.EISDIR: IsADirectoryError,
 	syscall.ENOTDIR: NotADirectoryError, syscall.EACCES: PermissionError, syscall.EPERM: PermissionError,
+	syscall.EALREADY: BlockingIOError, syscall.EINPROGRESS: BlockingIOError, syscall.ESHUTDOWN: BrokenPipeError,
 	syscall.ESRCH: ProcessLookupError, syscall.ETIMEDOUT: TimeoutError,
 }
 
@@ -140,4 +141,21 @@ func systemError(err error) *Exception {
 		exception.setDetail("filename2", NewStr(failure.New))
 	}
 	return exception
+}
+
+// Catches reports whether an except clause for a class, or a tuple of them, takes an exception.
+func Catches(classes, exception Value) (bool, error) {
+	candidates := []Value{classes}
+	if tuple, ok := As[*Tuple](classes); ok {
+		candidates = tuple.Items
+	}
+	matches := false
+	for _, candidate := range candidates {
+		class, ok := candidate.(*Type)
+		if !ok || !class.IsSubtype(BaseException) {
+			return false, TypeError.Errorf("catching classes that do not inherit from BaseException is not allowed")
+		}
+		matches = matches || HasType(exception, class)
+	}
+	return matches, nil
 }

@@ -4,6 +4,8 @@ package object
 type Code interface {
 	Value
 	Invoke(t *Thread, fn *Function, args Args) (Value, error)
+	// FreeCount is the number of cells that a function's closure must have.
+	FreeCount() int
 }
 
 // Function is a Python function. Call [Thread.Write] before changing a field.

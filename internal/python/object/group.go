@@ -37,12 +37,15 @@ func (e *Exception) Members() []Value {
 }
 
 func newGroup(t *Thread, class *Type, args Args) (Value, error) {
-	var (
-		message  *Str
-		sequence Value
-	)
-	if err := args.Unpack(t, "BaseExceptionGroup.__new__(message, exceptions, /)", &message, &sequence); err != nil {
-		return nil, err
+	given := args.Positional()
+	if len(given) != 2 {
+		return nil, TypeError.Errorf("BaseExceptionGroup.__new__() takes exactly 2 arguments (%d given)", len(given))
+	}
+	message, sequence := given[0], given[1]
+	if !HasType(message, StrType) {
+		return nil, TypeError.Errorf("BaseExceptionGroup.__new__() argument 1 must be str, not %s", TypeName(message))
+	} else if sequence.Type().Slot(t, SlotGetItem) == nil {
+		return nil, TypeError.Errorf("second argument (exceptions) must be a sequence")
 	}
 	members, err := Collect(t, sequence)
 	if err != nil {
@@ -57,7 +60,9 @@ func newGroup(t *Thread, class *Type, args Args) (Value, error) {
 	switch {
 	case outside(BaseException) >= 0:
 		return nil, ValueError.Errorf("Item %d of second argument (exceptions) is not an exception", outside(BaseException))
-	case outside(ExceptionType) >= 0 && class.IsSubtype(ExceptionType):
+	case outside(ExceptionType) >= 0 && class != ExceptionGroup && class.IsSubtype(ExceptionType):
+		return nil, TypeError.Errorf("Cannot nest BaseExceptions in '%s'", class.Name)
+	case outside(ExceptionType) >= 0 && class == ExceptionGroup:
 		return nil, TypeError.Errorf("Cannot nest BaseExceptions in an ExceptionGroup")
 	case outside(ExceptionType) < 0 && class == BaseExceptionGroup:
 		class = ExceptionGroup
@@ -99,7 +104,7 @@ func splitGroup(t *Thread, e *Exception, condition Value) (matching, rest Value,
 func meetsCondition(t *Thread, e *Exception, condition Value) (bool, error) {
 	switch condition.(type) {
 	case *Type, *Tuple:
-		return IsInstance(t, e, condition)
+		return Catches(condition, e)
 	}
 	result, err := Call(t, condition, e)
 	if err != nil {

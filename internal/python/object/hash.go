@@ -17,6 +17,9 @@ func Hash(t *Thread, v Value) (int64, error) {
 	if hash, ok := plainHash(v); ok {
 		return hash, nil
 	}
+	if tuple, ok := v.(*Tuple); ok {
+		return hashItems(t, tuple.Items)
+	}
 	method := v.Type().Slot(t, SlotHash)
 	if IsNone(method) {
 		return 0, TypeError.Errorf("unhashable type: '%s'", TypeName(v))
@@ -97,20 +100,25 @@ func hashText(text string) int64 {
 
 // HashItems is the hash of a tuple with these items: one lane of xxHash.
 func HashItems(t *Thread, items ...Value) (Value, error) {
+	hash, err := hashItems(t, items)
+	return Result(Int(hash), err)
+}
+
+func hashItems(t *Thread, items []Value) (int64, error) {
 	const prime1, prime2, prime5 = 11400714785074694791, 14029467366897019727, 2870177450012600261
 	if err := t.Enter(); err != nil {
-		return nil, err
+		return 0, err
 	}
 	defer t.Leave()
 	state := uint64(prime5)
 	for _, item := range items {
 		hash, err := Hash(t, item)
 		if err != nil {
-			return nil, err
+			return 0, err
 		}
 		state = bits.RotateLeft64(state+uint64(hash)*prime2, 31) * prime1
 	}
-	return Int(validHash(int64(state + (uint64(len(items)) ^ prime5 ^ 3527539)))), nil
+	return validHash(int64(state + (uint64(len(items)) ^ prime5 ^ 3527539))), nil
 }
 
 func hashFrozenSet(_ *Thread, s *Set) (Value, error) {

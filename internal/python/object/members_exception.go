@@ -1,6 +1,7 @@
 package object
 
 import (
+	"cmp"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -17,23 +18,32 @@ func init() {
 		"__str__":  Method0(exceptionText),
 		"__repr__": Method0(showException),
 		"__reduce__": Method0(func(t *Thread, e *Exception) (Value, error) {
-			if e.Dict().Len(t) == 0 {
-				return NewTuple(e.class, e.Args), nil
-			}
-			return NewTuple(e.class, e.Args, e.dict), nil
+			return e.reduce(t), nil
 		}),
 		"__setstate__": Method1(func(t *Thread, e *Exception, state Value) (Value, error) {
-			_, err := e.Dict().Update(t, state)
-			return None, err
+			dict, ok := As[*Dict](state)
+			if !ok && state != None {
+				return nil, TypeError.Errorf("state is not a dictionary")
+			} else if !ok {
+				return None, nil
+			}
+			_, err := EachItem(t, dict, func(key, value Value) error {
+				name, err := AttrName(key)
+				if err != nil {
+					return err
+				}
+				return StoreAttr(t, e, name, value)
+			})
+			return Done(err)
 		}),
 		"add_note": Method1(addNote),
 		"with_traceback": Method1(func(t *Thread, e *Exception, traceback Value) (Value, error) {
 			return e, SetAttr(t, e, "__traceback__", traceback)
 		}),
-		"args":          Accessor(func(_ *Thread, e *Exception) (Value, error) { return e.Args, nil }, setArgs),
-		"__traceback__": Field(func(e *Exception) *Value { return &e.Traceback }, true),
-		"__context__":   Field(func(e *Exception) **Exception { return &e.Context }, true),
-		"__cause__":     causeAttribute(),
+		"args":          Accessor(func(_ *Thread, e *Exception) (Value, error) { return e.Args, nil }, setArgs).Permanent(),
+		"__traceback__": checkedLink(Field(func(e *Exception) *Value { return &e.Traceback }, true), "__traceback__"),
+		"__context__":   checkedLink(Field(func(e *Exception) **Exception { return &e.Context }, true), "context"),
+		"__cause__":     checkedLink(causeAttribute(), "cause"),
 		"__suppress_context__": Accessor(
 			func(_ *Thread, e *Exception) (Value, error) { return Bool(e.SuppressContext), nil },
 			func(t *Thread, e *Exception, value Value) error {
@@ -82,20 +92,27 @@ func newException(t *Thread, class *Type, args Args) (Value, error) {
 			class = errnoClass(syscall.Errno(errno))
 		}
 	}
-	return &Exception{Object: NewObject(t, class), Args: NewTuple(slices.Clone(given)...)}, nil
+	return &Exception{Object: NewObject(t, class), Args: CopyTuple(given...)}, nil
 }
 
 // initializer makes an __init__ that accepts these details as keywords.
 func initializer(keywords ...string) *Builtin {
 	return Method(func(t *Thread, e *Exception, args Args) (Value, error) {
 		t.Write(e)
+		for _, name := range keywords {
+			delete(e.details, name)
+		}
 		for i, name := range args.Names {
-			if !slices.Contains(keywords, name) {
+			if len(keywords) == 0 {
 				return nil, TypeError.Errorf("%s() takes no keyword arguments", e.class.Name)
+			} else if !slices.Contains(keywords, name) {
+				return nil, TypeError.Errorf("%s() got an unexpected keyword argument '%s'", e.class.Name, name)
 			}
 			e.setDetail(name, args.Keywords()[i])
 		}
-		e.Args = NewTuple(slices.Clone(args.Positional())...)
+		if !slices.Equal(e.Args.Items, args.Positional()) { // __new__ has usually seen to it
+			e.Args = CopyTuple(args.Positional()...)
+		}
 		e.spreadArguments()
 		return None, nil
 	})
@@ -118,7 +135,9 @@ func (e *Exception) spreadArguments() {
 	switch given := e.Args.Items; {
 	case e.class.IsSubtype(OSError) && len(given) >= 2:
 		spread(given, "errno", "strerror", "filename", "winerror", "filename2")
-		e.Args = NewTuple(given[:2]...)
+		if e.Detail("filename") != None {
+			e.Args = NewTuple(given[:2]...)
+		}
 	case e.class.IsSubtype(SyntaxError) && len(given) > 0:
 		spread(given, "msg")
 		if place, ok := given[len(given)-1].(*Tuple); ok && len(given) == 2 {
@@ -154,6 +173,37 @@ func argumentDetail(name string, position int) *GetSet {
 	})
 }
 
+// checkedLink refuses a wrong value for an exception's traceback, cause or context.
+func checkedLink(field *GetSet, name string) *GetSet {
+	return Accessor(field.get, func(t *Thread, self, v Value) error {
+		switch {
+		case v == None:
+		case name == "__traceback__" && v.Type().FullName(t) != "traceback":
+			return TypeError.Errorf("__traceback__ must be a traceback or None")
+		case name != "__traceback__" && !HasType(v, BaseException):
+			return TypeError.Errorf("exception %s must be None or derive from BaseException", name)
+		}
+		return field.set(t, self, v)
+	}).Permanent()
+}
+
+// reduce keeps the details that are not among the arguments: an OSError's files, and the name that was not found.
+func (e *Exception) reduce(t *Thread) Value {
+	args, state := e.Args, e.Dict().Copy(t)
+	if e.class.IsSubtype(OSError) && e.Detail("filename") != None && len(args.Items) == 2 {
+		args = NewTuple(args.Items[0], args.Items[1], e.Detail("filename"), None, e.Detail("filename2"))
+	}
+	for _, name := range []string{"name", "path"} {
+		if detail := e.Detail(name); detail != None {
+			state.SetStr(t, name, detail)
+		}
+	}
+	if state.Len(t) == 0 {
+		return NewTuple(e.class, args)
+	}
+	return NewTuple(e.class, args, state)
+}
+
 func causeAttribute() *GetSet {
 	field := Field(func(e *Exception) **Exception { return &e.Cause }, true)
 	return Accessor(field.get, func(t *Thread, self, cause Value) error {
@@ -178,8 +228,11 @@ func addNote(t *Thread, e *Exception, note Value) (Value, error) {
 	if !HasType(note, StrType) {
 		return nil, TypeError.Errorf("note must be a str, not '%s'", TypeName(note))
 	}
-	notes, ok := e.Dict().GetStr(t, "__notes__").(*List)
-	if !ok {
+	existing := e.Dict().GetStr(t, "__notes__")
+	notes, ok := As[*List](existing)
+	if !ok && existing != nil {
+		return nil, TypeError.Errorf("Cannot add note: __notes__ is not a list")
+	} else if !ok {
 		notes = NewList(t, nil)
 		e.dict.SetStr(t, "__notes__", notes)
 	}
@@ -245,10 +298,11 @@ func unicodeErrorText(t *Thread, e *Exception) (Value, error) {
 	if len(e.Args.Items) != 5 {
 		return exceptionText(t, e)
 	}
-	start, _ := AsInt(e.Args.Items[2])
-	end, _ := AsInt(e.Args.Items[3])
+	detail := func(name string, position int) Value { return cmp.Or(e.details[name], e.Args.Items[position]) }
+	start, _ := AsInt(detail("start", 2))
+	end, _ := AsInt(detail("end", 3))
 	var what string
-	switch subject := e.Args.Items[1].(type) {
+	switch subject := detail("object", 1).(type) {
 	case Bytes:
 		what = fmt.Sprintf("decode bytes in position %d-%d", start, end-1)
 		if end == start+1 && uint(start) < uint(len(subject)) {

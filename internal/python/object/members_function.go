@@ -16,7 +16,7 @@ func init() {
 		"__repr__": Method0(func(t *Thread, fn *Function) (Value, error) {
 			return NewStr(fmt.Sprintf("<function %s at %#x>", fn.QualName, ID(t, fn))), nil
 		}),
-		"__code__":        Field(func(fn *Function) *Code { return &fn.Code }, false),
+		"__code__":        codeAttribute(),
 		"__name__":        Field(func(fn *Function) **Str { return &fn.Name }, false),
 		"__qualname__":    Field(func(fn *Function) **Str { return &fn.QualName }, false),
 		"__module__":      Field(func(fn *Function) *Value { return &fn.Module }, true),
@@ -29,7 +29,8 @@ func init() {
 			fn.Annotations = value
 			return nil
 		}),
-		"__globals__": Getter(func(_ *Thread, fn *Function) (Value, error) { return fn.Globals, nil }),
+		"__builtins__": Getter(func(t *Thread, _ *Function) (Value, error) { return t.Runtime.Builtins, nil }),
+		"__globals__":  Getter(func(_ *Thread, fn *Function) (Value, error) { return fn.Globals, nil }),
 		"__closure__": Getter(func(_ *Thread, fn *Function) (Value, error) {
 			if len(fn.Closure) == 0 {
 				return None, nil
@@ -46,8 +47,11 @@ func init() {
 		"cell_contents": Accessor(cellContents, func(t *Thread, cell *Cell, value Value) error {
 			cell.Set(t, value)
 			return nil
+		}).OnDelete(func(t *Thread, cell Value) error {
+			cell.(*Cell).Set(t, nil)
+			return nil
 		}),
-	}))
+	})).Define(Pure(Comparisons(compareCells)))
 	defineMethods()
 	defineNatives()
 }
@@ -92,6 +96,33 @@ func functionAnnotations(t *Thread, fn *Function) (Value, error) {
 	return annotations, nil
 }
 
+// codeAttribute refuses code that expects another number of cells than the function's closure has.
+func codeAttribute() *GetSet {
+	field := Field(func(fn *Function) *Code { return &fn.Code }, false)
+	return Accessor(field.get, func(t *Thread, self, value Value) error {
+		if code, ok := value.(Code); ok && HasType(self, FunctionType) {
+			if fn := self.(*Function); code.FreeCount() != len(fn.Closure) {
+				return ValueError.Errorf("%s() requires a code object with %d free vars, not %d",
+					fn.Name, len(fn.Closure), code.FreeCount())
+			}
+		}
+		return field.set(t, self, value)
+	})
+}
+
+// compareCells orders an empty cell before any other.
+func compareCells(t *Thread, op CompareOp, self *Cell, operand Value) (Value, error) {
+	other, ok := operand.(*Cell)
+	if !ok {
+		return NotImplemented, nil
+	}
+	a, b := self.Get(t), other.Get(t)
+	if a == nil || b == nil {
+		a, b = Bool(a != nil), Bool(b != nil)
+	}
+	return Compare(t, op, a, b)
+}
+
 func cellContents(t *Thread, cell *Cell) (Value, error) {
 	if value := cell.Get(t); value != nil {
 		return value, nil
@@ -120,6 +151,9 @@ func defineMethods() {
 		}),
 		"__repr__": Method0(func(t *Thread, method *BoundMethod) (Value, error) {
 			name, _ := LookupAttr(t, method.Func, "__qualname__")
+			if name == nil {
+				name, _ = LookupAttr(t, method.Func, "__name__")
+			}
 			self, err := Repr(t, method.Self)
 			if _, ok := name.(*Str); !ok {
 				name = NewStr("?")

@@ -21,7 +21,7 @@ func init() {
 		"__delattr__": Func2(func(t *Thread, v, name Value) (Value, error) { return storeObjectAttr(t, v, name, nil) }),
 		"__dir__":     Func1(func(t *Thread, v Value) (Value, error) { return listNames(t, DictOf(v), v.Type()) }),
 		"__class__":   Accessor(func(_ *Thread, v Value) (Value, error) { return v.Type(), nil }, setClass),
-		"__dict__":    Accessor(getDict, setDict),
+		"__dict__":    Accessor(getDict, setDict).OnDelete(func(t *Thread, v Value) error { return setDict(t, v, NewDict(t)) }),
 
 		"__getstate__":  Func1(getState),
 		"__reduce__":    Func1(reduceObject),
@@ -89,10 +89,15 @@ func abstractError(t *Thread, class *Type) error {
 
 func initPlainObject(t *Thread, self Value, args Args) (Value, error) {
 	class := self.Type()
-	if len(args.Values) > 0 && (!IsDefault(class.Slot(t, SlotInit)) || IsDefault(class.Slot(t, SlotNew))) {
-		return nil, TypeError.Errorf("object.__init__() takes exactly one argument (the instance to initialize)")
+	switch {
+	case len(args.Values) == 0:
+		return None, nil
+	case !IsDefault(class.Slot(t, SlotInit)):
+		class = ObjectType
+	case !IsDefault(class.Slot(t, SlotNew)):
+		return None, nil
 	}
-	return None, nil
+	return nil, TypeError.Errorf("%s.__init__() takes exactly one argument (the instance to initialize)", class.Name)
 }
 
 func compareObjects(t *Thread, op CompareOp, self, other Value) (Value, error) {
@@ -119,6 +124,9 @@ func formatObject(t *Thread, v, spec Value) (Value, error) {
 
 func storeObjectAttr(t *Thread, v, key, value Value) (Value, error) {
 	name, err := AttrName(key)
+	if class, ok := v.(*Type); ok && class.IsNative() {
+		err = TypeError.Errorf("cannot set %s attribute of immutable type '%s'", Describe(t, key), class.Name)
+	}
 	if err == nil {
 		err = GenericStoreAttr(t, v, name, value)
 	}
@@ -181,76 +189,6 @@ func setDict(t *Thread, v, value Value) error {
 	}
 	t.reshape(v.(Attributed)).dict = dict
 	return nil
-}
-
-func getState(t *Thread, v Value) (Value, error) {
-	self, ok := v.(Attributed)
-	if !ok {
-		return None, nil
-	}
-	state := None
-	if dict := self.Base().Dict(); dict != nil && dict.Len(t) > 0 {
-		state = dict.Copy(t)
-	}
-	if slots := self.Base().Slots(); slots != nil && slots.Len(t) > 0 {
-		state = NewTuple(state, slots.Copy(t))
-	}
-	return state, nil
-}
-
-func reduceWithProtocol(t *Thread, v, _ Value) (Value, error) {
-	return CallMethod(t, v, "__reduce__")
-}
-
-// reduceObject describes v for copy and pickle, in the form of protocol 2.
-func reduceObject(t *Thread, v Value) (Value, error) {
-	class := v.Type()
-	arguments, err := CallSpecial(t, v, "__getnewargs__")
-	if err != nil {
-		return nil, err
-	}
-	newArgs := []Value{class}
-	switch payload := Unwrap(v).(type) {
-	case *Instance, *List, *Dict:
-	case Int, *BigInt, Float, Complex, *Str, Bytes, *Tuple:
-		if arguments == nil {
-			arguments = NewTuple(payload)
-		}
-	default:
-		if arguments == nil && class.IsNative() {
-			return nil, TypeError.Errorf("cannot pickle '%s' object", class.FullName(t))
-		}
-	}
-	if tuple, ok := As[*Tuple](arguments); ok {
-		newArgs = append(newArgs, tuple.Items...)
-	}
-	rebuild, err := t.ImportFrom("copyreg", "__newobj__")
-	if err != nil {
-		return nil, err
-	}
-	state, err := CallMethod(t, v, "__getstate__")
-	if err != nil {
-		return nil, err
-	}
-	items, pairs, err := reduceContents(t, v)
-	if err != nil {
-		return nil, err
-	}
-	return NewTuple(rebuild, NewTuple(newArgs...), state, items, pairs), nil
-}
-
-// reduceContents returns iterators over a list's items and a dict's pairs, or None for either.
-func reduceContents(t *Thread, v Value) (items, pairs Value, err error) {
-	items, pairs = None, None
-	switch Unwrap(v).(type) {
-	case *List:
-		items, err = Iter(t, v)
-	case *Dict:
-		if pairs, err = CallMethod(t, v, "items"); err == nil {
-			pairs, err = Iter(t, pairs)
-		}
-	}
-	return items, pairs, err
 }
 
 func initModule(t *Thread, module *Module, args Args) (Value, error) {

@@ -1,6 +1,9 @@
 package object
 
-import "fmt"
+import (
+	"fmt"
+	"strings"
+)
 
 func init() {
 	TypeType.Define(Pure(Members{
@@ -11,25 +14,26 @@ func init() {
 			return NewStr(fmt.Sprintf("<class '%s'>", class.FullName(t))), nil
 		}),
 		"__prepare__": ClassMethod(func(t *Thread, _ *Type, _ Args) (Value, error) { return NewDict(t), nil }),
-		"__setattr__": Method2(storeClassAttr),
+		"__setattr__": Func3(storeObjectAttr),
 		"__delattr__": Method1(func(t *Thread, class *Type, name Value) (Value, error) {
-			return storeClassAttr(t, class, name, nil)
+			return storeObjectAttr(t, class, name, nil)
 		}),
 		"__instancecheck__": Method1(func(t *Thread, class *Type, v Value) (Value, error) {
 			return verdict(isRealInstance(t, v, class))
 		}),
-		"__subclasscheck__": Method1(func(_ *Thread, class *Type, v Value) (Value, error) {
-			return verdict(isRealSubclass(v, class))
+		"__subclasscheck__": Method1(func(t *Thread, class *Type, v Value) (Value, error) {
+			return verdict(isRealSubclass(t, v, class))
 		}),
 		"__dir__": Method0(func(t *Thread, class *Type) (Value, error) { return listNames(t, nil, class) }),
 		"mro": Method0(func(t *Thread, class *Type) (Value, error) {
-			return NewList(t, classTuple(class.mro).Items), nil
+			order, err := class.linearized()
+			return Result(NewList(t, classTuple(order).Items), err)
 		}),
 
 		"__name__":            nameOfClass(func(class *Type) *string { return &class.Name }),
 		"__qualname__":        nameOfClass(func(class *Type) *string { return &class.QualName }),
 		"__mro__":             Getter(func(_ *Thread, class *Type) (Value, error) { return classTuple(class.mro), nil }),
-		"__bases__":           Getter(func(_ *Thread, class *Type) (Value, error) { return classTuple(class.bases), nil }),
+		"__bases__":           Accessor(func(_ *Thread, class *Type) (Value, error) { return classTuple(class.bases), nil }, setBases),
 		"__base__":            Getter(widestBase),
 		"__flags__":           Getter(classFlags),
 		"__module__":          ownMember("__module__", func(_ *Thread, class *Type) Value { return NewStr(class.module) }),
@@ -68,6 +72,10 @@ func newType(t *Thread, meta *Type, args Args) (Value, error) {
 	if !meta.IsSubtype(TypeType) {
 		return nil, TypeError.Errorf("type.__new__(%s): %s is not a subtype of type", meta.Name, meta.Name)
 	}
+	bases, err := classesOf(t, given)
+	if err != nil {
+		return nil, err
+	}
 	winner, err := Metaclass(meta, given.Items)
 	if err != nil {
 		return nil, err
@@ -75,24 +83,15 @@ func newType(t *Thread, meta *Type, args Args) (Value, error) {
 	if winner != meta && winner.Slot(t, SlotNew) != TypeType.Slot(t, SlotNew) {
 		return Construct(t, winner, args)
 	}
-	bases := make([]*Type, len(given.Items))
-	for i, base := range given.Items {
-		if bases[i], _ = base.(*Type); bases[i] == nil {
-			return nil, TypeError.Errorf("bases must be types")
-		}
+
+	if strings.Contains(name, "\x00") {
+		return nil, ValueError.Errorf("type name must not contain null characters")
 	}
 	class, err := NewClass(t, winner, name, bases, namespace, Args{args.Keywords(), args.Names})
 	if err != nil {
 		return nil, err
 	}
 	return class, nil
-}
-
-func storeClassAttr(t *Thread, class *Type, key, value Value) (Value, error) {
-	if class.IsNative() {
-		return nil, TypeError.Errorf("cannot set %s attribute of immutable type '%s'", Describe(t, key), class.Name)
-	}
-	return storeObjectAttr(t, class, key, value)
 }
 
 func nameOfClass(field func(class *Type) *string) *GetSet {
@@ -131,6 +130,15 @@ func ownMember(name string, fallback func(t *Thread, class *Type) Value) *GetSet
 			return TypeError.Errorf("cannot set '%s' attribute of immutable type '%s'", name, class.Name)
 		}
 		class.dict.SetStr(t, name, value)
+		return nil
+	}).OnDelete(func(t *Thread, v Value) error {
+		class := v.(*Type)
+		if class.IsNative() || name != "__annotations__" {
+			return TypeError.Errorf("cannot delete '%s' attribute of immutable type '%s'", name, class.Name)
+		}
+		if old, _ := class.dict.Delete(t, NewStr(name)); old == nil {
+			return AttributeError.Errorf("%s", name)
+		}
 		return nil
 	})
 }

@@ -215,6 +215,7 @@ type GetSet struct {
 	Name  string
 	get   func(t *Thread, self Value) (Value, error)
 	set   func(t *Thread, self, value Value) error
+	unset func(t *Thread, self Value) error
 	owner *Type
 	pure  bool
 }
@@ -242,6 +243,17 @@ func Accessor[T any](
 	return attribute
 }
 
+// OnDelete says what deleting the attribute does, in place of setting None.
+func (g *GetSet) OnDelete(unset func(t *Thread, self Value) error) *GetSet {
+	g.unset = unset
+	return g
+}
+
+// Permanent refuses deletion of the attribute.
+func (g *GetSet) Permanent() *GetSet {
+	return g.OnDelete(func(*Thread, Value) error { return TypeError.Errorf("this attribute may not be deleted") })
+}
+
 // Get reads the attribute of self.
 func (g *GetSet) Get(t *Thread, self Value) (Value, error) {
 	if t.Recorder != nil && !g.pure {
@@ -257,6 +269,9 @@ func (g *GetSet) Set(t *Thread, self, value Value) error {
 	}
 	if t.Recorder != nil && !g.pure {
 		t.Recorder.Break("write to " + TypeName(self) + "." + g.Name)
+	}
+	if value == nil && g.unset != nil && HasType(self, g.owner) {
+		return g.unset(t, self)
 	}
 	return g.set(t, self, value)
 }

@@ -90,10 +90,34 @@ func IndexValue(t *Thread, v Value) (Value, error) {
 	if err != nil {
 		return nil, err
 	}
-	if n, ok := exactInt(result); ok {
-		return n, nil
+	n, ok := exactInt(result)
+	if !ok {
+		return nil, TypeError.Errorf("__index__ returned non-int (type %s)", TypeName(result))
 	}
-	return nil, TypeError.Errorf("__index__ returned non-int (type %s)", TypeName(result))
+	return Result(n, WarnOfSubclass(t, "__index__", result, IntType))
+}
+
+// WarnOfSubclass deprecates a conversion method whose result is not exactly of the type converted to.
+func WarnOfSubclass(t *Thread, method string, result Value, exact *Type) error {
+	if result.Type() == exact {
+		return nil
+	}
+	return t.Warn(DeprecationWarning, "%s returned non-%s (type %s).  The ability to return an instance of a strict "+
+		"subclass of %[2]s is deprecated, and may be removed in a future version of Python.",
+		method, exact.Name, TypeName(result))
+}
+
+// Clamped receives an integer through [Args.Unpack], as the nearest int if it is too large for one.
+type Clamped int
+
+// Unpack converts v.
+func (c *Clamped) Unpack(t *Thread, v Value) error {
+	n, err := sliceBound(t, v, 0)
+	if !HasIndex(t, v) {
+		_, err = IndexValue(t, v)
+	}
+	*c = Clamped(n)
+	return err
 }
 
 func exactInt(v Value) (Value, bool) {
@@ -144,7 +168,7 @@ func AsFloat(t *Thread, v Value) (float64, error) {
 			return 0, err
 		}
 		if f, ok := As[Float](result); ok {
-			return float64(f), nil
+			return float64(f), WarnOfSubclass(t, "__float__", result, FloatType)
 		}
 		return 0, TypeError.Errorf("%s.__float__ returned non-float (type %s)", TypeName(v), TypeName(result))
 	}
@@ -231,21 +255,19 @@ func floatBinary(t *Thread, op BinaryOp, x, y Float) Value {
 	return nil
 }
 
-// FastCompare returns a op b for two small ints, two floats or two strings, and nil for all others.
-func FastCompare(op CompareOp, a, b Value) Value {
+// FastOrder returns a op b for two small ints, two floats or two strings, and reports false for all others.
+func FastOrder(op CompareOp, a, b Value) (truth Bool, ok bool) {
 	switch x := a.(type) {
 	case Int:
-		if y, ok := b.(Int); ok {
-			return Ordered(op, x, y)
-		}
+		y, ok := b.(Int)
+		return Ordered(op, x, y), ok
 	case Float:
-		if y, ok := b.(Float); ok {
-			return Ordered(op, x, y)
-		}
+		y, ok := b.(Float)
+		return Ordered(op, x, y), ok
 	case *Str:
 		if y, ok := b.(*Str); ok {
-			return Ordered(op, x.text, y.text)
+			return Ordered(op, x.text, y.text), true
 		}
 	}
-	return nil
+	return false, false
 }

@@ -55,6 +55,12 @@ type Iterator interface {
 	Next(t *Thread) (Value, error)
 }
 
+// Stepper is an iterator with a shortcut for the times when no recorder watches. Step runs no Python. It returns
+// the next item, or nil to have Next called in its place.
+type Stepper interface {
+	Step(t *Thread) Value
+}
+
 // Callable is a value that Go can call without looking up __call__.
 type Callable interface {
 	Value

@@ -196,8 +196,8 @@ func Unary(t *Thread, op UnaryOp, v Value) (Value, error) {
 
 // Compare is a op b, which need not be a bool.
 func Compare(t *Thread, op CompareOp, a, b Value) (Value, error) {
-	if result := FastCompare(op, a, b); result != nil {
-		return result, nil
+	if truth, ok := FastOrder(op, a, b); ok {
+		return truth, nil
 	}
 	if tracer := tracerOf(a, b); tracer != nil {
 		if result := tracer.Compare(op, a, b); result != nil {
@@ -231,6 +231,9 @@ func tryCompare(t *Thread, op CompareOp, a, b Value) (Value, error) {
 
 // Holds is bool(a op b).
 func Holds(t *Thread, op CompareOp, a, b Value) (bool, error) {
+	if truth, ok := FastOrder(op, a, b); ok {
+		return bool(truth), nil
+	}
 	result, err := Compare(t, op, a, b)
 	if err != nil {
 		return false, err
@@ -240,8 +243,41 @@ func Holds(t *Thread, op CompareOp, a, b Value) (bool, error) {
 
 // Equal is equality as containers test it: a is b or a == b.
 func Equal(t *Thread, a, b Value) (bool, error) {
+	if equal, known := plainEqual(a, b); known {
+		return equal, nil
+	}
 	if tracerOf(a, b) == nil && Is(a, b) {
 		return true, nil
 	}
 	return Holds(t, Eq, a, b)
+}
+
+// plainEqual compares ints, strings and flat tuples of them, which is what most keys are.
+func plainEqual(a, b Value) (equal, known bool) {
+	x, ok := a.(*Tuple)
+	if !ok {
+		return atomsEqual(a, b)
+	}
+	y, ok := b.(*Tuple)
+	if !ok || len(x.Items) != len(y.Items) {
+		return false, ok
+	}
+	for i, item := range x.Items {
+		if equal, known = atomsEqual(item, y.Items[i]); !equal {
+			return false, known
+		}
+	}
+	return true, true
+}
+
+func atomsEqual(a, b Value) (equal, known bool) {
+	switch x := a.(type) {
+	case Int:
+		y, ok := b.(Int)
+		return ok && x == y, ok
+	case *Str:
+		y, ok := b.(*Str)
+		return ok && x.text == y.text, ok
+	}
+	return false, false
 }

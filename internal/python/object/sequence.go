@@ -1,6 +1,9 @@
 package object
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
 // Tuple is a Python tuple. Items must not be written once Python can see it.
 type Tuple struct{ Items []Value }
@@ -14,6 +17,21 @@ func NewTuple(items ...Value) *Tuple {
 		return EmptyTuple
 	}
 	return &Tuple{items}
+}
+
+// CopyTuple returns a tuple of borrowed items. A short one takes a single allocation.
+func CopyTuple(items ...Value) *Tuple {
+	const short = 2
+	if len(items) == 0 || len(items) > short {
+		return NewTuple(slices.Clone(items)...)
+	}
+	whole := &struct {
+		tuple Tuple
+		items [short]Value
+	}{}
+	whole.items[0], whole.items[len(items)-1] = items[0], items[len(items)-1]
+	whole.tuple.Items = whole.items[:len(items):len(items)]
+	return &whole.tuple
 }
 
 // TupleOf converts Go items one by one.

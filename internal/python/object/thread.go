@@ -195,3 +195,12 @@ func (t *Thread) ImportFrom(module, name string) (Value, error) {
 	}
 	return GetAttr(t, imported, name)
 }
+
+// Warn issues a warning as if from the running line. It fails if the program's filters make that an error.
+func (t *Thread) Warn(category *Type, format string, args ...any) error {
+	warn, err := t.ImportFrom("warnings", "warn")
+	if err == nil {
+		_, err = Call(t, warn, category.Newf(format, args...))
+	}
+	return err
+}

@@ -28,9 +28,7 @@ func encode(t *object.Thread, args object.Args) (object.Value, error) {
 	if err != nil {
 		return nil, err
 	}
-	if e.protocol < pickle.LowestWritten {
-		return nil, object.NotImplementedError.Errorf("writing pickle protocol %d is not implemented", e.protocol)
-	}
+
 	e.Writer = pickle.NewWriter(e.protocol)
 	e.save(root)
 	return object.Result(object.Bytes(e.Finish()), e.err)
@@ -133,7 +131,7 @@ func (e *encoder) remember(v object.Value) {
 
 func (e *encoder) saveTuple(tuple *object.Tuple) {
 	closing := pickle.Tuple
-	if count := len(tuple.Items); count >= 1 && count <= 3 {
+	if count := len(tuple.Items); count >= 1 && count <= 3 && !e.IsText() {
 		closing = pickle.Tuple1 + pickle.Opcode(count-1)
 	} else {
 		e.Op(pickle.Mark)
@@ -149,8 +147,14 @@ func (e *encoder) saveTuple(tuple *object.Tuple) {
 const batchSize = 2000
 
 func (e *encoder) saveBatches(items []object.Value, closing pickle.Opcode) {
-	for batch := range slices.Chunk(items, batchSize) {
-		e.Op(pickle.Mark)
+	size := batchSize
+	if e.IsText() {
+		size = map[pickle.Opcode]int{pickle.Appends: 1, pickle.SetItems: 2}[closing]
+	}
+	for batch := range slices.Chunk(items, size) {
+		if !e.IsText() {
+			e.Op(pickle.Mark)
+		}
 		for _, item := range batch {
 			e.save(item)
 		}

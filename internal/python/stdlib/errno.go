@@ -32,5 +32,7 @@ var errorNumbers = []struct {
 	{"EROFS", syscall.EROFS}, {"EPIPE", syscall.EPIPE}, {"EDOM", syscall.EDOM},
 	{"ERANGE", syscall.ERANGE}, {"ENAMETOOLONG", syscall.ENAMETOOLONG}, {"ENOSYS", syscall.ENOSYS},
 	{"ENOTEMPTY", syscall.ENOTEMPTY}, {"ELOOP", syscall.ELOOP}, {"ENOTSUP", syscall.ENOTSUP},
+	{"EALREADY", syscall.EALREADY}, {"EINPROGRESS", syscall.EINPROGRESS}, {"ESHUTDOWN", syscall.ESHUTDOWN},
+	{"EWOULDBLOCK", syscall.EWOULDBLOCK}, {"ECONNABORTED", syscall.ECONNABORTED}, {"ENOTSOCK", syscall.ENOTSOCK},
 	{"ECONNRESET", syscall.ECONNRESET}, {"ETIMEDOUT", syscall.ETIMEDOUT}, {"ECONNREFUSED", syscall.ECONNREFUSED},
 }

@@ -39,6 +39,8 @@ func operatorFunctions() members {
 			return object.Done(object.DelItem(t, v, key))
 		}),
 		"call":         object.Method(object.CallArgs),
+		"countOf":      searcher("count"),
+		"indexOf":      searcher("index"),
 		"length_hint":  object.Func(lengthHint),
 		"concat":       bindOperator(object.Binary, object.Add),
 		"iconcat":      bindOperator(object.InPlace, object.Add),
@@ -81,6 +83,17 @@ func index(t *thread, v value) (value, error) {
 		return v, nil // a traced int stays traced
 	}
 	return object.IndexValue(t, v)
+}
+
+// searcher makes a function that asks of any iterable what a method asks of a list.
+func searcher(method string) *object.Builtin {
+	return object.Func2(func(t *thread, iterable, sought value) (value, error) {
+		items, err := object.Collect(t, iterable)
+		if err != nil {
+			return nil, err
+		}
+		return object.CallMethod(t, object.NewList(t, items), method, sought)
+	})
 }
 
 func lengthHint(t *thread, args object.Args) (value, error) {

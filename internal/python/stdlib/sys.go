@@ -2,6 +2,7 @@ package stdlib
 
 import (
 	"math"
+	"math/bits"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -24,8 +25,13 @@ var (
 	versionInfoType = builtin.NewRecordType("sys.version_info", "major", "minor", "micro", "releaselevel", "serial")
 	floatInfoType   = builtin.NewRecordType("sys.float_info",
 		"max", "max_exp", "max_10_exp", "min", "min_exp", "min_10_exp", "dig", "mant_dig", "epsilon", "radix", "rounds")
-	hashInfoType       = builtin.NewRecordType("sys.hash_info", "width", "modulus", "inf", "nan", "imag")
-	flagNames          = []string{"debug", "inspect", "interactive", "optimize", "verbose", "bytes_warning", "quiet", "dev_mode"}
+	hashInfoType = builtin.NewRecordType("sys.hash_info", "width", "modulus", "inf", "nan", "imag", "algorithm")
+	intInfoType  = builtin.NewRecordType("sys.int_info",
+		"bits_per_digit", "sizeof_digit", "default_max_str_digits", "str_digits_check_threshold")
+	flagNames = []string{
+		"debug", "inspect", "interactive", "optimize", "verbose", "bytes_warning", "quiet", "dev_mode",
+		"no_site", "isolated", "ignore_environment", "utf8_mode", "hash_randomization",
+	}
 	flagsType          = builtin.NewRecordType("sys.flags", flagNames...)
 	implementationType = builtin.NewRecordType("sys.implementation", "name", "version", "cache_tag")
 )
@@ -55,6 +61,13 @@ var sysModule = &object.ModuleDef{Name: "sys", Init: initSys, Members: members{
 	"getrecursionlimit": object.Func0(func(t *thread) (value, error) {
 		return object.Int(t.Runtime.RecursionLimit), nil
 	}),
+	"breakpointhook":         builtin.Delegate("_support", "enter_debugger"),
+	"__breakpointhook__":     builtin.Delegate("_support", "enter_debugger"),
+	"displayhook":            builtin.Delegate("_support", "display"),
+	"set_int_max_str_digits": object.Func1(setDigitLimit),
+	"get_int_max_str_digits": object.Func0(func(t *thread) (value, error) {
+		return object.Int(object.State[builtin.DigitLimit](t).Get()), nil
+	}),
 	"setrecursionlimit": object.Func1(setRecursionLimit),
 }}
 
@@ -69,7 +82,11 @@ func initSys(t *thread, module *object.Module) error {
 		"argv":    object.ListOf(t, r.Argv, host.Text),
 		"flags":   builtin.NewRecord(t, flagsType, slices.Repeat([]value{object.Int(0)}, len(flagNames))...),
 		"hash_info": builtin.NewRecord(t, hashInfoType,
-			object.Int(64), object.Int(1<<61-1), object.Int(314159), object.Int(0), object.Int(1000003)),
+			object.Int(64), object.Int(1<<61-1), object.Int(314159), object.Int(0), object.Int(1000003),
+			object.NewStr("fnv1a")),
+		"int_info": builtin.NewRecord(t, intInfoType,
+			object.Int(bits.UintSize), object.Int(bits.UintSize/8),
+			object.Int(builtin.DefaultMaxDigits), object.Int(builtin.LeastMaxDigits)),
 		"prefix":         host.Text(filepath.Dir(executable)),
 		"base_prefix":    host.Text(filepath.Dir(executable)),
 		"warnoptions":    object.NewList(t, nil),
@@ -146,6 +163,17 @@ func getFrame(t *thread, args object.Args) (value, error) {
 		return frame, nil
 	}
 	return nil, object.ValueError.Errorf("call stack is not deep enough")
+}
+
+func setDigitLimit(t *thread, v value) (value, error) {
+	digits, err := object.Index(t, v)
+	if err != nil {
+		return nil, err
+	} else if digits != 0 && digits < builtin.LeastMaxDigits {
+		return nil, object.ValueError.Errorf("maxdigits must be 0 or larger than %d", builtin.LeastMaxDigits)
+	}
+	object.State[builtin.DigitLimit](t).Set(digits)
+	return object.None, nil
 }
 
 func setRecursionLimit(t *thread, v value) (value, error) {

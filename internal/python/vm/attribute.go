@@ -14,6 +14,8 @@ type site struct {
 	resolved *object.Resolved // the version of the type for which route holds
 	member   value            // what that type has under the name
 
+	native *object.Type // a type of which member is a method that nothing can hide
+
 	globals *object.Dict // for a global name, member is its value in these, at this namesVersion
 	version uint64
 }
@@ -47,7 +49,7 @@ func (s *site) stale(t *thread, typ *object.Type) bool {
 	if resolved == s.resolved && t.Recorder == nil {
 		return false
 	}
-	s.resolved = resolved
+	s.resolved, s.native = resolved, nil
 	return true
 }
 
@@ -134,6 +136,9 @@ func loadAttr(m *machine, f *Frame, arg int) error {
 	case member == nil:
 		return m.missingAttribute(self, s.name, nil)
 	case f.current().Op() == compile.LoadMethod && object.BindsSelf(member):
+		if typ.IsNative() && object.DictOf(self) == nil {
+			s.native = typ
+		}
 		f.setTop(member)
 		f.push(self)
 		return nil

@@ -1,6 +1,7 @@
 package vm
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -50,7 +51,7 @@ func (b binding) fill(self value, args object.Args) error {
 	surplus := b.fillPositional(self, args.Positional())
 	next := code.ArgCount + code.KwOnlyCount
 	if code.has(compile.FlagVarArgs) {
-		b.slots[next] = object.NewTuple(slices.Clone(surplus)...)
+		b.slots[next] = object.CopyTuple(surplus...)
 		surplus = nil
 		next++
 	}
@@ -61,7 +62,7 @@ func (b binding) fill(self value, args object.Args) error {
 	}
 	for i, arg := range args.Keywords() {
 		if err := b.fillKeyword(args.Names[i], arg, extra); err != nil {
-			return err
+			return cmp.Or(b.misplacedKeywords(args.Names, extra), err)
 		}
 	}
 	if len(surplus) > 0 {
@@ -92,13 +93,26 @@ func (b binding) fillKeyword(name string, arg value, extra *object.Dict) error {
 	case slot >= code.PosOnlyCount:
 		b.slots[slot] = arg
 	case extra != nil:
-		extra.SetStr(b.t, name, arg)
-	case slot >= 0:
-		return b.errorf("got some positional-only arguments passed as keyword arguments: '%s'", name)
+		extra.Store(b.t, object.NewStr(name), arg)
+
 	default:
 		return b.errorf("got an unexpected keyword argument '%s'", name)
 	}
 	return nil
+}
+
+// misplacedKeywords names the positional-only parameters that were given by name, if that is an error.
+func (b binding) misplacedKeywords(names []string, extra *object.Dict) error {
+	var misplaced []string
+	for _, local := range b.code.Locals[:b.code.PosOnlyCount] {
+		if extra == nil && slices.Contains(names, local.Name) {
+			misplaced = append(misplaced, local.Name)
+		}
+	}
+	if misplaced == nil {
+		return nil
+	}
+	return b.errorf("got some positional-only arguments passed as keyword arguments: '%s'", strings.Join(misplaced, ", "))
 }
 
 func (b binding) defaults() []value {

@@ -10,8 +10,12 @@ import (
 
 func init() {
 	handle(map[compile.Opcode]handler{
-		compile.BuildTuple: func(_ *machine, f *Frame, n int) error { return f.give(object.NewTuple(f.move(n)...), nil) },
-		compile.BuildList:  func(m *machine, f *Frame, n int) error { return f.give(object.NewList(m.t, f.move(n)), nil) },
+		compile.BuildTuple: func(_ *machine, f *Frame, n int) error {
+			tuple := object.CopyTuple(f.slots[f.sp-n : f.sp]...)
+			f.drop(n)
+			return f.give(tuple, nil)
+		},
+		compile.BuildList: func(m *machine, f *Frame, n int) error { return f.give(object.NewList(m.t, f.move(n)), nil) },
 		compile.BuildSet: func(m *machine, f *Frame, n int) error {
 			set := object.NewSet(m.t)
 			return f.give(set, addAll(m.t, set, object.NewTuple(f.move(n)...)))
@@ -23,6 +27,8 @@ func init() {
 		},
 		compile.BuildString: func(_ *machine, f *Frame, n int) error {
 			var text strings.Builder
+			const usualPart = 8
+			text.Grow(usualPart * n)
 			for _, part := range f.take(n) {
 				text.WriteString(part.(*object.Str).String())
 			}
@@ -101,6 +107,9 @@ func formatValue(m *machine, f *Frame, arg int) (err error) {
 		spec = f.pop().(*object.Str).String()
 	}
 	v := f.pop()
+	if _, isText := v.(*object.Str); isText && arg == 0 {
+		return f.give(v, nil)
+	}
 	if convert := conversions[arg&^compile.HasFormatSpec]; convert != nil {
 		if v, err = object.Text(convert(m.t, v)); err != nil {
 			return err

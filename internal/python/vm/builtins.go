@@ -18,6 +18,7 @@ var Builtins = object.Pure(object.Members{
 	"eval":            evaluator("eval", compile.Eval),
 	"globals":         object.Func0(func(t *thread) (value, error) { return Globals(t), nil }),
 	"locals":          object.Func0(func(t *thread) (value, error) { return locals(t), nil }),
+	"anext":           object.Func(nextOrDefault),
 	"vars":            object.Func(vars),
 	"dir":             object.Func(dir),
 })

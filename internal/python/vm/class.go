@@ -63,7 +63,25 @@ func buildClass(t *thread, args object.Args) (value, error) {
 	if err != nil {
 		return nil, err
 	}
-	return callWith(t, meta, keywords, name, bases, namespace)
+	cell, _ := lookupKey(t, namespace, object.NewStr("__classcell__")) // a namespace may refuse any key
+	class, err := callWith(t, meta, keywords, name, bases, namespace)
+	if err != nil {
+		return nil, err
+	}
+	return class, checkClassCell(t, cell, name, class)
+}
+
+// checkClassCell refuses a metaclass that kept type.__new__ from telling the methods their class.
+func checkClassCell(t *thread, v, name, class value) error {
+	cell, ok := v.(*object.Cell)
+	if _, isClass := class.(*object.Type); !ok || !isClass || cell.Get(t) == class {
+		return nil
+	}
+	what := fmt.Sprintf("defining %s as %s", object.Describe(t, name), object.Describe(t, class))
+	if cell.Get(t) == nil {
+		return object.RuntimeError.Errorf("__class__ not set %s. Was __classcell__ propagated to type.__new__?", what)
+	}
+	return object.TypeError.Errorf("__class__ set to %s %s", object.Describe(t, cell.Get(t)), what)
 }
 
 func callWith(t *thread, fn value, keywords *object.Dict, positional ...value) (value, error) {
@@ -79,7 +97,11 @@ func prepareNamespace(t *thread, meta, name, bases value, keywords *object.Dict)
 	if prepare == nil {
 		return object.NewDict(t), err
 	}
-	return callWith(t, prepare, keywords, name, bases)
+	namespace, err := callWith(t, prepare, keywords, name, bases)
+	if err == nil && namespace.Type().Slot(t, object.SlotGetItem) == nil {
+		return nil, object.TypeError.Errorf("__prepare__() must return a mapping, not %s", object.TypeName(namespace))
+	}
+	return namespace, err
 }
 
 // resolveBases replaces what is not a class, such as Generic[T], by its __mro_entries__.
@@ -120,21 +142,42 @@ func (s *super) Fields() []any { return []any{&s.class, &s.start, &s.self} }
 func newSuper(t *thread, _ *object.Type, args object.Args) (value, error) {
 	s := &super{}
 	var err error
-	if len(args.Values) == 0 {
+	switch given := args.Values; {
+	case len(given) == 0:
 		err = s.readFrame(t, machineOf(t).frame)
-	} else {
+	case len(given) > 2:
+		err = object.TypeError.Errorf("super() expected at most 2 arguments, got %d", len(given))
+	case !object.HasType(given[0], object.TypeType):
+		err = object.TypeError.Errorf("super() argument 1 must be a type, not %s", object.TypeName(given[0]))
+	default:
 		err = args.Unpack(t, "super(type, obj, /)", &s.class, &s.self)
 	}
-	if err != nil {
-		return nil, err
+	if err == nil {
+		err = s.findStart(t)
 	}
-	if class, ok := s.self.(*object.Type); ok && class.IsSubtype(s.class) {
+	return object.Result(s, err)
+}
+
+// findStart takes self as a subclass, as an instance, or as a proxy for one.
+func (s *super) findStart(t *thread) error {
+	class, isClass := s.self.(*object.Type)
+	if isClass && class.IsSubtype(s.class) {
 		s.start = class
-	} else if s.start = s.self.Type(); !s.start.IsSubtype(s.class) {
-		return nil, object.TypeError.Errorf(
-			"super(type, obj): obj (instance of %s) is not an instance or subtype of type (%s).", s.start.Name, s.class.Name)
+		return nil
+	} else if s.start = s.self.Type(); s.start.IsSubtype(s.class) {
+		return nil
 	}
-	return s, nil
+	claimed, err := object.LookupAttr(t, s.self, "__class__")
+	if start, ok := claimed.(*object.Type); err != nil || ok && start.IsSubtype(s.class) {
+		s.start = start
+		return err
+	}
+	what := "instance of " + s.start.Name
+	if isClass {
+		what = "type " + class.Name
+	}
+	return object.TypeError.Errorf(
+		"super(type, obj): obj (%s) is not an instance or subtype of type (%s).", what, s.class.Name)
 }
 
 // readFrame finds the arguments that super() leaves out.
@@ -147,9 +190,10 @@ func (s *super) readFrame(t *thread, f *Frame) error {
 	}
 	for slot := f.code.FirstFree(); slot < len(f.code.Locals); slot++ {
 		if f.code.Locals[slot].Name == "__class__" {
-			if s.class, _ = f.variable(t, slot).(*object.Type); s.class != nil {
-				return nil
+			if s.class, _ = f.variable(t, slot).(*object.Type); s.class == nil {
+				return object.RuntimeError.Errorf("super(): empty __class__ cell")
 			}
+			return nil
 		}
 	}
 	return object.RuntimeError.Errorf("super(): __class__ cell not found")

@@ -60,6 +60,9 @@ func Compiled(compiled *compile.Code, err error) (*Code, error) {
 // Type is code.
 func (*Code) Type() *object.Type { return CodeType }
 
+// FreeCount is the number of variables that the code shares with the functions around it.
+func (c *Code) FreeCount() int { return len(c.Captures) }
+
 // Invoke runs a function of this code for a caller in Go.
 func (c *Code) Invoke(t *thread, fn *object.Function, args object.Args) (value, error) {
 	m := machineOf(t)

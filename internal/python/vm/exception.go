@@ -33,7 +33,7 @@ func init() {
 		},
 		compile.MatchExcept: func(_ *machine, f *Frame, _ int) error {
 			classes := f.pop()
-			matches, err := catches(classes, f.top())
+			matches, err := object.Catches(classes, f.top())
 			return f.give(object.Bool(matches), err)
 		},
 		compile.BeforeWith: beforeWith,
@@ -145,28 +145,15 @@ func exceptionFrom(t *thread, v value, role string) (exception *object.Exception
 	if class, ok := v.(*object.Type); ok && class.IsSubtype(object.BaseException) {
 		if v, err = object.Call(t, class); err != nil {
 			return nil, err
+		} else if !object.HasType(v, object.BaseException) {
+			return nil, object.TypeError.Errorf("calling %s should have returned an instance of BaseException, not %s",
+				object.Describe(t, class), object.Describe(t, v.Type()))
 		}
 	}
 	if exception, ok := v.(*object.Exception); ok {
 		return exception, nil
 	}
 	return nil, object.TypeError.Errorf("%s must derive from BaseException", role)
-}
-
-func catches(classes, exception value) (bool, error) {
-	candidates := []value{classes}
-	if tuple, ok := object.As[*object.Tuple](classes); ok {
-		candidates = tuple.Items
-	}
-	matches := false
-	for _, candidate := range candidates {
-		class, ok := candidate.(*object.Type)
-		if !ok || !class.IsSubtype(object.BaseException) {
-			return false, object.TypeError.Errorf("catching classes that do not inherit from BaseException is not allowed")
-		}
-		matches = matches || object.HasType(exception, class)
-	}
-	return matches, nil
 }
 
 var contextProtocols = [...]struct {

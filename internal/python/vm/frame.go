@@ -67,7 +67,12 @@ func (f *Frame) take(n int) []value {
 	return f.slots[f.sp : f.sp+n : f.sp+n]
 }
 
-func (f *Frame) drop(n int)       { clear(f.take(n)) }
+func (f *Frame) drop(n int) {
+	for range n {
+		f.pop()
+	}
+}
+
 func (f *Frame) peek(n int) value { return f.slots[f.sp-n] }
 func (f *Frame) top() value       { return f.slots[f.sp-1] }
 func (f *Frame) setTop(v value)   { f.slots[f.sp-1] = v }

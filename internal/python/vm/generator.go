@@ -3,6 +3,7 @@ package vm
 import (
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/magneto/magneto/internal/python/compile"
 	"github.com/magneto/magneto/internal/python/object"
@@ -39,6 +40,8 @@ func newGenerator(t *thread, fn *object.Function, f *Frame) *Generator {
 // Type is generator, coroutine or async_generator.
 func (g *Generator) Type() *object.Type { return g.class }
 
+func (g *Generator) kind() string { return strings.ReplaceAll(g.class.Name, "_", " ") }
+
 // Fields makes generators [object.Stateful].
 func (g *Generator) Fields() []any {
 	return []any{&g.class, &g.code, &g.frame, &g.running, &g.name, &g.qualName}
@@ -63,7 +66,7 @@ func init() {
 // attach puts the generator's frame on top, ready to go on.
 func (m *machine) attach(g *Generator, then continuation) error {
 	if g.running {
-		return object.ValueError.Errorf("%s already executing", g.class.Name)
+		return object.ValueError.Errorf("%s already executing", g.kind())
 	}
 	err := m.enter(g.frame, then)
 	g.running = err == nil
@@ -80,7 +83,7 @@ func (m *machine) resume(g *Generator, sent value, then continuation) error {
 		return m.deliver(then, object.None)
 	}
 	if m.t.Report(f, object.WriteAll, nil); f.pc == 0 && sent != object.None {
-		return object.TypeError.Errorf("can't send non-None value to a just-started %s", g.class.Name)
+		return object.TypeError.Errorf("can't send non-None value to a just-started %s", g.kind())
 	}
 	if err := m.attach(g, then); err != nil {
 		return err
@@ -175,7 +178,9 @@ func (g *Generator) throw(t *thread, exception *object.Exception) (result value,
 	if err := m.attach(g, thenHost); err != nil {
 		return nil, false, err
 	}
-	if pending == nil {
+	if pending != nil {
+		chain(object.AsException(t, pending), f.handling)
+	} else {
 		f.setTop(result)
 		f.pc = f.code.instrs[f.pc-2].Arg() // where the Send before this Yield goes when it ends
 	}
@@ -208,7 +213,7 @@ func (g *Generator) close(t *thread) (value, error) {
 	case object.Matches(err, object.GeneratorExit):
 		return object.None, nil
 	case err == nil && !done:
-		return nil, object.RuntimeError.Errorf("%s ignored GeneratorExit", g.class.Name)
+		return nil, object.RuntimeError.Errorf("%s ignored GeneratorExit", g.kind())
 	}
 	return result, err
 }
@@ -219,7 +224,7 @@ func (g *Generator) disguise(exception *object.Exception) error {
 		(g.class != AsyncGeneratorType || !object.HasType(exception, object.StopAsyncIteration)) {
 		return exception
 	}
-	failure := object.RuntimeError.Newf("%s raised %s", g.class.Name, object.TypeName(exception))
+	failure := object.RuntimeError.Newf("%s raised %s", g.kind(), object.TypeName(exception))
 	failure.Cause, failure.Context, failure.SuppressContext = exception, exception, true
 	return failure
 }
@@ -299,6 +304,10 @@ func resumerMembers() object.Members {
 func thrown(t *thread, args object.Args) (*object.Exception, error) {
 	var kind, detail, traceback value
 	err := args.Unpack(t, "throw(typ, val??, tb??, /)", &kind, &detail, &traceback)
+	if err == nil && len(args.Values) > 1 {
+		err = t.Warn(object.DeprecationWarning,
+			"the (type, exc, tb) signature of throw() is deprecated, use the single-arg signature instead.")
+	}
 	if _, whole := detail.(*object.Exception); whole {
 		kind = detail
 	} else if detail != nil {

@@ -42,6 +42,9 @@ func (m *machine) sprint() error {
 			slots[sp] = slots[sp-arg]
 			sp++
 			continue
+		case compile.Swap:
+			slots[sp-1], slots[sp-arg] = slots[sp-arg], slots[sp-1]
+			continue
 		case compile.Binary, compile.InPlace:
 			if v := object.FastBinary(m.t, object.BinaryOp(arg), slots[sp-2], slots[sp-1]); v != nil {
 				sp--
@@ -49,9 +52,40 @@ func (m *machine) sprint() error {
 				continue
 			}
 		case compile.Compare:
-			if v := object.FastCompare(object.CompareOp(arg), slots[sp-2], slots[sp-1]); v != nil {
+			if truth, ok := object.FastOrder(object.CompareOp(arg), slots[sp-2], slots[sp-1]); ok {
 				sp--
-				slots[sp-1] = v
+				if next := instrs[pc]; next.Op() != compile.JumpIfFalse || next.Arg() < pc {
+					slots[sp-1] = truth
+				} else if sp, pc = sp-1, pc+1; !truth {
+					pc = next.Arg()
+				}
+				continue
+			}
+		case compile.ForIter:
+			if stepper, ok := slots[sp-1].(object.Stepper); ok {
+				if slots[sp] = stepper.Step(m.t); slots[sp] != nil {
+					sp++
+					continue
+				}
+			}
+		case compile.Unpack:
+			if tuple, ok := slots[sp-1].(*object.Tuple); ok && len(tuple.Items) == arg {
+				sp += arg - 1
+				for i, item := range tuple.Items {
+					slots[sp-1-i] = item
+				}
+				continue
+			}
+		case compile.StoreItem:
+			if object.FastStore(slots[sp-2], slots[sp-1], slots[sp-3]) {
+				sp -= 3
+				slots[sp], slots[sp+1] = nil, nil
+				continue
+			}
+		case compile.StoreAttr:
+			if s := &f.code.sites[arg]; s.store(slots[sp-1], slots[sp-2]) {
+				sp -= 2
+				slots[sp], slots[sp+1] = nil, nil
 				continue
 			}
 		case compile.LoadItem:
@@ -76,6 +110,10 @@ func (m *machine) sprint() error {
 				slots[sp-1], slots[sp] = method, slots[sp-1]
 				sp++
 				continue
+			} else if v := f.code.sites[arg].own(slots[sp-1]); v != nil {
+				slots[sp-1], slots[sp] = v, nil
+				sp++
+				continue
 			}
 		case compile.LoadCell:
 			if v := slots[arg].(*object.Cell).Get(nil); v != nil {
@@ -84,6 +122,14 @@ func (m *machine) sprint() error {
 				continue
 			}
 		case compile.Call:
+			if native, ok := slots[sp-arg-2].(*object.Builtin); ok && native.Name != "next" {
+				f.pc, f.sp = pc, sp-arg-2
+				if err := f.callNative(m.t, native, slots[f.sp+1:sp:sp]); err != nil {
+					return err
+				}
+				sp = f.sp
+				continue
+			}
 			if callee := m.enterPlainly(f, slots[sp-arg-2:sp]); callee != nil {
 				f.pc, f.sp, f = pc, sp-arg-2, callee
 				instrs, slots, pc, sp = f.code.instrs, f.slots, 0, f.sp
@@ -110,7 +156,7 @@ func (m *machine) sprint() error {
 				continue
 			}
 		case compile.JumpIfFalse, compile.JumpIfTrue:
-			if truth, ok := slots[sp-1].(object.Bool); ok && arg >= pc {
+			if truth, ok := slots[sp-1].(object.Bool); ok && (arg >= pc || !m.pollIsDue()) {
 				sp--
 				if bool(truth) == (op == compile.JumpIfTrue) {
 					pc = arg
@@ -150,6 +196,19 @@ func (m *machine) enterPlainly(caller *Frame, operands []value) *Frame {
 	return f
 }
 
+// callNative calls with operands that start with self or nil, and that lie just above the stack.
+func (f *Frame) callNative(t *thread, native *object.Builtin, operands []value) error {
+	args := operands
+	if args[0] == nil {
+		args = args[1:]
+	}
+	result, err := native.Call(t, object.Args{Values: args})
+	for i := 0; i < len(args); i++ { //nolint:intrange // for so few, a loop beats the call that range becomes
+		args[i] = nil
+	}
+	return f.give(result, err)
+}
+
 // pollIsDue counts a jump or call, unless that would reach a poll, which is left to the handler.
 func (m *machine) pollIsDue() bool {
 	if m.ticks%pollEvery == pollEvery-1 {
@@ -172,12 +231,27 @@ func (s *site) own(self value) value {
 	if dict := s.instanceDict(self); dict != nil {
 		return dict.Hinted(s.name, s.hint)
 	}
+	if module, ok := self.(*object.Module); ok && s.route == viaModule && module.Type() == object.ModuleType {
+		return module.Dict().Hinted(s.name, s.hint)
+	}
 	return nil
+}
+
+// store sets an instance's attribute if that takes only its dict, and reports whether it did.
+func (s *site) store(self, v value) bool {
+	dict := s.instanceDict(self)
+	if dict != nil {
+		dict.StoreNear(nil, s.name, v, &s.hint)
+	}
+	return dict != nil
 }
 
 // method returns the function that self's class gave last time, if it still serves, or else nil.
 func (s *site) method(self value) value {
 	if _, ok := s.member.(*object.Function); !ok {
+		if s.native != nil && self.Type() == s.native {
+			return s.member
+		}
 		return nil
 	}
 	if dict := s.instanceDict(self); dict == nil || dict.Lookup(nil, s.name) != nil {

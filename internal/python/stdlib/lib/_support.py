@@ -29,10 +29,19 @@ def display(value: object) -> None:
         print(repr(value))
 
 
+def enter_debugger(*args: Any, **keywords: Any) -> Any:
+    """Call what PYTHONBREAKPOINT names, or nothing if that is 0."""
+    name = _load("os").environ.get("PYTHONBREAKPOINT") or "pdb.set_trace"
+    if name != "0":
+        return _load("pkgutil").resolve_name(name if "." in name else f"builtins.{name}")(*args, **keywords)
+
+
 def match_sequence(subject: Any, count: int, star: int, star_is_named: bool) -> Sequence[Any] | None:
     """Return one part of the subject for each pattern. The pattern at index star, if any, is starred."""
-    if isinstance(subject, (str, bytes, bytearray)) or not _is_a(subject, (tuple, list), "Sequence"):
+    if isinstance(subject, (str, bytes, bytearray)) or not _is_a(subject, (tuple, list, memoryview), "Sequence"):
         return None
+    if count == 1 and star == 0 and not star_is_named:
+        return [None]
     size = len(subject)
     if star < 0:
         return [subject[i] for i in range(size)] if size == count else None
@@ -45,7 +54,7 @@ def match_sequence(subject: Any, count: int, star: int, star_is_named: bool) -> 
 
 def match_mapping(subject: Any, keys: tuple[Any, ...], wants_rest: bool) -> list[Any] | None:
     """Return the value of each key, and then a dict of the other items if that is wanted."""
-    if not _is_a(subject, dict, "Mapping") or len(subject) < len(keys):
+    if not _is_a(subject, dict, "Mapping") or keys and len(subject) < len(keys):
         return None
     values = []
     for i, key in enumerate(keys):

@@ -25,40 +25,70 @@ def _rotate(text: str) -> str:
     return text.translate(str.maketrans(letters + letters.upper(), rotated + rotated.upper()))
 
 
-# The codecs that do not go between str and bytes.
-_TRANSFORMS: dict[str, tuple[Callable[[Any], Any], Callable[[Any], Any]]] = {
-    "hex": (binascii.hexlify, binascii.unhexlify),
-    "base64": (binascii.b2a_base64, binascii.a2b_base64),
-    "rot13": (_rotate, _rotate),
+def _unescape(data: Any, errors: str, escapes: str) -> str:
+    """Resolve the escapes that a pattern matches, as a string literal does."""
+    import re
+
+    def resolve(found: re.Match[str]) -> str:
+        try:
+            return eval(f'"{found[0]}"') if found[1] else found[0]
+        except SyntaxError:
+            raise UnicodeDecodeError("unicodeescape", bytes(data), *found.span(), "malformed escape") from None
+
+    return re.sub(rf"(?s)\\(?:({escapes})|.)", resolve, data if isinstance(data, str) else str(data, "latin-1"))
+
+
+def _escape(text: str, errors: str) -> bytes:
+    return "".join(ascii(character)[1:-1] for character in text).encode()
+
+
+_UNICODE_ESCAPES = r"u\w{0,4}|U\w{0,8}"
+_ALL_ESCAPES = _UNICODE_ESCAPES + r"""|x\w{0,2}|[0-7]{1,3}|N\{[\w -]*\}|[\n\\'"abfnrtv]"""
+
+# The codecs that are written here, as functions of the subject and the name of an error handler.
+_WRITTEN: dict[str, tuple[Callable[[Any, str], Any], Callable[[Any, str], Any]]] = {
+    "hex": (lambda data, _: binascii.hexlify(data), lambda data, _: binascii.unhexlify(data)),
+    "base64": (lambda data, _: binascii.b2a_base64(data), lambda data, _: binascii.a2b_base64(data)),
+    "rot13": (lambda text, _: _rotate(text), lambda text, _: _rotate(text)),
+    "unicodeescape": (_escape, lambda data, errors: _unescape(data, errors, _ALL_ESCAPES)),
+    "rawunicodeescape": (
+        lambda text, _: text.encode("latin-1", "backslashreplace"),
+        lambda data, errors: _unescape(data, errors, _UNICODE_ESCAPES),
+    ),
 }
+_searches: list[Callable[[str], Any]] = []
+register = _searches.append
 
 
-def _transform(encoding: str) -> Any:
-    return _TRANSFORMS.get(encoding.lower().removesuffix("_codec").replace("_", "").replace("-", ""))
-
-
-def encode(obj: Any, encoding: str = "utf-8", errors: str = "strict") -> Any:
-    pair = _transform(encoding)
-    return pair[0](obj) if pair else str.encode(obj, encoding, errors)
-
-
-def decode(obj: Any, encoding: str = "utf-8", errors: str = "strict") -> Any:
-    pair = _transform(encoding)
-    return pair[1](obj) if pair else str(obj.encode() if isinstance(obj, str) else obj, encoding, errors)
+def unregister(search_function: Callable[[str], Any], /) -> None:
+    _searches[:] = [search for search in _searches if search != search_function]
 
 
 class CodecInfo:
-    def __init__(self, encoding: str) -> None:
-        self.name, self._encoding = encoding if _transform(encoding) else codec_name(encoding), encoding
-
-    def encode(self, text: Any, errors: str = "strict", /) -> tuple[Any, int]:
-        return encode(text, self._encoding, errors), len(text)
-
-    def decode(self, data: Any, errors: str = "strict", /) -> tuple[Any, int]:
-        return decode(data, self._encoding, errors), len(data)
+    def __init__(self, encode: Any, decode: Any, *streams: Any, name: str | None = None, **more: Any) -> None:
+        self.encode, self.decode, self.name = encode, decode, name
 
 
-lookup = CodecInfo
+def _counting(convert: Callable[[Any, str], Any]) -> Callable[..., tuple[Any, int]]:
+    return lambda subject, errors="strict": (convert(subject, errors), len(subject))
+
+
+def lookup(encoding: str, /) -> CodecInfo:
+    if pair := _WRITTEN.get(encoding.lower().removesuffix("_codec").replace("_", "").replace("-", "")):
+        return CodecInfo(*map(_counting, pair), name=encoding)
+    for search in _searches:
+        if found := search(encoding.lower().replace("-", "_")):
+            return found if isinstance(found, CodecInfo) else CodecInfo(*found)
+    pair = lambda text, errors: str.encode(text, encoding, errors), lambda data, errors: str(data, encoding, errors)
+    return CodecInfo(*map(_counting, pair), name=codec_name(encoding))
+
+
+def encode(obj: Any, encoding: str = "utf-8", errors: str = "strict") -> Any:
+    return lookup(encoding).encode(obj, errors)[0]
+
+
+def decode(obj: Any, encoding: str = "utf-8", errors: str = "strict") -> Any:
+    return lookup(encoding).decode(obj, errors)[0]
 
 
 def _decoder(encoding: str) -> Callable[..., tuple[str, int]]:

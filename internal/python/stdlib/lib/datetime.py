@@ -227,6 +227,32 @@ class date(_Value):
         return f"datetime.date({self.year}, {self.month}, {self.day})"
 
 
+class time(_Value):
+    """A time of day, kept as that time on the first day of 1900."""
+
+    def __init__(self, hour: int = 0, minute: int = 0, second: int = 0, microsecond: int = 0, tzinfo: Any = None) -> None:
+        self.hour, self.minute, self.second, self.microsecond, self.tzinfo = hour, minute, second, microsecond, tzinfo
+        self._moment()  # checks the fields
+
+    def _moment(self) -> datetime:
+        return datetime.combine(date(1900, 1, 1), self)
+
+    def _key(self) -> Any:
+        return self._moment()._key()
+
+    def strftime(self, format: str) -> str:
+        return self._moment().strftime(format)
+
+    def isoformat(self, timespec: str = "auto") -> str:
+        return self._moment().isoformat(timespec=timespec).partition("T")[2]
+
+    def __str__(self) -> str:
+        return self.isoformat()
+
+    def __repr__(self) -> str:
+        return repr(self._moment()).replace("datetime(1900, 1, 1, ", "time(")
+
+
 class datetime(date):
     def __init__(
         self,
@@ -271,6 +297,13 @@ class datetime(date):
     @classmethod
     def now(cls, tz: timezone | None = None) -> Self:
         return cls.fromtimestamp(_time.time(), tz)
+
+    @classmethod
+    def combine(cls, day: Any, clock: Any) -> Self:
+        return cls(day.year, day.month, day.day, *vars(clock).values())
+
+    def time(self) -> Any:
+        return time(self.hour, self.minute, self.second, self.microsecond)
 
     @classmethod
     def utcnow(cls) -> Self:

@@ -94,7 +94,7 @@ class Pickler:
         function, args, state, items, pairs = (*reduced, None, None, None)[:5]
         if not callable(function) or not isinstance(args, tuple):
             raise PicklingError("the tuple returned by __reduce__ must start with a callable and a tuple")
-        is_new = getattr(function, "__name__", "") == "__newobj__"
+        is_new = self._protocol >= 2 and getattr(function, "__name__", "") == "__newobj__"
         if is_new:
             function, args = args[0], args[1:]
         flat = tuple(part for pair in pairs or () for part in pair)

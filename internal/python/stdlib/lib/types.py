@@ -90,17 +90,21 @@ def resolve_bases(bases: Any) -> tuple[Any, ...]:
     return tuple(resolved)
 
 
+def prepare_class(name: str, bases: Any = (), kwds: dict[str, Any] | None = None) -> tuple[Any, Any, dict[str, Any]]:
+    keywords = dict(kwds or {})
+    meta = keywords.pop("metaclass", type)
+    for base in bases:
+        if isinstance(meta, type) and issubclass(type(base), meta):
+            meta = type(base)
+    return meta, meta.__prepare__(name, bases, **keywords) if hasattr(meta, "__prepare__") else {}, keywords
+
+
 def new_class(
     name: str, bases: Any = (), kwds: dict[str, Any] | None = None, exec_body: Callable[[Any], object] | None = None
 ) -> Any:
     """Do what a class statement does."""
-    keywords = dict(kwds or {})
     resolved = resolve_bases(bases)
-    meta = keywords.pop("metaclass", type)
-    for base in resolved:
-        if isinstance(meta, type) and issubclass(type(base), meta):
-            meta = type(base)
-    namespace = meta.__prepare__(name, resolved, **keywords) if hasattr(meta, "__prepare__") else {}
+    meta, namespace, keywords = prepare_class(name, resolved, kwds)
     if exec_body is not None:
         exec_body(namespace)
     if resolved != tuple(bases):

@@ -44,9 +44,12 @@ class deque(MutableSequence["Any"]):
         self._assign(())
 
     def append(self, value: Any) -> None:
-        self._items[self._first + len(self._items)] = value
-        if self._overfull():
-            deque.popleft(self)
+        items, first = self._items, self._first
+        size = len(items)
+        items[first + size] = value
+        if size == self._maxlen:
+            del items[first]
+            self._first = first + 1
 
     def appendleft(self, value: Any) -> None:
         self._first -= 1

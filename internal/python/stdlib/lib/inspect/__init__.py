@@ -161,3 +161,12 @@ def stack(context: int = 1) -> list[FrameInfo]:
         found.append(FrameInfo(frame, filename, line, frame.f_code.co_name, [getline(filename, line)], 0))
         frame = frame.f_back
     return found
+
+
+GEN_CREATED, GEN_RUNNING, GEN_SUSPENDED, GEN_CLOSED = "GEN_CREATED", "GEN_RUNNING", "GEN_SUSPENDED", "GEN_CLOSED"
+
+
+def getgeneratorstate(generator: Any) -> str:
+    if generator.gi_running or generator.gi_suspended:
+        return GEN_RUNNING if generator.gi_running else GEN_SUSPENDED
+    return GEN_CLOSED if generator.gi_frame is None else GEN_CREATED

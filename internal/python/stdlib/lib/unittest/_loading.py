@@ -8,7 +8,7 @@ from fnmatch import fnmatch
 from importlib import import_module
 from itertools import groupby
 
-from .case import TestCase, TestResult
+from .case import TestCase, TestResult, doModuleCleanups
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -37,6 +37,7 @@ class TestSuite:
                 for cls, members in groupby(cases, type):
                     _run_class(result, cls, members)
                 _fixture(result, module, "tearDownModule")
+            result.attempt(f"tearDownModule ({name})", doModuleCleanups)
         return result
 
     __call__ = run

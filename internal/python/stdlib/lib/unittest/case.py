@@ -38,6 +38,23 @@ def expectedFailure(test: Any) -> Any:
     return test
 
 
+_module_cleanups: list[Any] = []
+
+
+def addModuleCleanup(function: Callable[..., object], /, *args: Any, **keywords: Any) -> None:
+    _module_cleanups.append(lambda: function(*args, **keywords))
+
+
+def enterModuleContext(cm: Any) -> Any:
+    entered = cm.__enter__()
+    addModuleCleanup(cm.__exit__, None, None, None)
+    return entered
+
+
+def doModuleCleanups() -> None:
+    _run_all(_module_cleanups, lambda call: call())
+
+
 class TestResult:
     def __init__(self) -> None:
         self.testsRun, self.failfast = 0, False

@@ -78,6 +78,9 @@ def quote(string: str | bytes, safe: str = "/", encoding: str | None = None) -> 
     return "".join(chr(b) if b < 128 and (chr(b).isalnum() or chr(b) in safe + "_.-~") else f"%{b:02X}" for b in data)
 
 
+quote_from_bytes = quote
+
+
 def quote_plus(string: str | bytes, safe: str = "", encoding: str | None = None) -> str:
     return quote(string, safe + " ", encoding).replace(" ", "+")
 
