@@ -195,8 +195,13 @@ func parseInteger(text string) (any, error) {
 
 // parseEscapedText reads Latin-1 in which only \u and \U are escapes.
 func parseEscapedText(text string) (string, error) {
-	var runes []rune
+	var out []byte
 	for text != "" {
+		if code, err := strconv.ParseUint(text[min(2, len(text)):min(6, len(text))], 16, 16); err == nil &&
+			strings.HasPrefix(text, `\u`) && code>>11 == 0xd800>>11 { // a lone surrogate, which Go would replace
+			out, text = append(out, 0xed, 0x80|byte(code>>6)&0x3f, 0x80|byte(code)&0x3f), text[6:]
+			continue
+		}
 		r, rest := rune(text[0]), text[1:]
 		if strings.HasPrefix(text, `\u`) || strings.HasPrefix(text, `\U`) {
 			var err error
@@ -204,9 +209,9 @@ func parseEscapedText(text string) (string, error) {
 				return "", err
 			}
 		}
-		runes, text = append(runes, r), rest
+		out, text = append(out, string(r)...), rest
 	}
-	return string(runes), nil
+	return string(out), nil
 }
 
 func parseQuoted(text string) (OldString, error) {

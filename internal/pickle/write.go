@@ -9,8 +9,6 @@ import (
 	"unicode/utf8"
 )
 
-
-
 // LowestBinary is the oldest protocol that Writer has a binary form of.
 const LowestBinary = 2
 
@@ -23,10 +21,10 @@ type Writer struct {
 // NewWriter starts a pickle of a protocol from 0 to HighestProtocol.
 func NewWriter(protocol int) *Writer {
 	w := &Writer{protocol: protocol}
-if !w.IsText() {
-w.data = []byte{byte(opProtocol), byte(protocol)}
-}
-return w
+	if !w.IsText() {
+		w.data = []byte{byte(opProtocol), byte(protocol)}
+	}
+	return w
 }
 
 // Finish ends the pickle and gives its bytes.
@@ -39,10 +37,10 @@ func (w *Writer) Finish() []byte {
 func (w *Writer) Op(opcodes ...Opcode) {
 	for _, opcode := range opcodes {
 		if w.IsText() && textForms[opcode] != "" {
-w.data = append(w.data, textForms[opcode]...)
-} else {
-w.data = append(w.data, byte(opcode))
-}
+			w.data = append(w.data, textForms[opcode]...)
+		} else {
+			w.data = append(w.data, byte(opcode))
+		}
 	}
 }
 
@@ -58,8 +56,8 @@ func (w *Writer) shortest(n uint64, opcodes ...Opcode) {
 func (w *Writer) Int(n int64) {
 	switch {
 	case w.IsText():
-w.line("I%d", n)
-case n >= 0 && n <= math.MaxUint16:
+		w.line("I%d", n)
+	case n >= 0 && n <= math.MaxUint16:
 		w.shortest(uint64(n), opInt1, opInt2)
 	case n == int64(int32(n)):
 		w.Op(opInt4)
@@ -72,10 +70,10 @@ case n >= 0 && n <= math.MaxUint16:
 // BigInt writes an integer of any size.
 func (w *Writer) BigInt(n *big.Int) {
 	if w.IsText() {
-w.line("L%dL", n)
-return
-}
-magnitude := n
+		w.line("L%dL", n)
+		return
+	}
+	magnitude := n
 	if n.Sign() < 0 {
 		magnitude = new(big.Int).Not(n)
 	}
@@ -92,10 +90,10 @@ magnitude := n
 // Float writes a float.
 func (w *Writer) Float(f float64) {
 	if w.IsText() {
-w.line("F%v", f)
-return
-}
-w.Op(opFloat8)
+		w.line("F%v", f)
+		return
+	}
+	w.Op(opFloat8)
 	w.data = binary.BigEndian.AppendUint64(w.data, math.Float64bits(f))
 }
 
@@ -107,11 +105,11 @@ func (w *Writer) counted(data string, opcodes ...Opcode) {
 // String writes text.
 func (w *Writer) String(text string) {
 	switch {
-case w.IsText():
-w.line("V%s", escapeText(text))
-case w.protocol < 4:
-w.counted(text, opString4, opString8)
-default:
+	case w.IsText():
+		w.line("V%s", escapeText(text))
+	case w.protocol < 4:
+		w.counted(text, opString4, opString8)
+	default:
 		w.counted(text, opString1, opString4, opString8)
 	}
 }
@@ -128,13 +126,13 @@ func (w *Writer) Bytes(data string) {
 	}
 	w.Global("_codecs", "encode")
 	if w.IsText() {
-w.Op(Mark)
-defer w.Op(Tuple, Reduce)
-} else {
-defer w.Op(Tuple2, Reduce)
-}
-w.String(string(text))
-w.String("latin1")
+		w.Op(Mark)
+		defer w.Op(Tuple, Reduce)
+	} else {
+		defer w.Op(Tuple2, Reduce)
+	}
+	w.String(string(text))
+	w.String("latin1")
 }
 
 // Global writes a reference to what a module names.
@@ -156,9 +154,9 @@ func (w *Writer) Put(index int) { w.memo(index, "p%d", opPut1, opPut4) }
 func (w *Writer) Get(index int) { w.memo(index, "g%d", opGet1, opGet4) }
 
 func (w *Writer) memo(index int, text string, opcodes ...Opcode) {
-if w.IsText() {
-w.line(text, index)
-} else {
-w.shortest(uint64(index), opcodes...)
-}
+	if w.IsText() {
+		w.line(text, index)
+	} else {
+		w.shortest(uint64(index), opcodes...)
+	}
 }

@@ -26,10 +26,17 @@ func (s *slab) box(model Value, bits uint64) Value {
 	return model
 }
 
+var smallInts = func() (table [256]Value) {
+	for i := range table {
+		table[i] = Int(i)
+	}
+	return table
+}()
+
 // Int is the conversion of n to a Value, only faster.
 func (t *Thread) Int(n Int) Value {
-	if uint64(n) <= math.MaxUint8 {
-		return n // Go has these ready made
+	if uint64(n) < uint64(len(smallInts)) {
+		return smallInts[n]
 	}
 	return t.slab.box(Int(0), uint64(n))
 }

@@ -86,7 +86,7 @@ func (f *binaryFile) fill(t *thread, size int) (bool, error) {
 	chunk := make([]byte, size)
 	var count int
 	var err error
-	if _, waits := f.raw.(console); waits {
+	if _, waits := f.raw.(console); waits || f.isPipe {
 		t.Unlocked(func() { count, err = f.raw.Read(chunk) })
 	} else {
 		count, err = f.raw.Read(chunk)

@@ -169,7 +169,7 @@ func (m *machine) finish(f *Frame) {
 
 func (m *machine) recycle(f *Frame) {
 	if !f.escaped {
-		clear(f.slots)
+		forget(f.slots)
 		f.namespace, f.generator, f.handling, f.pc, f.finished = nil, nil, nil, 0, false
 		f.back, m.spare = m.spare, f
 	}

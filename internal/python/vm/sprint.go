@@ -19,7 +19,10 @@ func (m *machine) sprint() error {
 		case compile.LoadLocal:
 			if v := slots[arg]; v != nil {
 				slots[sp] = v
-				sp++
+				if sp++; instrs[pc].Op() == compile.LoadConst { // the commonest pair, which spares a dispatch
+					slots[sp] = f.code.consts[instrs[pc].Arg()]
+					sp, pc = sp+1, pc+1
+				}
 				continue
 			}
 		case compile.StoreLocal:
@@ -203,10 +206,15 @@ func (f *Frame) callNative(t *thread, native *object.Builtin, operands []value) 
 		args = args[1:]
 	}
 	result, err := native.Call(t, object.Args{Values: args})
-	for i := 0; i < len(args); i++ { //nolint:intrange // for so few, a loop beats the call that range becomes
-		args[i] = nil
-	}
+	forget(args)
 	return f.give(result, err)
+}
+
+// forget is clear, which for a few values costs more as a call than this does as a loop.
+func forget(values []value) {
+	for i := len(values) - 1; i >= 0; i-- {
+		values[i] = nil
+	}
 }
 
 // pollIsDue counts a jump or call, unless that would reach a poll, which is left to the handler.

@@ -50,9 +50,12 @@ def in_mode(file: Any, mode: str, **text_options: Any) -> Any:
 class Archive:
     """A file of members, which it closes if it opened it."""
 
+    _file: Any
+    mode: str
+
     def __init__(self, target: Any, mode: str) -> None:
         self._owns = is_path(target)
-        self._file: Any = open(target, {"r": "rb", "a": "r+b"}.get(mode, mode + "b")) if self._owns else target
+        self._file = open(target, {"r": "rb", "a": "r+b"}.get(mode, mode + "b")) if self._owns else target
         self.mode = mode
 
     def _read(self, offset: int, size: int) -> bytes:

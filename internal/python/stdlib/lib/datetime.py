@@ -230,7 +230,9 @@ class date(_Value):
 class time(_Value):
     """A time of day, kept as that time on the first day of 1900."""
 
-    def __init__(self, hour: int = 0, minute: int = 0, second: int = 0, microsecond: int = 0, tzinfo: Any = None) -> None:
+    def __init__(
+        self, hour: int = 0, minute: int = 0, second: int = 0, microsecond: int = 0, tzinfo: Any = None
+    ) -> None:
         self.hour, self.minute, self.second, self.microsecond, self.tzinfo = hour, minute, second, microsecond, tzinfo
         self._moment()  # checks the fields
 

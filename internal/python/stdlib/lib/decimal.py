@@ -62,6 +62,10 @@ def _unit(exponent: int) -> Any:
     return Fraction(10) ** exponent
 
 
+def _exact(number: Any) -> Fraction:
+    return Fraction(*number.as_integer_ratio())
+
+
 def _at(value: Any, exponent: int, rounding: str | None = None) -> Decimal:
     return Decimal(f"{_ROUNDINGS[rounding or getcontext().rounding](value / _unit(exponent))}e{exponent}")
 
@@ -82,7 +86,7 @@ def _operators(exact: Callable[[Any, Any], Any], ideal: Callable[[Decimal, Decim
     def apply(x: Any, y: Any) -> Any:
         if not isinstance(x, (int, Decimal)) or not isinstance(y, (int, Decimal)):
             return NotImplemented
-        return _fit(Fraction(exact(Fraction(x), Fraction(y))), ideal(Decimal(x), Decimal(y)))
+        return _fit(Fraction(exact(_exact(x), _exact(y))), ideal(Decimal(x), Decimal(y)))
 
     return apply, lambda y, x: apply(x, y)
 
@@ -98,7 +102,7 @@ def _whole_power(x: Any, y: Any) -> Any:
 
 
 def _comparison(name: str) -> Any:
-    return lambda x, y: getattr(Fraction(x), name)(Fraction(y) if isinstance(y, Decimal) else y)
+    return lambda x, y: getattr(_exact(x), name)(_exact(y) if isinstance(y, Decimal) else y)
 
 
 def _as_fraction(name: str) -> Any:
@@ -142,10 +146,10 @@ class Decimal:
         return -self if self._digits < 0 else +self
 
     def __round__(self, ndigits: int | None = None) -> Any:
-        return round(Fraction(*self.as_integer_ratio())) if ndigits is None else self.quantize(Decimal(f"1e{-ndigits}"))
+        return round(_exact(self)) if ndigits is None else self.quantize(Decimal(f"1e{-ndigits}"))
 
     def quantize(self, exp: Any, rounding: str | None = None) -> Decimal:
-        return _at(Fraction(*self.as_integer_ratio()), Decimal(exp)._exponent, rounding)
+        return _at(_exact(self), Decimal(exp)._exponent, rounding)
 
     def to_integral_value(self, rounding: str | None = None) -> Decimal:
         return self.quantize(1, rounding)

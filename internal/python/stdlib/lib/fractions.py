@@ -87,7 +87,9 @@ class Fraction:
     __truediv__, __rtruediv__ = _operators(lambda a, b, c, d: Fraction(a * d, b * c), operator.truediv)
     __floordiv__, __rfloordiv__ = _operators(lambda a, b, c, d: a * d // (b * c), operator.floordiv)
     __mod__, __rmod__ = _operators(lambda a, b, c, d: Fraction(a * d % (b * c), b * d), operator.mod)
-    __divmod__, __rdivmod__ = _operators(lambda a, b, c, d: (a * d // (b * c), Fraction(a * d % (b * c), b * d)), divmod)
+    __divmod__, __rdivmod__ = _operators(
+        lambda a, b, c, d: (a * d // (b * c), Fraction(a * d % (b * c), b * d)), divmod
+    )
     __pow__, __rpow__ = _operators(_power, operator.pow)
     __eq__, __lt__, __le__, __gt__, __ge__ = (
         _comparison(compare) for compare in (operator.eq, operator.lt, operator.le, operator.gt, operator.ge)

@@ -69,6 +69,8 @@ def _within(root: str, *parts: str) -> str:
 
 
 class TarFile(Archive):
+    _file: Any
+
     def __init__(self, name: Any = None, mode: str = "r", fileobj: Any = None, **options: Any) -> None:
         purpose, _, self._packing = mode.replace("|", ":").partition(":")
         if purpose == "a" or self._packing == "xz" or purpose != "r" and self._packing not in ("", "gz"):
@@ -135,7 +137,9 @@ class TarFile(Archive):
     def addfile(self, tarinfo: TarInfo, fileobj: Any = None) -> None:
         data = fileobj.read(tarinfo.size) if fileobj else b""
         self.members.append(tarinfo)
-        self._written.append((tarinfo.name, data, ord(tarinfo.type), tarinfo.mode, int(tarinfo.mtime), tarinfo.linkname))
+        self._written.append(
+            (tarinfo.name, data, ord(tarinfo.type), tarinfo.mode, int(tarinfo.mtime), tarinfo.linkname)
+        )
 
     def add(self, name: Any, arcname: Any = None, recursive: bool = True) -> None:
         status, info = os.stat(name), TarInfo(os.fspath(arcname or name).lstrip("/"))

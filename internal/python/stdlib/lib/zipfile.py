@@ -47,10 +47,11 @@ class ZipFile(Archive):
             raise ValueError("ZipFile requires mode 'r', 'w', 'x', or 'a'")
         if compression not in (ZIP_STORED, ZIP_DEFLATED):
             raise NotImplementedError("That compression method is not supported")
-        super().__init__(file, "w" if mode == "a" and is_path(file) and not os.path.exists(file) else mode)
+        is_new = mode == "a" and is_path(file) and not os.path.exists(file)
+        super().__init__(file, "w" if is_new else mode)
         self.filename, self.compression, self.filelist = getattr(self._file, "name", None), compression, []
         try:
-            if self.mode in "ra":
+            if mode == "r" or mode == "a" and not is_new:
                 self.filelist = [_listed(*entry) for entry in list_zip(self._file, self._file.seek(0, os.SEEK_END))]
         except ValueError:
             self.mode = "r"

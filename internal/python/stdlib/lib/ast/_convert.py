@@ -6,7 +6,7 @@ from ._nodes import CLASSES
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Sequence
+    from collections.abc import Callable
     from typing import Any
 
 
@@ -74,7 +74,9 @@ RESHAPED: dict[str, Callable[[dict[str, Any]], Any]] = {
     "ValuePattern": _value_pattern,
     "ClassPattern": _class_pattern,
     "Constant": lambda f: _node("Constant", f["value"]),
-    "Compare": lambda f: _node("Compare", f["operands"][0], [_node(OPERATORS[op]) for op in f["ops"]], f["operands"][1:]),
+    "Compare": lambda f: _node(
+        "Compare", f["operands"][0], [_node(OPERATORS[op]) for op in f["ops"]], f["operands"][1:]
+    ),
 }
 
 CHOSEN_NAMES: dict[str, Callable[[dict[str, Any]], str]] = {
@@ -109,7 +111,7 @@ def convert(tree: Any) -> Any:
         return [convert(item) for item in tree] if isinstance(tree, list) else tree
     kind, span = tree.pop("node"), tree.pop("span", ())
     fields = {
-        FIELD_NAMES.get(f"{kind}.{field}") or FIELD_NAMES.get(field, field): convert(value)
+        FIELD_NAMES.get(f"{kind}.{field}", FIELD_NAMES.get(field, str(field))): convert(value)
         for field, value in tree.items()
     }
     node = RESHAPED[kind](fields) if kind in RESHAPED else _ordinary(kind, fields)

@@ -188,7 +188,7 @@ def create_task(coro: Any, *, name: str | None = None) -> Task:
 
 async def sleep(delay: float, result: Any = None) -> Any:
     alarm = Future()
-    get_running_loop().call_later(delay, lambda: alarm.done() or alarm._end(result, None))
+    get_running_loop().call_later(delay, lambda: None if alarm.done() else alarm.set_result(result))
     return await alarm
 
 

@@ -28,8 +28,9 @@ class Counter(dict["Any", "Any"]):
             for key, count in items.items():
                 self[key] = combine(self.get(key, 0), count)
         elif items is not None:
+            get, step = self.get, combine(0, 1)
             for key in items:
-                self[key] = combine(self.get(key, 0), 1)
+                self[key] = get(key, 0) + step
 
     def update(self, items: Any = None, /, **named: Any) -> None:
         self._tally(items, operator.add)

@@ -14,7 +14,7 @@ as_file = nullcontext
 
 
 def files(anchor: Any) -> Path:
-    module = import_module(anchor) if isinstance(anchor, str) else anchor
+    module: Any = import_module(anchor) if isinstance(anchor, str) else anchor
     return Path(module.__path__[0]) if hasattr(module, "__path__") else Path(module.__file__).parent
 
 

@@ -16,7 +16,9 @@ __getattr__ = placeholders(__name__)
 
 
 class RotatingFileHandler(FileHandler):
-    def __init__(self, filename: Any, mode: str = "a", maxBytes: int = 0, backupCount: int = 0, encoding: Any = None) -> None:
+    def __init__(
+        self, filename: Any, mode: str = "a", maxBytes: int = 0, backupCount: int = 0, encoding: Any = None
+    ) -> None:
         super().__init__(filename, "a" if maxBytes else mode, encoding)
         self.maxBytes, self.backupCount, self.encoding = maxBytes, backupCount, encoding
 

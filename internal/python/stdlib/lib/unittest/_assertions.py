@@ -71,7 +71,9 @@ class _Expectation:
             return False
         self.exception = error
         if not self._fits(error):
-            self._case._refuse(f'"{getattr(self._pattern, "pattern", self._pattern)}" does not match "{error}"', self.msg)
+            self._case._refuse(
+                f'"{getattr(self._pattern, "pattern", self._pattern)}" does not match "{error}"', self.msg
+            )
         return True
 
     def _fits(self, error: BaseException) -> bool:
@@ -134,7 +136,9 @@ class Assertions:
     assertRegex = _relation(lambda text, regex: re.search(regex, text), "Regex didn't match: {1} not found in {0}")
     assertNotRegex = _relation(lambda text, regex: not re.search(regex, text), "Regex matched: {1} in {0}")
 
-    def assertAlmostEqual(self, first: Any, second: Any, places: Any = None, msg: Any = None, delta: Any = None) -> None:
+    def assertAlmostEqual(
+        self, first: Any, second: Any, places: Any = None, msg: Any = None, delta: Any = None
+    ) -> None:
         if not _is_close(first, second, places, delta):
             margin = f"{7 if places is None else places} places" if delta is None else f"{delta!r} delta"
             self._refuse(f"{first!r} != {second!r} within {margin} ({abs(first - second)!r} difference)", msg)

@@ -41,7 +41,9 @@ class TextTestResult(TestResult):
 
 
 class TextTestRunner:
-    def __init__(self, stream: Any = None, descriptions: bool = True, verbosity: int = 1, failfast: bool = False) -> None:
+    def __init__(
+        self, stream: Any = None, descriptions: bool = True, verbosity: int = 1, failfast: bool = False
+    ) -> None:
         self.stream, self.verbosity, self.failfast = stream or sys.stderr, verbosity, failfast
 
     def run(self, test: Any) -> TextTestResult:

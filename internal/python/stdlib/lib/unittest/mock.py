@@ -70,7 +70,9 @@ class NonCallableMock:
         """Give each mock a class of its own, which can take its special methods."""
         return object.__new__(type(cls.__name__, (cls,), {}))
 
-    def __init__(self, spec: Any = None, *, wraps: Any = None, name: str = "mock", spec_set: Any = None, **more: Any) -> None:
+    def __init__(
+        self, spec: Any = None, *, wraps: Any = None, name: str = "mock", spec_set: Any = None, **more: Any
+    ) -> None:
         spec = spec_set if spec is None else spec
         names = spec if spec is None or isinstance(spec, list) else dir(spec)
         vars(self).update(_names=names, _wraps=wraps, _name=name, _parent=None, _step="", _children={})
@@ -170,7 +172,9 @@ class Mock(NonCallableMock):
             raise result
         if result is not DEFAULT:
             return result
-        return self._wraps(*args, **kwargs) if self._wraps is not None and self._result is DEFAULT else self.return_value
+        return (
+            self._wraps(*args, **kwargs) if self._wraps is not None and self._result is DEFAULT else self.return_value
+        )
 
 
 class _Special:
@@ -275,7 +279,14 @@ class _Patcher:
         return self.object(owner, attribute, new, **options)
 
     def object(
-        self, target: Any, attribute: str, new: Any = DEFAULT, *, create: bool = False, new_callable: Any = None, **more: Any
+        self,
+        target: Any,
+        attribute: str,
+        new: Any = DEFAULT,
+        *,
+        create: bool = False,
+        new_callable: Any = None,
+        **more: Any,
     ) -> _Patch:
         def change() -> tuple[Any, Callable[[], Any]]:
             owner, options = resolve_name(target) if isinstance(target, str) else target, {**more}

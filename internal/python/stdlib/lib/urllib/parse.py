@@ -86,7 +86,9 @@ def quote_plus(string: str | bytes, safe: str = "", encoding: str | None = None)
 
 
 def unquote(string: str, encoding: str = "utf-8", errors: str = "replace") -> str:
-    return re.sub("(?:%[0-9A-Fa-f]{2})+", lambda m: bytes.fromhex(m[0].replace("%", "")).decode(encoding, errors), string)
+    return re.sub(
+        "(?:%[0-9A-Fa-f]{2})+", lambda m: bytes.fromhex(m[0].replace("%", "")).decode(encoding, errors), string
+    )
 
 
 def unquote_plus(string: str, encoding: str = "utf-8", errors: str = "replace") -> str:
