@@ -25,3 +25,7 @@ def get_compilation_metrics() -> list[CompilationMetrics]:
 
 def clear_compilation_metrics() -> None:
     _host.metrics.clear()
+
+
+def is_compile_supported(device_type: str) -> bool:
+    return device_type == "cpu"

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Any, NoReturn
 
+from torch.fx import proxy as proxy
 from torch.fx._symbolic_trace import Proxy as Proxy
 from torch.fx._symbolic_trace import Tracer as Tracer
 from torch.fx._symbolic_trace import wrap as wrap

@@ -8,11 +8,16 @@ from functools import reduce
 from types import MethodType
 from typing import Any
 
+from _unavailable import placeholders
+
 from torch import Tensor
 from torch.fx._source import Source
 from torch.fx.graph import Graph
 from torch.nn.modules.module import Module
 from torch.nn.parameter import Parameter
+
+# torchvision imports private names for its feature extractor.
+__getattr__ = placeholders(__name__, "symbolic tracing is not implemented")
 
 
 class GraphModule(Module):

@@ -29,13 +29,14 @@ def _mark(obj: Any = None, *args: object, **options: object) -> Any:
 
 
 script = script_if_tracing = script_method = export = ignore = unused = interface = _overload = _overload_method = _mark
+_script_if_tracing = trace = trace_module = freeze = optimize_for_inference = _mark
 
 
 def _needs_torchscript(*args: object, **kwargs: object) -> NoReturn:
-    raise NotImplementedError("TorchScript (torch.jit.trace, freeze, save and load) is not implemented: use torch.compile")
+    raise NotImplementedError("TorchScript (torch.jit.save and load) is not implemented: use torch.compile")
 
 
-trace = trace_module = freeze = optimize_for_inference = save = load = _needs_torchscript
+save = load = _needs_torchscript
 
 
 class TracerWarning(Warning):

@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 
-import torch
 from _unavailable import placeholders
+
+import torch
 from torch import Tensor
 from torch.nn.modules.module import Module
 

@@ -2,6 +2,10 @@
 
 from typing import NoReturn
 
+from _unavailable import placeholders
+
+__getattr__ = placeholders(__name__, "exporting to ONNX is not implemented")
+
 
 def is_in_onnx_export() -> bool:
     return False
@@ -9,3 +13,7 @@ def is_in_onnx_export() -> bool:
 
 def export(*args: object, **kwargs: object) -> NoReturn:
     raise NotImplementedError("torch.onnx.export is not implemented")
+
+
+def register_custom_op_symbolic(symbolic_name: str, symbolic_fn: object, opset_version: int) -> None:
+    """Only an export would call it."""
