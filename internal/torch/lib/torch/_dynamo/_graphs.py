@@ -58,7 +58,7 @@ class Builder:
 
     def call(self, name: str, overload: str, unlisted: Any, args: tuple[Any, ...], kwargs: dict[str, Any]) -> fx.Node:
         if unlisted is not None:
-            return self._add(_Operator(name, unlisted), *args, **kwargs)
+            return self._add(_Operator("aten", name, unlisted), *args, **kwargs)
         return self._add(getattr(getattr(torch.ops.aten, name), overload or "default"), *args, **kwargs)
 
     def constant(self, sizes: list[Any], value: Any, dtype: Any) -> fx.Node:
