@@ -113,14 +113,15 @@ func (c *runCommand) Run() error {
 
 	out := newOutput(os.Stdout, c.Unbuffered || os.Getenv("PYTHONUNBUFFERED") != "")
 	interpreter := python.New(python.Config{
-		Modules:  torch.Modules(),
-		Sources:  []fs.FS{torch.Sources()},
-		Path:     append([]string{program.directory}, searchPath()...),
-		Packages: packages,
-		Argv:     slices.Concat([]string{program.name}, c.Args, c.programArgs),
-		Stdin:    os.Stdin,
-		Stdout:   out,
-		Stderr:   after{out, os.Stderr},
+		OneThread: true,
+		Modules:   torch.Modules(),
+		Sources:   []fs.FS{torch.Sources()},
+		Path:      append([]string{program.directory}, searchPath()...),
+		Packages:  packages,
+		Argv:      slices.Concat([]string{program.name}, c.Args, c.programArgs),
+		Stdin:     os.Stdin,
+		Stdout:    out,
+		Stderr:    after{out, os.Stderr},
 	})
 	interrupts := watchInterrupts()
 	if c.CUDAAsCPU {

@@ -83,21 +83,30 @@ func (c *compilation) where() []vm.Location {
 	if c.execution.Top() != nil {
 		return c.execution.Stack()
 	}
-	callable := c.function.Callable
-	if method, ok := callable.(*object.BoundMethod); ok {
-		callable = method.Self
-	}
-	if forward := callable.Type().Lookup(c.t, forwardName); forward != nil {
-		callable = forward
-	} else if method, ok := c.function.Callable.(*object.BoundMethod); ok {
-		callable = method.Func
-	}
-	if function, ok := callable.(*object.Function); ok {
-		if code, ok := function.Code.(*vm.Code); ok {
-			return []vm.Location{{File: code.Filename, Function: code.Name, Line: code.FirstLine}}
-		}
+	if code, _ := codeOf(c.t, c.function.Callable); code != nil {
+		return []vm.Location{{File: code.Filename, Function: code.Name, Line: code.FirstLine}}
 	}
 	return nil
+}
+
+// codeOf gives the code that a user would say a callable runs, or nil, and how many of its parameters are bound.
+func codeOf(t *thread, callable value) (code *vm.Code, bound int) {
+	switch callable := callable.(type) {
+	case *object.Function:
+		code, _ = callable.Code.(*vm.Code)
+		return code, 0
+	case *object.BoundMethod:
+		if code, _ = codeOf(t, callable.Func); code != nil && (code.Name == "__call__" || code.Name == "_call_impl") {
+			if forward, _ := codeOf(t, callable.Self); forward != nil {
+				code = forward
+			}
+		}
+	default:
+		if forward, ok := callable.Type().Lookup(t, forwardName).(*object.Function); ok {
+			code, _ = codeOf(t, forward)
+		}
+	}
+	return code, 1
 }
 
 var forwardName = object.NewStr("forward")

@@ -1,7 +1,6 @@
 package capture
 
 import (
-	"cmp"
 	"fmt"
 
 	"github.com/magneto/magneto/internal/autograd"
@@ -168,17 +167,10 @@ func (r *recorder) rootName(i int, top *vm.Frame) string {
 	case position >= len(args.Positional()):
 		return args.Names[position-len(args.Positional())]
 	}
-	return cmp.Or(parameterName(r.call.function.Callable, position), fmt.Sprintf("args[%d]", position))
-}
-
-// parameterName gives the name of a plain function's positional parameter, or "".
-func parameterName(callable value, position int) string {
-	if function, ok := callable.(*object.Function); ok {
-		if code, ok := function.Code.(*vm.Code); ok && position < code.ArgCount {
-			return code.Locals[position].Name
-		}
+	if code, bound := codeOf(r.quiet, r.call.function.Callable); code != nil && bound+position < code.ArgCount {
+		return code.Locals[bound+position].Name
 	}
-	return ""
+	return fmt.Sprintf("args[%d]", position)
 }
 
 func (r *recorder) run(limit int) (o outcome) {

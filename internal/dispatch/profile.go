@@ -43,6 +43,10 @@ type Profile struct {
 	Where func() any
 	// Kernels asks for a span for each step of a graph.
 	Kernels bool
+	// Limit is the number of spans after which no more are kept, or 0.
+	Limit int
+	// Outer is the profile that waits for this one to end.
+	Outer *Profile
 
 	spans []Span
 	began time.Time
@@ -54,7 +58,7 @@ func NewProfile() *Profile { return &Profile{began: time.Now()} }
 
 // Begin opens a span, which lasts until the function that it gives is called. A nil profile ignores it.
 func (p *Profile) Begin(span Span) (end func()) {
-	if p == nil {
+	if p == nil || p.Limit > 0 && len(p.spans) >= p.Limit {
 		return func() {}
 	}
 	if p.Where != nil && span.Kind != KernelSpan {

@@ -20,6 +20,9 @@ import (
 
 // Config describes an interpreter. The zero value has the standard library, and no input or output.
 type Config struct {
+	// OneThread makes each call go on with the thread of the one before, and so with its modes. They must not overlap.
+	OneThread bool
+
 	// Modules and Sources win over all files. If both have a name, the source runs in the native module.
 	Modules []*object.ModuleDef
 	Sources []fs.FS
@@ -34,6 +37,7 @@ type Config struct {
 
 // Interpreter is one Python runtime. Its methods may be called from several goroutines.
 type Interpreter struct {
+	main     *object.Thread // under Config.OneThread
 	runtime  *object.Runtime
 	importer *importer
 }
@@ -59,7 +63,11 @@ func New(config Config) *Interpreter {
 	runtime.Builtins = builtins.Dict()
 	runtime.Builtins.SetStr(nil, "__debug__", object.True)
 	runtime.Modules.SetStr(nil, "builtins", builtins)
-	return &Interpreter{runtime, importer}
+	in := &Interpreter{runtime: runtime, importer: importer}
+	if config.OneThread {
+		in.main = runtime.NewThread(context.Background())
+	}
+	return in
 }
 
 // Runtime returns the state that the interpreter's threads share.
@@ -67,7 +75,11 @@ func (in *Interpreter) Runtime() *object.Runtime { return in.runtime }
 
 // Do runs work on a new thread that holds the runtime's lock. A Go panic comes back as a SystemError.
 func (in *Interpreter) Do(ctx context.Context, work func(t *object.Thread) error) (err error) {
-	t := in.runtime.NewThread(ctx)
+	t := in.main
+	if t == nil {
+		t = in.runtime.NewThread(ctx)
+	}
+	t.Context = ctx
 	t.Lock()
 	defer t.Unlock()
 	defer func() {

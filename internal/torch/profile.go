@@ -14,16 +14,12 @@ import (
 // The natives under torch.profiler.
 
 func startProfile(t *object.Thread, args object.Args) object.Value {
-	var withStack, withKernels bool
-	unpack(t, args, "_start_profile(with_stack, with_kernels)", &withStack, &withKernels)
-	context := pytensor.Context(t)
-	if context.Profile != nil {
-		diag.Raise(diag.Runtime, "Profiler is already enabled on this thread")
+	context, profile, withStack := pytensor.Context(t), dispatch.NewProfile(), false
+	unpack(t, args, "_start_profile(with_stack, with_kernels, limit)", &withStack, &profile.Kernels, &profile.Limit)
+	if withStack {
+		profile.Where = func() any { return vm.UserLocation(vm.Stack(t)) }
 	}
-	context.Profile = dispatch.NewProfile()
-	if context.Profile.Kernels = withKernels; withStack {
-		context.Profile.Where = func() any { return vm.UserLocation(vm.Stack(t)) }
-	}
+	context.Profile, profile.Outer = profile, context.Profile
 	return object.None
 }
 
@@ -31,9 +27,10 @@ func startProfile(t *object.Thread, args object.Args) object.Value {
 func stopProfile(t *object.Thread, _ object.Args) object.Value {
 	context := pytensor.Context(t)
 	profile := context.Profile
-	if context.Profile = nil; profile == nil {
+	if profile == nil {
 		diag.Raise(diag.Runtime, "Can't disable the profiler when it is not running")
 	}
+	context.Profile = profile.Outer
 	microseconds := func(d time.Duration) object.Value { return object.Float(float64(d) / float64(time.Microsecond)) }
 	shape := func(layout graph.Layout) object.Value {
 		return object.NewList(t, pytensor.FromInts(t, layout.Sizes).Items)

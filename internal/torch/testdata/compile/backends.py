@@ -39,7 +39,9 @@ assert graphs[0].code == """def forward(self, x):
 """, graphs[0].code  # fmt: skip
 nodes = list(graphs[0].graph.nodes)
 assert [node.op for node in nodes] == ["placeholder", *["call_function"] * 6, "output"]
-assert nodes[1].target is aten.sin.default and list(nodes[1].users) == [nodes[2]] and nodes[4].target is operator.getitem
+assert (
+    nodes[1].target is aten.sin.default and list(nodes[1].users) == [nodes[2]] and nodes[4].target is operator.getitem
+)
 assert "%sin : [num_users=1] = call_function[target=torch.ops.aten.sin.default](args = (%x,)" in str(graphs[0].graph)
 assert 'add: "float32[2]"' in graphs[0].print_readable(print_output=False) and "in function" in nodes[1].stack_trace
 same(fx.Interpreter(graphs[0]).run(x)[0], function(x, 2))

@@ -12,7 +12,13 @@ from torch.overrides import TorchFunctionMode
 
 def whole(function):
     for backend in ("inductor", "aot_eager", "eager", lambda module, inputs: module):
-        agree(function, lambda: [(torch.arange(4.0).view(2, 2).requires_grad_(),)] * 2, breaks=0, fullgraph=True, backend=backend)
+        agree(
+            function,
+            lambda: [(torch.arange(4.0).view(2, 2).requires_grad_(),)] * 2,
+            breaks=0,
+            fullgraph=True,
+            backend=backend,
+        )
 
 
 @torch.no_grad()
@@ -123,7 +129,9 @@ def reverse_only(x):
 
 
 whole(reverse_only)
-agree(reverse_only, lambda: [(torch.arange(4.0).view(2, 2),)], graphs=1, fullgraph=True, backend=lambda module, _: module)
+agree(
+    reverse_only, lambda: [(torch.arange(4.0).view(2, 2),)], graphs=1, fullgraph=True, backend=lambda module, _: module
+)
 for name in ("inductor", "eager"):
     agree(transforms, lambda: [(torch.arange(4.0).view(2, 2),)] * 2, graphs=1, fullgraph=True, backend=name)
 
@@ -139,7 +147,10 @@ if MAGNETO:
         (lambda: torch.nested.nested_tensor([torch.ones(1)]), "nested tensors"),
         (lambda: torch.sparse_coo_tensor([[0]], [1.0]), "sparse tensors"),
         (lambda: torch.ones(2).to_sparse(), "sparse tensors"),
-        (lambda: __import__("torch.distributed.tensor").distributed.tensor.DTensor.from_local(torch.ones(1)), "DTensor"),
+        (
+            lambda: __import__("torch.distributed.tensor").distributed.tensor.DTensor.from_local(torch.ones(1)),
+            "DTensor",
+        ),
     ]:
         with raises(NotImplementedError, kind):
             compiled(make)()

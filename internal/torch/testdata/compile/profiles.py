@@ -43,7 +43,8 @@ with open(path) as file:
 
 counts = []
 with profile(
-    schedule=schedule(wait=1, warmup=1, active=2, repeat=2), on_trace_ready=lambda done: counts.append(len(done.events()))
+    schedule=schedule(wait=1, warmup=1, active=2, repeat=2),
+    on_trace_ready=lambda done: counts.append(len(done.events())),
 ) as stepped:
     for _ in range(12):
         x.sin()

@@ -29,7 +29,11 @@ def reason_for(function, backend="inductor", **settings):
             message, copy = str(error), pickle.loads(pickle.dumps(error))
             assert all(part in message for part in ("Explanation:", "Hint:", "from user code", "lambda x")), message
             assert "<embedded>" not in message
-            assert (type(copy), str(copy), copy.real_stack[-1].name) == (type(error), message, error.real_stack[-1].name)
+            assert (type(copy), str(copy), copy.real_stack[-1].name) == (
+                type(error),
+                message,
+                error.real_stack[-1].name,
+            )
             return int(message.split()[2])
     return torch._dynamo.explain(function)(torch.ones(2)).break_reasons[0].number
 
@@ -63,4 +67,6 @@ for error in [
     exc.FailOnRecompileLimitHit("why"),
 ]:
     copy = pickle.loads(pickle.dumps(error))
-    assert (type(copy), str(copy), repr(vars(copy))) == (type(error), str(error), repr(vars(error))) and "why" in str(copy)
+    assert (type(copy), str(copy), repr(vars(copy))) == (type(error), str(error), repr(vars(error))) and "why" in str(
+        copy
+    )

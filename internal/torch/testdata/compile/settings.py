@@ -54,14 +54,16 @@ for calls, default, setting, changed in [
     ([(nn.Parameter(n), 1) for (n,) in sizes], 3, {"force_parameter_static_shapes": False}, 2),
     ([(x, 1)], 1, {"disable": True}, 0),
 ]:
-    assert (graphs(lambda a, b: a * b, calls), graphs(lambda a, b: a * b, calls, **setting)) == (default, changed), setting
+    assert (graphs(lambda a, b: a * b, calls), graphs(lambda a, b: a * b, calls, **setting)) == (default, changed), (
+        setting
+    )
 
 holder = nn.Module()
 
 
 def resized():
     for (holder.table,) in sizes:
-        yield (x,)
+        yield (torch.ones(7),)
 
 
 for static, count in (True, 2), (False, 1):
@@ -128,7 +130,9 @@ def ranged(a):
 
 for on in (False, True):
     with torch.profiler.profile() as profile:
-        graphs(ranged, [(x,)], capture_profiler_record_function=on, record_runtime_overhead=on, pt2_compile_id_prefix="p")
+        graphs(
+            ranged, [(x,)], capture_profiler_record_function=on, record_runtime_overhead=on, pt2_compile_id_prefix="p"
+        )
     names = {event.name for event in profile.events()}
     assert names == {"Torch-Compiled Region: p/0"} | ({"inner", "compile"} if on else set()), names
     utils.clear_compilation_metrics()

@@ -52,7 +52,9 @@ class Builder:
         self._modes = modes
 
     def _add(self, target: Any, /, *args: Any, **kwargs: Any) -> fx.Node:
-        node = self._graph.create_node("call_method" if isinstance(target, str) else "call_function", target, args, kwargs)
+        node = self._graph.create_node(
+            "call_method" if isinstance(target, str) else "call_function", target, args, kwargs
+        )
         node.meta["stack_trace"] = self._place
         return node
 

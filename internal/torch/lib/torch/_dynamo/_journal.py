@@ -30,6 +30,9 @@ class Break:
     explanation: str
     hints: tuple[str, ...]
 
+    def identity(self) -> object:
+        return self.reason, [(frame.filename, frame.lineno) for frame in self.user_stack[-1:]]
+
 
 @dataclass
 class Recompile:
@@ -56,7 +59,7 @@ class Journal:
 
     def add_break(self, reason: str, stack: _host.Stack) -> None:
         found = Break(reason, user_stack(stack), *_C._break_reason(reason))
-        if found not in self.breaks:
+        if not any(other.identity() == found.identity() for other in self.breaks):
             self.breaks.append(found)
 
     def add_recompile(self, guard: str, stack: _host.Stack, hit_limit: bool) -> None:
@@ -81,8 +84,8 @@ class ExplainOutput:
     def __str__(self) -> str:
         from torch._dynamo._report import as_text, summarize
 
-        counts = f"Graph Count: {self.graph_count}\nGraph Break Count: {self.graph_break_count}\nOp Count: {self.op_count}"
-        return f"{counts}\n\n{as_text(summarize(self._journal))}"
+        counts = f"Graph Count: {self.graph_count}\nGraph Break Count: {self.graph_break_count}"
+        return f"{counts}\nOp Count: {self.op_count}\n\n{as_text(summarize(self._journal))}"
 
 
 def explain(function: Callable[..., Any]) -> Callable[..., ExplainOutput]:

@@ -18,6 +18,7 @@ from torch.profiler._events import FunctionEvent
 Record = dict[str, Any]
 
 _SHOWN_ROWS = 20
+_COUNTED_EVENTS = 200_000
 _RECOMPILE_HINT = (
     "Keep that value the same between calls, pass it as a tensor, or read it outside the compiled function. "
     "One recompile for a size or a number is normal: it is symbolic from then on."
@@ -27,6 +28,7 @@ _RECOMPILE_HINT = (
 def begin(timed: bool, as_json: bool) -> None:
     """Watches the rest of the program, and reports when it exits. With JSON, its own output goes to standard error."""
     journal, timer, out = Journal().__enter__(), profile(with_stack=True, with_flops=timed), sys.stdout
+    timer._limit = _COUNTED_EVENTS
     timer.start()
     if as_json:
         sys.stdout = sys.stderr
@@ -65,6 +67,7 @@ def _summarize_times(events: list[FunctionEvent], journal: Journal, timed: bool)
     summary: Record = {
         "captured": {"operators": result.captured.operators, "microseconds": result.captured.microseconds},
         "total": {"operators": result.total.operators, "microseconds": result.total.microseconds},
+        "whole_run": len(events) < _COUNTED_EVENTS,
         "compile_microseconds": sum(event.cpu_time_total for event in events if event.kind == "compile"),
     }
     if timed:
@@ -141,6 +144,8 @@ def _share_lines(summary: Record) -> Iterator[str]:
             f"{inside['microseconds'] / 1000:.2f} of their {total['microseconds'] / 1000:.2f} ms. "
             f"Compiling took {summary['compile_microseconds'] / 1000:.2f} ms."
         )
+        if not summary["whole_run"]:
+            yield f"Counts and times are those of the first {_COUNTED_EVENTS:,} operators, graphs and kernels."
 
 
 def _kernel_lines(summary: Record) -> Iterator[str]:

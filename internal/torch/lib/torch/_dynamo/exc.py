@@ -86,7 +86,7 @@ class InvalidBackend(TorchDynamoException):
 
     def __init__(self, name: str, suggestions: list[str] | None = None) -> None:
         advice = f" Did you mean {' or '.join(map(repr, suggestions))}?" if suggestions else ""
-        super().__init__(f"Invalid backend: {name!r}, see `torch._dynamo.list_backends()` for available backends.{advice}")
+        super().__init__(f"Invalid backend: {name!r}, see `torch._dynamo.list_backends()` for the others.{advice}")
         self.name = name
 
 

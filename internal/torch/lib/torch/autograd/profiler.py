@@ -9,7 +9,9 @@ from torch.profiler import record_function as record_function
 
 
 class profile(profiler.profile):
-    def __init__(self, enabled: bool = True, *, use_cuda: bool = False, use_device: object = None, **options: Any) -> None:
+    def __init__(
+        self, enabled: bool = True, *, use_cuda: bool = False, use_device: object = None, **options: Any
+    ) -> None:
         super().__init__(schedule=None if enabled else lambda step: profiler.ProfilerAction.NONE, **options)
 
     function_events = property(profiler.profile.events)

@@ -78,7 +78,9 @@ def compile(
     """
     backend = _configured(_resolve(backend) or "inductor", mode, options)
     if model is None:
-        return lambda function: compile(function, fullgraph=fullgraph, dynamic=dynamic, backend=backend, disable=disable)
+        return lambda function: compile(
+            function, fullgraph=fullgraph, dynamic=dynamic, backend=backend, disable=disable
+        )
     if not callable(model):
         raise TypeError(f"torch.compile needs a function or a module, not {type(model).__name__!r}")
     if disable or is_compiling():
@@ -157,13 +159,15 @@ class set_stance:
     "fail_on_recompile", and under "eager_then_compile" only shows its sizes the first time.
     """
 
-    def __init__(self, stance: str = "default", *, skip_guard_eval_unsafe: bool = False, force_backend: Any = None) -> None:
+    def __init__(
+        self, stance: str = "default", *, skip_guard_eval_unsafe: bool = False, force_backend: Any = None
+    ) -> None:
         if stance not in _STANCES:
             raise RuntimeError(f"invalid torch.compile stance '{stance}': it must be one of {', '.join(_STANCES)}")
         if force_backend is not None and stance != "default":
             raise RuntimeError("non-default stance cannot have force_backend set")
         if _C._is_inside_compiled():
-            raise RuntimeError("Attempt to trace forbidden callable set_stance: it cannot be used in a torch.compile region")
+            raise RuntimeError("Attempt to trace forbidden callable set_stance in a torch.compile region")
         from torch._dynamo._host import take_stance
 
         self._take, self._stance = take_stance, (stance, _resolve(force_backend))

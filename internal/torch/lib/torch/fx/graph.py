@@ -103,8 +103,8 @@ class Graph:
 
     def erase_node(self, to_erase: Node) -> None:
         if to_erase.users:
-            users = to_erase.users
-            raise RuntimeError(f"Tried to erase Node {to_erase} but it still had {len(users)} users in the graph: {users}!")
+            count = len(to_erase.users)
+            raise RuntimeError(f"Tried to erase Node {to_erase} but it still had {count} users in the graph!")
         if not to_erase._erased:
             to_erase._unlink()
             to_erase._set_arguments((), {})

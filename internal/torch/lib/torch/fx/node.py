@@ -91,7 +91,9 @@ class Node:
     def replace_input_with(self, old_input: Node, new_input: Any) -> None:
         self._set_arguments(*map_arg((self._args, self._kwargs), lambda n: new_input if n is old_input else n))
 
-    def replace_all_uses_with(self, replace_with: Any, delete_user_cb: Callable[[Node], bool] | None = None) -> list[Node]:
+    def replace_all_uses_with(
+        self, replace_with: Any, delete_user_cb: Callable[[Node], bool] | None = None
+    ) -> list[Node]:
         changed = list(filter(delete_user_cb, self.users))
         for user in changed:
             user.replace_input_with(self, replace_with)

@@ -1,4 +1,4 @@
-"""The marks and queries of TorchScript, which libraries use. Magneto runs their code as Python, and never scripts it."""
+"""The marks and queries of TorchScript, which libraries use. Magneto runs their code as plain Python."""
 
 from __future__ import annotations
 
