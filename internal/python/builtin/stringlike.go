@@ -85,6 +85,9 @@ func (k *stringKind) every(class func(rune) bool) *object.Builtin {
 }
 
 func (k *stringKind) list(t *thread, parts []string) value {
+	if k.alphabet == text.Unicode {
+		return object.NewList(t, object.NewStrs(parts))
+	}
 	return object.ListOf(t, parts, func(part string) value { return k.wrap(t, part) })
 }
 
@@ -166,13 +169,16 @@ func (k *stringKind) contains(t *thread, s string, item value) (value, error) {
 
 func (k *stringKind) stripper(name string, trims ...func(string, func(rune) bool) string) *object.Builtin {
 	signature := name + "(chars??, /)"
+	isSpace := k.alphabet.IsSpace
 	return k.method(func(t *thread, s string, args object.Args) (value, error) {
-		characters, class := operand{kind: k}, k.alphabet.IsSpace
-		if err := args.Unpack(t, signature, &characters); err != nil {
-			return nil, err
-		}
-		if characters.given {
-			class = k.alphabet.Among(characters.text)
+		class := isSpace
+		if len(args.Values) > 0 {
+			characters := operand{kind: k}
+			if err := args.Unpack(t, signature, &characters); err != nil {
+				return nil, err
+			} else if characters.given {
+				class = k.alphabet.Among(characters.text)
+			}
 		}
 		for _, trim := range trims {
 			s = trim(s, class)
@@ -231,11 +237,15 @@ func (k *stringKind) expandTabs(t *thread, s string, args object.Args) (value, e
 }
 
 func (k *stringKind) replace(t *thread, s string, args object.Args) (value, error) {
-	old, replacement, count := operand{kind: k}, operand{kind: k}, math.MaxInt
-	if err := args.Unpack(t, "replace(old, new, /, count?)", &old, &replacement, &count); err != nil {
+	given := struct { // in one allocation
+		old, replacement operand
+		count            int
+	}{operand{kind: k}, operand{kind: k}, math.MaxInt}
+	old, replacement := &given.old, &given.replacement
+	if err := args.Unpack(t, "replace(old, new, /, count?)", old, replacement, &given.count); err != nil {
 		return nil, err
 	}
-	found := int(min(uint(k.alphabet.Count(s, old.text)), uint(count)))
+	found := int(min(uint(k.alphabet.Count(s, old.text)), uint(given.count)))
 	if err := checkSize(found, len(replacement.text), MaxBytes); err != nil {
 		return nil, err
 	}
@@ -243,23 +253,32 @@ func (k *stringKind) replace(t *thread, s string, args object.Args) (value, erro
 }
 
 func (k *stringKind) join(t *thread, separator string, iterable value) (value, error) {
-	if !object.IsIterable(t, iterable) {
-		return nil, object.TypeError.Errorf("can only join an iterable")
-	}
-	wanted := [...]string{text.Unicode: "str instance", text.Bytes: "a bytes-like object"}
-	var parts []string
-	size := 0
-	err := object.Each(t, iterable, func(item value) error {
-		part, ok := k.read(t, item)
-		if !ok {
-			return object.TypeError.Errorf(
-				"sequence item %d: expected %s, %s found", len(parts), wanted[k.alphabet], object.TypeName(item))
-		}
-		parts, size = append(parts, part), size+len(part)+len(separator)
-		return checkSize(size, 1, MaxBytes)
-	})
+	items, err := joinedItems(t, iterable, k.alphabet == text.Unicode) // reading a buffer may run Python
 	if err != nil {
 		return nil, err
 	}
+	wanted := [...]string{text.Unicode: "str instance", text.Bytes: "a bytes-like object"}
+	var room [8]string
+	parts, size := room[:0], 0
+	for i, item := range items {
+		part, ok := k.read(t, item)
+		if !ok {
+			return nil, object.TypeError.Errorf(
+				"sequence item %d: expected %s, %s found", i, wanted[k.alphabet], object.TypeName(item))
+		}
+		parts, size = append(parts, part), size+len(part)+len(separator)
+	}
+	if err := checkSize(size, 1, MaxBytes); err != nil {
+		return nil, err
+	}
 	return k.wrap(t, strings.Join(parts, separator)), nil
+}
+
+func joinedItems(t *thread, iterable value, borrows bool) ([]value, error) {
+	if list, ok := iterable.(*object.List); ok && borrows {
+		return list.Items(t), nil
+	} else if !object.IsIterable(t, iterable) {
+		return nil, object.TypeError.Errorf("can only join an iterable")
+	}
+	return object.Collect(t, iterable)
 }

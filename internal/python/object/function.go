@@ -137,6 +137,9 @@ func Instantiate(t *Thread, class *Type, args Args) (Value, error) {
 	if class == TypeType && len(args.Values) == 1 && len(args.Names) == 0 {
 		return args.Values[0].Type(), nil
 	}
+	if len(args.Names) == 0 && class.IsNative() && isPlainException(t, class) {
+		return &Exception{Object: NewObject(t, class), Args: CopyTuple(args.Values...)}, nil
+	}
 	made, err := Construct(t, class, args)
 	if err != nil || !HasType(made, class) {
 		return made, err
@@ -145,6 +148,12 @@ func Instantiate(t *Thread, class *Type, args Args) (Value, error) {
 		return nil, err
 	}
 	return made, nil
+}
+
+// isPlainException reports whether an instance of a native class is nothing but its arguments.
+func isPlainException(t *Thread, class *Type) bool {
+	return IsMethodOf(class.Slot(t, SlotInit), BaseException) && IsMethodOf(class.Slot(t, SlotNew), BaseException) &&
+		!class.IsSubtype(OSError) && !class.IsSubtype(SyntaxError)
 }
 
 // Initialize calls __init__ on a new instance.

@@ -28,13 +28,25 @@ func NewStr(text string) *Str {
 	if len(text) == 1 && text[0] < utf8.RuneSelf {
 		return &asciiStrs[text[0]]
 	}
-	length := 0
+	return &Str{text: text, length: countCodePoints(text)}
+}
+
+// NewStrs returns a str for each text. They share one allocation, as pieces of one text share its bytes.
+func NewStrs(texts []string) []Value {
+	strs, values := make([]Str, len(texts)), make([]Value, len(texts))
+	for i, text := range texts {
+		strs[i].text, strs[i].length, values[i] = text, countCodePoints(text), &strs[i]
+	}
+	return values
+}
+
+func countCodePoints(text string) (count int) {
 	for i := range len(text) {
 		if utf8.RuneStart(text[i]) {
-			length++
+			count++
 		}
 	}
-	return &Str{text: text, length: length}
+	return count
 }
 
 // Type is str.

@@ -1,6 +1,7 @@
 package stdlib
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -39,8 +40,8 @@ func operatorFunctions() members {
 			return object.Done(object.DelItem(t, v, key))
 		}),
 		"call":         object.Method(object.CallArgs),
-		"countOf":      searcher("count"),
-		"indexOf":      searcher("index"),
+		"countOf":      object.Func2(countOf),
+		"indexOf":      object.Func2(indexOf),
 		"length_hint":  object.Func(lengthHint),
 		"concat":       bindOperator(object.Binary, object.Add),
 		"iconcat":      bindOperator(object.InPlace, object.Add),
@@ -85,15 +86,27 @@ func index(t *thread, v value) (value, error) {
 	return object.IndexValue(t, v)
 }
 
-// searcher makes a function that asks of any iterable what a method asks of a list.
-func searcher(method string) *object.Builtin {
-	return object.Func2(func(t *thread, iterable, sought value) (value, error) {
-		items, err := object.Collect(t, iterable)
-		if err != nil {
-			return nil, err
+// countOf asks of any iterable what count asks of a list.
+func countOf(t *thread, iterable, sought value) (value, error) {
+	items, err := object.Collect(t, iterable)
+	if err != nil {
+		return nil, err
+	}
+	return object.CallMethod(t, object.NewList(t, items), "count", sought)
+}
+
+func indexOf(t *thread, iterable, sought value) (value, error) {
+	iterator, err := object.Iter(t, iterable)
+	for index := 0; err == nil; index++ {
+		var item value
+		var found bool
+		if item, err = object.Next(t, iterator); item == nil {
+			return nil, cmp.Or(err, object.ValueError.Errorf("sequence.index(x): x not in sequence"))
+		} else if found, err = object.Equal(t, item, sought); found {
+			return object.Int(index), nil
 		}
-		return object.CallMethod(t, object.NewList(t, items), method, sought)
-	})
+	}
+	return nil, err
 }
 
 func lengthHint(t *thread, args object.Args) (value, error) {

@@ -1,6 +1,7 @@
 package text
 
 import (
+	"strings"
 	"unicode"
 
 	"golang.org/x/text/cases"
@@ -33,11 +34,17 @@ func (a Alphabet) recase(s string, simple func(rune) rune, full func() cases.Cas
 
 // Lower is str.lower.
 func (a Alphabet) Lower(s string) string {
+	if IsASCII(s) {
+		return strings.ToLower(s)
+	}
 	return a.recase(s, unicode.ToLower, func() cases.Caser { return cases.Lower(language.Und) })
 }
 
 // Upper is str.upper.
 func (a Alphabet) Upper(s string) string {
+	if IsASCII(s) {
+		return strings.ToUpper(s)
+	}
 	return a.recase(s, unicode.ToUpper, func() cases.Caser { return cases.Upper(language.Und) })
 }
 

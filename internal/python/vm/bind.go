@@ -84,9 +84,10 @@ func (b binding) fillPositional(self value, positional []value) (surplus []value
 
 func (b binding) fillKeyword(name string, arg value, extra *object.Dict) error {
 	code := b.code
-	slot := slices.IndexFunc(code.Locals[:code.ArgCount+code.KwOnlyCount], func(local compile.Local) bool {
-		return local.Name == name
-	})
+	slot := code.ArgCount + code.KwOnlyCount - 1
+	for slot >= 0 && code.Locals[slot].Name != name {
+		slot--
+	}
 	switch {
 	case slot >= code.PosOnlyCount && b.slots[slot] != nil:
 		return b.errorf("got multiple values for argument '%s'", name)
