@@ -50,9 +50,11 @@ func (a Args) Prepend(first Value) Args {
 // ArgsFrom returns the arguments of f(*positional, **keywords). The dict may be nil.
 func ArgsFrom(t *Thread, positional []Value, keywords *Dict) (Args, error) {
 	args := Args{Values: slices.Clip(positional)}
-	if keywords == nil {
+	if keywords == nil || keywords.Len(t) == 0 {
 		return args, nil
 	}
+	args.Values = append(make([]Value, 0, len(positional)+keywords.Len(t)), positional...)
+	args.Names = make([]string, 0, keywords.Len(t))
 	for key, value := range keywords.All(t) {
 		name, ok := As[*Str](key)
 		if !ok {

@@ -201,7 +201,9 @@ func (d *Dict) locate(t *Thread, key Value, access Access) (at int, hash int64, 
 		return d.findText(name.text, hash), hash, nil
 	}
 	key = Plain(key)
-	if hash, err = Hash(t, key); err != nil {
+	if n, ok := key.(Int); ok && uint64(n) < hashModulus {
+		hash = int64(n)
+	} else if hash, err = Hash(t, key); err != nil {
 		return -1, 0, err
 	}
 	t.Report(d, access, key)

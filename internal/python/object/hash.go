@@ -44,6 +44,9 @@ func plainHash(v Value) (int64, bool) {
 	case *Str:
 		return v.Hash(), true
 	case Int:
+		if uint64(v) < hashModulus {
+			return int64(v), true
+		}
 		return validHash(int64(v) % hashModulus), true
 	case Bool:
 		n, _ := AsInt(v)

@@ -143,6 +143,9 @@ func (b binding) fillDefaults() error {
 }
 
 func (b binding) checkFilled(start, end int, kind string) error {
+	if !slices.ContainsFunc(b.slots[start:end], func(v value) bool { return v == nil }) {
+		return nil
+	}
 	var missing []string
 	for slot := start; slot < end; slot++ {
 		if b.slots[slot] == nil {
@@ -150,9 +153,7 @@ func (b binding) checkFilled(start, end int, kind string) error {
 		}
 	}
 	count := len(missing)
-	if count == 0 {
-		return nil
-	}
+
 	list := strings.Join(missing, " and ")
 	if count > 2 {
 		list = strings.Join(missing[:count-1], ", ") + ", and " + missing[count-1]

@@ -146,10 +146,13 @@ func callEx(m *machine, f *Frame, hasKeywords int) error {
 
 func mergeKeywords(m *machine, f *Frame, _ int) error {
 	mapping := f.pop()
+	keywords, fn := f.top().(*object.Dict), f.peek(3)
 	if dict, ok := mapping.(*object.Dict); ok && dict.Len(m.t) == 0 {
 		return nil
+	} else if ok && keywords.Len(m.t) == 0 {
+		keywords.Assign(m.t, dict)
+		return nil
 	}
-	keywords, fn := f.top().(*object.Dict), f.peek(3)
 	isMapping, err := object.EachItem(m.t, mapping, func(key, arg value) error {
 		if earlier, _ := keywords.Get(m.t, key); earlier != nil {
 			return object.TypeError.Errorf("%s got multiple values for keyword argument %s",
