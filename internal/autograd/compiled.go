@@ -100,10 +100,8 @@ func (c *compiled) prepare(p *Pass) {
 	if c.expanded {
 		return
 	}
-	// Whether a stale value is needed depends on where its gradient leads, which only the tape tells exactly.
-	p.metStale = p.metStale || c.staleValues() != nil
 	modes := p.Runner.GradModes()
-	needsTape := p.CreateGraph || modes.Duals != nil || modes.Anomaly != nil || p.metStale
+	needsTape := p.CreateGraph || modes.Duals != nil || modes.Anomaly != nil || c.staleValues() != nil
 	for root, node := range c.relays {
 		_, asked := p.targets[Edge{Node: node}]
 		needsTape = needsTape || c.inner[root] && (asked || node.hooks != nil)

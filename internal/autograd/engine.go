@@ -25,8 +25,6 @@ type Pass struct {
 	tasks   map[*Node]*task
 	ready   taskQueue
 	id      uint64
-	// metStale is set once a compiled node is found whose saved input has been written to.
-	metStale bool
 }
 
 // task is a node's state in a pass.

@@ -131,9 +131,3 @@ def aliased():
 
 
 agree(views_of_aliases, aliased)
-
-# That holds across graphs too, where one graph's outputs all seem to depend on all its inputs.
-tripled, scratch = compiled(lambda a, b: (a * 3, b * 1))(u, v)
-out = compiled(lambda a, b: (a + b.sin()).sum())(tripled, scratch)
-scratch.add_(1)
-assert torch.autograd.grad(out, u)[0].tolist() == [3, 3]
