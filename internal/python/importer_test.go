@@ -15,15 +15,16 @@ import (
 )
 
 var importFixtures = fstest.MapFS{
-	"own/textwrap.py":                  {Data: []byte("whose = 'own'")},
-	"own/heapq.py":                     {Data: []byte("whose = 'own'")},
-	"own/os.py":                        {Data: []byte("whose = 'own'")},
-	"own/engine.py":                    {Data: []byte("whose = 'own'")},
-	"site/string.py":                   {Data: []byte("whose = 'site'")},
-	"site/fast/__init__.py":            {},
-	"site/fast/_core.abi3.so":          {},
-	"site/fast/data.txt":               {Data: []byte("data")},
-	"site/fast-1.2.dist-info/METADATA": {Data: []byte("Name: fast\nVersion: 1.2\n\nVersion: 0")},
+	"own/textwrap.py":         {Data: []byte("whose = 'own'")},
+	"own/heapq.py":            {Data: []byte("whose = 'own'")},
+	"own/os.py":               {Data: []byte("whose = 'own'")},
+	"own/engine.py":           {Data: []byte("whose = 'own'")},
+	"site/string.py":          {Data: []byte("whose = 'site'")},
+	"site/fast/__init__.py":   {},
+	"site/fast/_core.abi3.so": {},
+	"site/fast-1.2.dist-info/entry_points.txt": {Data: []byte("[other]\na = b\n[plugins]\njoin = os.path:join\n")},
+	"site/fast/data.txt":                       {Data: []byte("data")},
+	"site/fast-1.2.dist-info/METADATA":         {Data: []byte("Name: fast\nVersion: 1.2\n\nVersion: 0")},
 }
 
 func TestImports(t *testing.T) {
@@ -53,6 +54,11 @@ func TestImports(t *testing.T) {
 			name:   "unavailable until used",
 			source: "from xml.etree.ElementTree import Element\nclass E(Element): pass\nprint('defined')\nE()",
 			want:   "UnavailableError: xml.etree.ElementTree.Element is not available",
+		},
+		{
+			name:   "entry points",
+			source: "import importlib.metadata as m; print([e.load()('a', 'b') for e in m.entry_points(group='plugins')])",
+			want:   "['a/b']",
 		},
 		{name: "exit handlers", source: "import atexit; [atexit.register(print, n) for n in (1, 2)]", want: "2\n1"},
 		{name: "confined imports", source: "import json, fast", want: "No module named 'fast'", confined: true},

@@ -19,6 +19,8 @@ name, linesep, error = "posix", "\n", OSError
 sep, altsep, extsep, pathsep = path.sep, path.altsep, path.extsep, path.pathsep
 curdir, pardir, devnull = path.curdir, path.pardir, path.devnull
 SEEK_SET, SEEK_CUR, SEEK_END = range(3)
+# The functions that take these options, of which there are none.
+supports_fd = supports_dir_fd = supports_follow_symlinks = frozenset[object]()
 F_OK, X_OK, W_OK, R_OK = 0, 1, 2, 4
 
 
@@ -59,6 +61,10 @@ def getenv(key: str, default: str | None = None) -> str | None:
 
 def putenv(key: str, value: str, /) -> None:
     environ[key] = value
+
+
+def unsetenv(key: str, /) -> None:
+    environ.pop(key, None)
 
 
 def access(name: Any, mode: int) -> bool:

@@ -36,6 +36,27 @@ class Distribution:
     requires = property(lambda self: [value for key, value in self._headers() if key == "Requires-Dist"] or None)
 
 
+class EntryPoint:
+    def __init__(self, name: str, value: str, group: str) -> None:
+        self.name, self.value, self.group = name, value, group
+
+    def load(self) -> Any:
+        from pkgutil import resolve_name
+
+        return resolve_name(self.value.partition("[")[0].strip())
+
+
+def entry_points(**wanted: str) -> list[EntryPoint]:
+    """Return those of all packages whose name, value or group is as wanted."""
+    found = [
+        EntryPoint(name, value, group)
+        for package in distributions()
+        for group, lines in re.findall(r"(?ms)^\[(.*?)\]$(.*?)(?=^\[|\Z)", package.read_text("entry_points.txt") or "")
+        for name, value in re.findall(r"(?m)^([^#=\s][^=\n]*?) *= *(.*)$", lines)
+    ]
+    return [entry for entry in found if wanted.items() <= vars(entry).items()]
+
+
 def distributions() -> Iterator[Distribution]:
     for folder in sys.path:
         for name in sorted(os.listdir(folder or ".")) if os.path.isdir(folder or ".") else ():

@@ -170,3 +170,14 @@ def getgeneratorstate(generator: Any) -> str:
     if generator.gi_running or generator.gi_suspended:
         return GEN_RUNNING if generator.gi_running else GEN_SUSPENDED
     return GEN_CLOSED if generator.gi_frame is None else GEN_CREATED
+
+
+def getsourcelines(object: Any) -> tuple[list[str], int]:
+    """Return the lines of a module, or of the statement that defines a class or function, and the first one's number."""
+    from ._source import find_source
+
+    return find_source(object)
+
+
+def getsource(object: Any) -> str:
+    return "".join(getsourcelines(object)[0])
