@@ -173,7 +173,7 @@ def getgeneratorstate(generator: Any) -> str:
 
 
 def getsourcelines(object: Any) -> tuple[list[str], int]:
-    """Return the lines of a module, or of the statement that defines a class or function, and the first one's number."""
+    """Return the lines of a module, or of the definition of a class or function, and the first one's number."""
     from ._source import find_source
 
     return find_source(object)
