@@ -123,12 +123,17 @@ func (r *recorder) Compare(op object.CompareOp, a, b value) value {
 	case !integral(x, y):
 		return r.derive(x, y, func(t *thread, a, b value) (value, error) { return object.Compare(t, op, a, b) })
 	}
-	defer r.noteDecisions(len(r.guards.symbols.Guards))
+	known := len(r.guards.symbols.Guards)
+	defer r.noteDecisions(known)
 	compare := [...]func(a, b graph.Int) bool{
 		object.Lt: graph.Int.Lt, object.Le: graph.Int.Le, object.Gt: graph.Int.Gt, object.Ge: graph.Int.Ge,
 		object.Eq: graph.Int.Eq, object.Ne: func(a, b graph.Int) bool { return !a.Eq(b) },
 	}[op]
-	return r.taint(object.Bool(compare(x.Int(), y.Int())), x, y)
+	result := object.Bool(compare(x.Int(), y.Int()))
+	if (r.fromData[x] || r.fromData[y]) && r.guards.symbols.Implied(known) {
+		return result // settled before, as by torch._check
+	}
+	return r.taint(result, x, y)
 }
 
 // derivation is arithmetic that graph expressions cannot hold. The guards do it, as Python would: a

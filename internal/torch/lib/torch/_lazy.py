@@ -21,6 +21,7 @@ _HOMES = {
     "torch.amp.autocast_mode": (
         "autocast get_autocast_cpu_dtype get_autocast_dtype is_autocast_cpu_enabled is_autocast_enabled"
     ),
+    "torch._numbers": "sym_float sym_int sym_ite sym_max sym_min sym_not sym_sum",
     "torch._ops": "ops",
     "torch.amp.grad_scaler": "GradScaler",
     "torch.autograd.anomaly_mode": "is_anomaly_enabled",

@@ -79,7 +79,38 @@ def from_data(v):
 
 agree(from_data, lambda: [(ramp(16) + n / 8,) for n in range(8)], fullgraph=True)
 
+
+def checked(v):
+    count = (v > 1).sum().item()
+    torch._check(count >= 2)
+    torch._check(count < 100)
+    if count >= 2 and count > 0 and count != 1 and count <= 200:
+        return torch.ones(count)
+    return v
+
+
+def checked_too_little(v):
+    count = (v > 1).sum().item()
+    torch._check(count >= 2)
+    return v if count > 2 else -v
+
+
+def symbolic_helpers(v):
+    n = len(v)
+    return v * torch.sym_max(n, 4), torch.sym_min(n, 3.5), torch.sym_int(n / 2), torch.sym_float(n), torch.sym_not(n)
+
+
+agree(checked, lambda: [(ramp(16) + n / 8,) for n in range(8)], fullgraph=True)
+agree(symbolic_helpers, lambda: batches()[:4], fullgraph=True)
+assert repr(torch.sym_max(3, 2.0)) == "3.0" and torch.sym_sum([1, 2]) == 3 and torch.sym_ite(False, 1, 2) == 2
+
+unbacked = ramp(2, 6)
+torch._dynamo.decorators.mark_unbacked(unbacked, 0)
+agree(lambda v: v * 2, lambda: [(unbacked,), *batches()], graphs=1)
+
 only_magneto()
+with raises(exc.Unsupported, "a branch on a number"):
+    compiled(checked_too_little, fullgraph=True)(ramp(16))
 with raises(exc.Unsupported, "a branch on a number"):
     compiled(lambda v: v if v.sum().item() * 2 > 0 else -v, fullgraph=True)(ramp(2))
 with config.patch(cache_size_limit=2):

@@ -26,7 +26,7 @@ _HOMES = {
     "lookup_backend": "backends",
     "register_backend": "backends",
 }
-_SUBMODULES = ("backends", "eval_frame", "exc", "profiler", "testing", "utils")
+_SUBMODULES = ("backends", "decorators", "eval_frame", "exc", "profiler", "testing", "utils")
 
 
 def __getattr__(name: str) -> Any:
