@@ -111,7 +111,7 @@ func (w graphWriter) call(op *ops.Op, args []any) object.Value {
 			positional = append(positional, w.argument(value, op.TakesNumbers))
 		}
 	}
-	unlisted := object.Value(object.None)
+	unlisted := object.None
 	if op.Index < 0 {
 		unlisted = bind.Direct(op.Name, bind.NewFunction(op.Name, op).Call).Named(op.Name)
 	}

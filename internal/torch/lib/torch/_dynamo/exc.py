@@ -34,7 +34,8 @@ class TorchDynamoException(RuntimeError):
 class _Located(TorchDynamoException):
     def __init__(self, msg: str = "", real_stack: StackSummary | None = None) -> None:
         super().__init__(msg)
-        self.msg, self.real_stack = msg, real_stack or []
+        self.msg = msg
+        self.real_stack: list[Any] = real_stack or []
 
 
 class Unsupported(_Located):
@@ -126,7 +127,7 @@ class RestartAnalysis(TorchDynamoException):
 class ObservedException(TorchDynamoException):
     def __init__(self, *args: object, real_stack: StackSummary | None = None, **details: object) -> None:
         super().__init__(*args)
-        self.real_stack = real_stack or []
+        self.real_stack: list[Any] = real_stack or []
 
 
 class ObservedUserStopIteration(ObservedException):
