@@ -61,6 +61,9 @@ func captureSettings() []Setting {
 func reportSettings() []Setting {
 	return []Setting{
 		acts("verbose", false, "Shows Magneto's own frames in messages.").from("TORCHDYNAMO_VERBOSE"),
+		acts("verify_correctness", false, "Raises if a new graph's forward results differ from eager's."),
+		acts("repro_tolerance", 0.001, "How far floats may differ in that comparison."),
+		acts("repro_ignore_non_fp", false, "Compares only floats.").from("TORCHDYNAMO_REPRO_IGNORE_NON_FP"),
 		acts("log_file_name", nil, "A file to which logs are appended, besides standard error."),
 		acts("log_graph_in_out_metadata", false, "Logs the layouts of each graph's inputs and outputs."),
 		acts("log_compilation_metrics", true, "Keeps a record of each graph for utils.get_compilation_metrics()."),
@@ -75,12 +78,9 @@ func reportSettings() []Setting {
 
 func missingSettings() []Setting {
 	return []Setting{
-		missing("verify_correctness", false, "Compares each graph's results with eager's."),
 		missing("repro_after", nil, "Shrinks a failing graph to a script.").from("TORCHDYNAMO_REPRO_AFTER"),
 		missing("repro_level", 2, "Which failures are shrunk.").from("TORCHDYNAMO_REPRO_LEVEL"),
 		missing("repro_forward_only", false, "Leaves gradients out of comparisons.").from("TORCHDYNAMO_REPRO_FORWARD_ONLY"),
-		missing("repro_tolerance", 0.001, "How far results may differ in comparisons."),
-		missing("repro_ignore_non_fp", false, "Compares only floats.").from("TORCHDYNAMO_REPRO_IGNORE_NON_FP"),
 		missing("same_two_models_use_fp64", true, "Judges differences against a run in float64."),
 		missing("replay_record_enabled", false, "Saves a failing capture.").from("TORCH_COMPILE_REPLAY_RECORD"),
 		missing("debug_dir_root", "./torch_compile_debug", "Where those scripts and captures go."),

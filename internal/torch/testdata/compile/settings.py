@@ -168,3 +168,30 @@ torch._logging.set_logs()
 assert stderr_of(noisy, (x, "a")) == ""
 with raises(ValueError, "graph_breaks"):
     torch._logging.set_logs(graf_breaks=True)
+
+
+def off_by(amount):
+    return {"backend": lambda module, inputs: lambda a: [module(a)[0] + amount]}
+
+
+def draws(a):
+    return a[::2].add_(1) + torch.rand(2)
+
+
+for options, a, setting in [
+    (off_by(0.1), x, {"repro_tolerance": 0.5}),
+    (off_by(1), x.long(), {"repro_ignore_non_fp": True}),
+]:
+    with raises(exc.BackendCompilerFailed, "incorrect results"):
+        graphs(torch.neg, [(a,)], options, verify_correctness=True)
+    graphs(torch.neg, [(a,)], options, verify_correctness=True, **setting)
+
+outcomes = []
+with config.patch(verify_correctness=True):
+    for function in (draws, compiled(draws)):
+        torch.manual_seed(0)
+        written = torch.ones(8)[::2]
+        outcomes.append([function(written).tolist(), function(written).tolist(), written.tolist()])
+    layer = nn.Linear(2, 2)
+    compiled(layer)(x).sum().backward()
+assert outcomes[0] == outcomes[1] and layer.bias.grad.tolist() == [1, 1]

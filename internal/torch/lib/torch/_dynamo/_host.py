@@ -43,6 +43,8 @@ def plan(backend: Any) -> tuple[Any, bool, bool]:
     backend = forced_backend or backend
     if config.debug_backend_override:
         backend = _lazily("backends").override(config.debug_backend_override, graphs_made) or backend
+    if config.verify_correctness:
+        backend = _lazily("_verify").verifying(backend)
     if config.disable or stance == "eager_on_recompile":
         backend = None
     detailed = bool(journals) or _logging.wants_graphs() or config.log_graph_in_out_metadata
