@@ -31,7 +31,9 @@ def _outputs(func: Function, inputs: Sequence[Any]) -> list[Tensor]:
     return [y for y in _as_tuple(func(*inputs)) if isinstance(y, Tensor) and y.is_floating_point()]
 
 
-def _by_columns(column: Callable[[int, Tensor], list[Tensor]], inputs: Sequence[Any], outputs: list[Tensor]) -> Jacobians:
+def _by_columns(
+    column: Callable[[int, Tensor], list[Tensor]], inputs: Sequence[Any], outputs: list[Tensor]
+) -> Jacobians:
     """Build the matrices from `column(position, unit)`: the change of each output along one element of an input."""
     jacobians: Jacobians = [[] for _ in outputs]
     for position, x in enumerate(inputs):
@@ -127,7 +129,9 @@ def gradgradcheck(
     """Run `gradcheck` on the backward pass of `func`."""
     inputs = _as_tuple(inputs)
     if grad_outputs is None:
-        grad_outputs = [(torch.rand_like(y) * 2 - 1).requires_grad_() for y in _outputs(func, inputs) if y.requires_grad]
+        grad_outputs = [
+            (torch.rand_like(y) * 2 - 1).requires_grad_() for y in _outputs(func, inputs) if y.requires_grad
+        ]
 
     def gradients(*args: Any) -> tuple[Tensor, ...]:
         point, seeds = args[: len(inputs)], args[len(inputs) :]

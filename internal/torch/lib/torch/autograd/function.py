@@ -28,9 +28,8 @@ class FunctionCtx(Node):
     def save_for_backward(self, *tensors: Tensor | None) -> None:
         for index, tensor in enumerate(tensors):
             if tensor is not None and not isinstance(tensor, Tensor):
-                raise TypeError(
-                    f"save_for_backward can only save variables, but argument {index} is of type {type(tensor).__name__}"
-                )
+                kind = type(tensor).__name__
+                raise TypeError(f"save_for_backward can only save variables, but argument {index} is of type {kind}")
         self.to_save = tensors
 
     def save_for_forward(self, *tensors: Tensor | None) -> None:

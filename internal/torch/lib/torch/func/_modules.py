@@ -22,7 +22,9 @@ def functional_call(
 ) -> Any:
     """Call a module with some of its parameters and buffers replaced."""
     state: State = {}
-    for part in [parameter_and_buffer_dicts] if isinstance(parameter_and_buffer_dicts, dict) else parameter_and_buffer_dicts:
+    for part in (
+        [parameter_and_buffer_dicts] if isinstance(parameter_and_buffer_dicts, dict) else parameter_and_buffer_dicts
+    ):
         if repeated := state.keys() & part.keys():
             raise ValueError(f"{sorted(repeated)} appeared in multiple dictionaries")
         state.update(part)

@@ -23,7 +23,9 @@ def _batch_size(leaves: list[Any], dims: list[int | None]) -> int:
     if not sizes:
         raise ValueError("vmap: Expected at least one Tensor to vmap over")
     if len(sizes) > 1:
-        raise ValueError(f"vmap: Expected all tensors to have the same size in the mapped dimension, got {sorted(sizes)}")
+        raise ValueError(
+            f"vmap: Expected all tensors to have the same size in the mapped dimension, got {sorted(sizes)}"
+        )
     return sizes.pop()
 
 
@@ -64,7 +66,9 @@ def vmap(
                 torch.set_rng_state(state)
             results.append(func(*args, **kwargs))
         if randomness == "error" and not torch.equal(state, torch.get_rng_state()):
-            raise RuntimeError("vmap: called random operation while in randomness error mode: use 'same' or 'different'")
+            raise RuntimeError(
+                "vmap: called random operation while in randomness error mode: use 'same' or 'different'"
+            )
         return results
 
     def wrapper(*args: Any, **kwargs: Any) -> Any:
