@@ -91,9 +91,19 @@ func involvement(m *Modes, args []any) (taped, dual bool) {
 
 // execute runs a call that has no derivatives.
 func execute(r Runner, op *ops.Op, args []any) []any {
+	modes := r.GradModes()
+	if len(op.Params) > 0 && op.Params[0].Type.Mutable && !op.ChangesLayout() && modes.Taping() {
+		checkUntapedWrite(args[0])
+	}
 	results := r.Execute(op, args)
-	if op.Kind == ops.View && !RequiresGrad(args[0].(*ops.Tensor)) {
+	switch {
+	case op.Kind != ops.View:
+	case !RequiresGrad(args[0].(*ops.Tensor)):
 		markViews(op, args, results)
+	case modes.NoGrad && !modes.Inference:
+		for view := range ops.Tensors(results) {
+			loosen(view, args[0].(*ops.Tensor), "was created in no_grad mode")
+		}
 	}
 	for i := range op.Params {
 		if op.Params[i].Type.Mutable && !op.ChangesLayout() {
@@ -140,6 +150,8 @@ func markViews(op *ops.Op, args, results []any) {
 		view.Unwatched = self.Unwatched
 		if view.DType == base.DType && view != self {
 			view.Base = base
+		} else if view.DType.IsComplex() != base.DType.IsComplex() {
+			loosen(view, base, "reads complex numbers as real ones, or the reverse,")
 		}
 	}
 }

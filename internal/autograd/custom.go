@@ -47,6 +47,11 @@ func (c *Custom) Attach(r Runner) (*Node, []*ops.Tensor) {
 			Rebase(r, output, value)
 		default:
 			SetEdge(outputs[i], Edge{node, i})
+			for _, input := range c.Inputs {
+				if input != nil && input.Storage == output.Storage {
+					loosen(outputs[i], input, "was created inside a custom Function")
+				}
+			}
 		}
 	}
 	return node, outputs

@@ -49,11 +49,13 @@ func maySave(op *ops.Op, args []any, self *ops.Tensor) bool {
 	return false
 }
 
-// CheckWritable refuses a write that would lose a leaf's value.
+// CheckWritable refuses a write, on the tape, that would lose a leaf's value or miss a history.
 func CheckWritable(modes *Modes, t *ops.Tensor) {
 	isLeaf := func(t *ops.Tensor) bool { return t != nil && RequiresGrad(t) && GradFn(t) == nil }
-	switch {
+	switch loose := looseAliasOf(t); {
 	case !modes.Taping():
+	case loose != nil:
+		loose.refuse()
 	case isLeaf(t):
 		diag.Raise(diag.Runtime, "a leaf Variable that requires grad is being used in an in-place operation.")
 	case isLeaf(baseOf(t)):

@@ -18,6 +18,8 @@ type Mark uint64
 // Now gives the mark that all later nodes come after.
 func Now() Mark { return Mark(nodesMade.Load()) }
 
+func (m Mark) precedes(node *Node) bool { return node != nil && node.sequence > uint64(m) }
+
 // Recording is a finished stretch of recorded calls, as capture describes it.
 type Recording struct {
 	Tracer *ops.Tracer
@@ -111,15 +113,18 @@ func (j *Joint) findEnds(rec Recording) (roots []Edge, err error) {
 		if mayHaveTangent(t) {
 			return nil, errors.New("forward-mode tangents flow through the graph")
 		}
-		if EdgeOf(t).Node == nil || isInput && EdgeOf(t) == rec.Edges[i-len(rec.Outputs)] {
+		unchanged := isInput && EdgeOf(t) == rec.Edges[i-len(rec.Outputs)]
+		// A view that was first read after its base was written to looks unchanged, so the base is asked too.
+		if isInput && baseOf(t) != nil && (!unchanged || rec.Start.precedes(peek(t.Base).edge.Node)) {
+			return nil, errors.New("a view of a tensor that requires grad is written to")
+		}
+		if EdgeOf(t).Node == nil || unchanged {
 			continue
 		}
 
 		e := end{tensor: i, root: -1, base: baseAmong(t, tensors, len(rec.Outputs))}
 		sharesBase := func(other *ops.Tensor) bool { return other != t && baseOf(other) == baseOf(t) }
 		switch {
-		case isInput && baseOf(t) != nil:
-			return nil, errors.New("a view of a tensor that requires grad is written to")
 		case e.base >= 0 && peek(t).baseEdge.Node != nil:
 		case baseOf(t) != nil && RequiresGrad(t.Base) && slices.ContainsFunc(rec.Outputs, sharesBase):
 			e.root, e.hidden = rootFor(EdgeOf(t.Base)), &t.Base.Layout
