@@ -19,10 +19,9 @@ def verifying(backend: Any) -> Callable[..., Any]:
             expected = _run_on_copies(module.forward, inputs)
         except (AssertionError, IndexError, RuntimeError):
             return compiler(module, inputs)  # the program's own error, which the call is about to meet
-        # A built-in back end compiles the module in turn, and that graph is not to be verified again.
-        with config.patch(verify_correctness=False):
-            candidate = compiler(module, inputs)
-            found = _run_on_copies(candidate, inputs)
+        # A built-in back end compiles the module in turn, on any call, and verifying that too would never end.
+        candidate = config.patch(verify_correctness=False)(compiler(module, inputs))
+        found = _run_on_copies(candidate, inputs)
         if len(found) != len(expected) or not all(map(_agree, found, expected)):
             raise RuntimeError(f"incorrect results of backend {verified.__name__} for this graph:\n{module.code}")
         return candidate
