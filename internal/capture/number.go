@@ -136,6 +136,12 @@ func (r *recorder) Compare(op object.CompareOp, a, b value) value {
 	return r.taint(result, x, y)
 }
 
+// Apply implements object.Tracer.
+func (r *recorder) Apply(f object.NumberFunc, v *object.Traced) value {
+	x := v.Expr.(graph.Scalar)
+	return r.derive(x, x, func(t *thread, a, _ value) (value, error) { return f(t, a) })
+}
+
 // derivation is arithmetic that graph expressions cannot hold. The guards do it, as Python would: a
 // number becomes the value of a symbol, and a truth value must be the one recorded.
 type derivation struct {
@@ -147,7 +153,10 @@ type derivation struct {
 }
 
 func (d derivation) evaluate(t *thread, numbers []int) value {
-	result, _ := d.compute(t, pytensor.FromScalar(t, d.x.Eval(numbers)), pytensor.FromScalar(t, d.y.Eval(numbers)))
+	result, err := d.compute(t, pytensor.FromScalar(t, d.x.Eval(numbers)), pytensor.FromScalar(t, d.y.Eval(numbers)))
+	if err != nil {
+		return nil
+	}
 	return result
 }
 

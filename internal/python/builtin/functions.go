@@ -31,7 +31,7 @@ func functions() members {
 		"next":  object.Func(next),
 		"aiter": specialCaller("__aiter__", "an async iterable"),
 
-		"abs": object.Func1(absolute),
+		"abs": object.Func1(object.KeepTraced(absolute)),
 		"divmod": object.Func2(func(t *thread, a, b value) (value, error) {
 			return object.Binary(t, object.DivMod, a, b)
 		}),
@@ -174,11 +174,16 @@ func round(t *thread, args object.Args) (value, error) {
 	if err := args.Unpack(t, "round(number, ndigits??)", &v, &digits); err != nil {
 		return nil, err
 	}
-	var rest []value
-	if digits != nil {
-		rest = append(rest, digits)
+	if digits == nil {
+		return roundToWhole(t, v)
 	}
-	if result, err := object.CallSpecial(t, v, "__round__", rest...); result != nil || err != nil {
+	return callRound(t, v, digits)
+}
+
+var roundToWhole = object.KeepTraced(func(t *thread, v value) (value, error) { return callRound(t, v) })
+
+func callRound(t *thread, v value, digits ...value) (value, error) {
+	if result, err := object.CallSpecial(t, v, "__round__", digits...); result != nil || err != nil {
 		return result, err
 	}
 	return nil, object.TypeError.Errorf("type %s doesn't define __round__ method", object.TypeName(v))

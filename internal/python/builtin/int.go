@@ -88,6 +88,10 @@ func newBool(t *thread, _ *object.Type, args object.Args) (value, error) {
 	return object.Flag(truth, err)
 }
 
+var truncate = object.KeepTraced(func(t *thread, v value) (value, error) {
+	return object.CallSpecial(t, v, "__int__")
+})
+
 func newInt(t *thread, class *object.Type, args object.Args) (value, error) {
 	var source, base value = object.Int(0), nil
 	if err := args.Unpack(t, "int(x?, /, base?)", &source, &base); err != nil {
@@ -100,6 +104,8 @@ func newInt(t *thread, class *object.Type, args object.Args) (value, error) {
 	}
 	if class == object.IntType && source.Type() == object.IntType {
 		return source, nil // a traced int stays traced
+	} else if _, traced := source.(*object.Traced); traced && class == object.IntType {
+		return truncate(t, source)
 	}
 	converted, err := object.CallSpecial(t, source, "__int__")
 	switch {

@@ -146,6 +146,23 @@ type Tracer interface {
 	Binary(op BinaryOp, a, b Value) Value
 	// Compare returns a op b and guards that outcome only, or nil to have the operands forced.
 	Compare(op CompareOp, a, b Value) Value
+	// Apply returns f(v) without depending on the value of v, or nil to have v forced.
+	Apply(f NumberFunc, v *Traced) Value
+}
+
+// NumberFunc is a function whose result for a plain int or float depends on nothing else.
+type NumberFunc = func(t *Thread, v Value) (Value, error)
+
+// KeepTraced wraps f so that it gives a traced number for a traced number.
+func KeepTraced(f NumberFunc) NumberFunc {
+	return func(t *Thread, v Value) (Value, error) {
+		if traced, ok := v.(*Traced); ok && traced.Tracer != nil {
+			if result := traced.Tracer.Apply(f, traced); result != nil {
+				return result, nil
+			}
+		}
+		return f(t, v)
+	}
 }
 
 // Type is int or float.

@@ -53,7 +53,7 @@ var mathModule = &object.ModuleDef{Name: "math", Members: object.Pure(members{
 
 	"gcd":       integerFold(0, func(a, b *big.Int) *big.Int { return new(big.Int).GCD(nil, nil, a, b) }),
 	"lcm":       integerFold(1, leastCommonMultiple),
-	"isqrt":     object.Func1(integerRoot),
+	"isqrt":     ofNumber(integerRoot),
 	"factorial": object.Func1(factorial),
 	"perm":      object.Func(permutationCount),
 	"comb":      object.Func(combinationCount),
@@ -74,8 +74,11 @@ func checked(result float64, infinite func() error, x, y float64) (value, error)
 	return object.Float(result), nil
 }
 
+// ofNumber makes a function of one number, which a compiled program can serve for every value.
+func ofNumber(f object.NumberFunc) *object.Builtin { return object.Func1(object.KeepTraced(f)) }
+
 func ofFloat(apply func(x float64) (value, error)) *object.Builtin {
-	return object.Func1(func(t *thread, v value) (value, error) {
+	return ofNumber(func(t *thread, v value) (value, error) {
 		x, err := object.AsFloat(t, v)
 		if err != nil {
 			return nil, err
@@ -168,26 +171,32 @@ func logarithmOf(t *thread, log func(float64) float64, v value) (float64, error)
 }
 
 func logarithm(log func(float64) float64) *object.Builtin {
-	return object.Func1(func(t *thread, v value) (value, error) {
+	return ofNumber(logarithmBy(log))
+}
+
+func logarithmBy(log func(float64) float64) object.NumberFunc {
+	return func(t *thread, v value) (value, error) {
 		result, err := logarithmOf(t, log, v)
 		return object.Result(object.Float(result), err)
-	})
+	}
 }
+
+var logOfNumber = object.KeepTraced(logarithmBy(number.Log))
 
 func naturalLog(t *thread, args object.Args) (value, error) {
 	var x, base value
 	if err := args.Unpack(t, "log(x, base?, /)", &x, &base); err != nil {
 		return nil, err
 	}
-	numerator, err := logarithmOf(t, number.Log, x)
+	numerator, err := logOfNumber(t, x)
 	if base == nil || err != nil {
-		return object.Result(object.Float(numerator), err)
+		return numerator, err
 	}
-	denominator, err := logarithmOf(t, number.Log, base)
+	denominator, err := logOfNumber(t, base)
 	if err != nil {
 		return nil, err
 	}
-	return object.Binary(t, object.TrueDiv, object.Float(numerator), object.Float(denominator))
+	return object.Binary(t, object.TrueDiv, numerator, denominator)
 }
 
 func isClose(t *thread, args object.Args) (value, error) {
@@ -203,9 +212,9 @@ func isClose(t *thread, args object.Args) (value, error) {
 }
 
 func rounding(method string, round func(float64) float64) *object.Builtin {
-	return object.Func1(func(t *thread, v value) (value, error) {
+	return ofNumber(func(t *thread, v value) (value, error) {
 		if v.Type() == object.IntType {
-			return v, nil // a traced int stays traced
+			return v, nil
 		}
 		if result, err := object.CallSpecial(t, v, method); result != nil || err != nil {
 			return result, err

@@ -1,5 +1,7 @@
 """Sizes and numbers are constants until they change, and symbols from then on."""
 
+import math
+
 import torch
 from checks import raises
 from support import agree, compiled, expect, only_magneto
@@ -29,6 +31,15 @@ agree(lambda v, rate: v * (1 - rate / 2), lambda: [(ramp(3), n / 16) for n in ra
 agree(lambda v, n: (v, n**40, n * n * n * n), lambda: [(ramp(3), n) for n in (2, 3, 1 << 20, 1 << 70)])
 agree(lambda v, n: v / (1 / n if n else 1), lambda: [(ramp(3), n) for n in (2, 3, 0, 4)], graphs=3)
 agree(lambda v, shape: v.view(shape) + 1, lambda: [(ramp(n * 4), (n, 4)) for n in range(2, 12)], graphs=2)
+
+
+def scaled(v):
+    n = len(v)
+    return v / math.sqrt(n), v * math.log(n, 2), math.ceil(n / 2), int(n * 0.7), round(n / 3), abs(5 - n)
+
+
+agree(scaled, batches, graphs=2, fullgraph=True)
+agree(lambda v: v[: int(len(v) * 0.5)] * 2, batches)
 
 
 def cycle(v, k):

@@ -30,7 +30,8 @@ matches(n); x * n; n / x; x ** n; x[n]; x[:n]; x[::n]; x == n; x.clamp(max=n); x
 x.new_full((2,), n); torch.arange(n); torch.zeros(n, 2); torch.eye(n); torch.tensor(n); torch.tensor([n, 1])
 torch.linspace(0, n, 3); x.split(n); torch.Size([n, 2]); torch.Size([n, 2]).numel(); x[:n].shape; len(x[:n])
 list(x[:n]); x.masked_fill(x > 2, n); x[:n].mean(); torch.nn.functional.pad(x, (n, 1)); torch.ones(5, 5).tril(n)
-x.unfold(0, n, 1); x.chunk(n); torch.where(x > 2, x, n); x[[n, 0]]
+x.unfold(0, n, 1); x.chunk(n); torch.where(x > 2, x, n); x[[n, 0]]; math.log(n); math.log2(n); math.isqrt(n)
+math.exp(n * 300); math.frexp(n); int(n * 1e9); x[: int(n * 0.6)] + 1; torch.ones(math.ceil(n / 2), 2).sum(0)
 """
 
 
