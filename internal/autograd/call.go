@@ -93,7 +93,7 @@ func involvement(m *Modes, args []any) (taped, dual bool) {
 func execute(r Runner, op *ops.Op, args []any) []any {
 	modes := r.GradModes()
 	if len(op.Params) > 0 && op.Params[0].Type.Mutable && !op.ChangesLayout() && modes.Taping() {
-		checkUntapedWrite(args[0])
+		checkUntapedWrite(modes, args[0])
 	}
 	results := r.Execute(op, args)
 	switch {
@@ -150,8 +150,8 @@ func markViews(op *ops.Op, args, results []any) {
 		view.Unwatched = self.Unwatched
 		if view.DType == base.DType && view != self {
 			view.Base = base
-		} else if view.DType.IsComplex() != base.DType.IsComplex() {
-			loosen(view, base, "reads complex numbers as real ones, or the reverse,")
+		} else if op == ops.OpViewAsReal || op == ops.OpViewAsComplex {
+			historyOf(view).loose = &looseAlias{origin: self}
 		}
 	}
 }

@@ -18,7 +18,7 @@ type history struct {
 	retains  bool
 	// tangents has an item for each level of forward mode.
 	tangents []tangent
-	// loose is set for an alias whose writes cannot reach the history of the tensor that it was made from.
+	// loose is set for an alias that is not a plain window on the tensor that it was made from.
 	loose *looseAlias
 }
 

@@ -54,12 +54,12 @@ func CheckWritable(modes *Modes, t *ops.Tensor) {
 	isLeaf := func(t *ops.Tensor) bool { return t != nil && RequiresGrad(t) && GradFn(t) == nil }
 	switch loose := looseAliasOf(t); {
 	case !modes.Taping():
-	case loose != nil:
-		loose.refuse()
 	case isLeaf(t):
 		diag.Raise(diag.Runtime, "a leaf Variable that requires grad is being used in an in-place operation.")
 	case isLeaf(baseOf(t)):
 		diag.Raise(diag.Runtime, "a view of a leaf Variable that requires grad is being used in an in-place operation.")
+	case loose != nil:
+		loose.checkWritable(modes)
 	}
 }
 
@@ -91,6 +91,7 @@ func Rebase(r Runner, self, source *ops.Tensor) {
 		if isFresh && r.GradModes().Taping() && source.DType == self.DType && slices.Equal(source.Sizes, self.Sizes) {
 			// The source is the result of a functional form, so users see that operator as grad_fn.
 			inherit(self, source)
+			passOnWrite(r, self)
 			return
 		}
 	}
@@ -106,6 +107,7 @@ func Rebase(r Runner, self, source *ops.Tensor) {
 		SetEdge(written, peek(base).edge)
 	}
 	inherit(base, written)
+	passOnWrite(r, base)
 }
 
 // inherit gives t the edge and the tangents of the tensor that holds its new value.

@@ -114,8 +114,9 @@ func (j *Joint) findEnds(rec Recording) (roots []Edge, err error) {
 			return nil, errors.New("forward-mode tangents flow through the graph")
 		}
 		unchanged := isInput && EdgeOf(t) == rec.Edges[i-len(rec.Outputs)]
+		isAlias := baseOf(t) != nil || looseAliasOf(t) != nil
 		// A view that was first read after its base was written to looks unchanged, so the base is asked too.
-		if isInput && baseOf(t) != nil && (!unchanged || rec.Start.precedes(peek(t.Base).edge.Node)) {
+		if isInput && (isAlias && !unchanged || baseOf(t) != nil && rec.Start.precedes(peek(t.Base).edge.Node)) {
 			return nil, errors.New("a view of a tensor that requires grad is written to")
 		}
 		if EdgeOf(t).Node == nil || unchanged {

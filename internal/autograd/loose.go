@@ -6,10 +6,11 @@ import (
 )
 
 // looseAlias describes a tensor that shares its origin's memory, but cannot be derived from it as a plain window.
-// A write through it would change the origin's values and not its gradient.
 type looseAlias struct {
 	origin *ops.Tensor
-	cause  string
+	// cause says why a write through it could not reach the origin's history. It is empty for a view between complex
+	// and real numbers, whose writes are passed on.
+	cause string
 }
 
 func loosen(alias, origin *ops.Tensor, cause string) {
@@ -29,16 +30,31 @@ func looseAliasOf(t *ops.Tensor) *looseAlias {
 	return nil
 }
 
-func (a *looseAlias) refuse() {
+// passOnWrite gives a complex or real view's new history to its origin, which holds the same numbers.
+func passOnWrite(r Runner, alias *ops.Tensor) {
+	switch loose := looseAliasOf(alias); {
+	case loose == nil || loose.cause != "":
+	case alias.DType.IsComplex():
+		Rebase(r, loose.origin, ops.Bind(r, alias).ViewAsReal().Tensor())
+	default:
+		Rebase(r, loose.origin, ops.Bind(r, alias).ViewAsComplex().Tensor())
+	}
+}
+
+func (a *looseAlias) checkWritable(modes *Modes) {
+	if a.cause == "" {
+		CheckWritable(modes, a.origin)
+		return
+	}
 	diag.Raise(diag.Runtime, "A view %s and is being modified inplace with grad mode enabled, which would give wrong "+
 		"gradients. Clone it first, or write to it under torch.no_grad().", a.cause)
 }
 
 // checkUntapedWrite refuses a write that involves no gradient itself, but changes a tensor that has one.
-func checkUntapedWrite(written any) {
+func checkUntapedWrite(modes *Modes, written any) {
 	if t, ok := written.(*ops.Tensor); ok {
 		if loose := looseAliasOf(t); loose != nil && RequiresGrad(loose.origin) {
-			loose.refuse()
+			loose.checkWritable(modes)
 		}
 	}
 }

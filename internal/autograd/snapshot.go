@@ -7,6 +7,8 @@ func Snapshot(t *ops.Tensor) (restore func()) {
 	restoreBase := func() {}
 	if base := baseOf(t); base != nil {
 		restoreBase = Snapshot(base)
+	} else if loose := looseAliasOf(t); loose != nil {
+		restoreBase = Snapshot(loose.origin)
 	}
 	EdgeOf(t) // a stale view is brought up to date first, so that it stays so
 	past, saved, edits := t.History, *peek(t), t.Storage.Edits

@@ -23,10 +23,8 @@ for write in (lambda: row.mul_(2), lambda: row.mul_(x[1]), lambda: row[1:].zero_
         write()
 with raises(RuntimeError, "custom Function"):
     Reverse.apply(base).mul_(2)
-with raises(RuntimeError, "complex numbers"):
-    torch.view_as_complex(base).mul_(2j)
-with raises(RuntimeError, "complex numbers"):
-    torch.complex(x, x).real.mul_(2)
+with raises(RuntimeError, "leaf Variable"):
+    torch.view_as_complex(x).mul_(2j)
 same(base, x)
 
 with torch.no_grad():
@@ -35,9 +33,19 @@ row.detach().mul_(2)
 row.data.mul_(2)
 assert base[0].tolist() == [8, 8]
 
-constant = torch.ones(2, dtype=torch.complex64)
-constant.real.mul_(2)
-assert constant.tolist() == [2, 2]
+
+def through_complex(x):
+    pairs = x * 1
+    torch.view_as_complex(pairs[1:]).mul_(2j)
+    numbers = torch.zeros(3, dtype=torch.complex128)
+    numbers.real.copy_(pairs[:, 0])
+    numbers.imag.add_(pairs[:, 1] * 3)
+    return numbers.abs()
+
+
+point = torch.arange(1.0, 7.0, dtype=torch.float64).view(3, 2).requires_grad_()
+assert torch.autograd.gradcheck(through_complex, point)
+assert torch.autograd.gradcheck(torch.compile(through_complex), point)
 
 
 @torch.compile
@@ -50,3 +58,9 @@ for _ in range(3):
     base = x * 1
     (grad,) = torch.autograd.grad(write_then_read(base, base[0]).sum(), x)
     assert grad.tolist() == [[3, 3], [0, 0], [0, 0]]
+
+rotate = torch.compile(lambda numbers: numbers.mul_(2j))
+for _ in range(3):
+    base = x * 1
+    rotate(torch.view_as_complex(base))
+    assert torch.autograd.grad(base.sum(), x)[0].tolist() == [[2, -2]] * 3
