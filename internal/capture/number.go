@@ -100,6 +100,9 @@ func (r *recorder) Binary(op object.BinaryOp, a, b value) value {
 	if !ok {
 		return nil
 	}
+	if op == object.DivMod {
+		return r.divMod(a, b)
+	}
 	apply := integerOps[op]
 	if apply == nil || !integral(x, y) || len(x.String())+len(y.String()) > maxExpression {
 		return r.derive(x, y, func(t *thread, a, b value) (value, error) { return object.Binary(t, op, a, b) })
@@ -112,6 +115,14 @@ func (r *recorder) Binary(op object.BinaryOp, a, b value) value {
 		return nil
 	}
 	return r.taint(r.traced(graph.IntScalar(result)), x, y)
+}
+
+func (r *recorder) divMod(a, b value) value {
+	quotient, remainder := r.Binary(object.FloorDiv, a, b), r.Binary(object.Mod, a, b)
+	if quotient == nil || remainder == nil {
+		return nil
+	}
+	return object.NewTuple(quotient, remainder)
 }
 
 // Compare implements object.Tracer.

@@ -24,6 +24,7 @@ def batches():
 
 agree(flatten, batches, graphs=2)
 agree(flatten, batches, graphs=1, dynamic=True)
+agree(lambda v: (v + 1, divmod(len(v), 4)), batches, graphs=2)
 agree(flatten, lambda: batches()[:5], graphs=5, dynamic=False)
 agree(lambda v: v + 1 if len(v) > 4 else v - 1, batches, graphs=3)
 agree(lambda v: (v * 2, v[1:]), lambda: [(ramp(40)[n : n + 4],) for n in range(20)], graphs=2)
@@ -133,3 +134,8 @@ with config.patch(error_on_recompile=True), raises(exc.RecompileError, "v.shape 
 assert config.recompile_limit == 8
 with raises(AttributeError, "does not exist"):
     config.no_such_setting = 1
+
+with raises(Exception, "20 not in range [2, 10]"):
+    too_long = ramp(20)
+    torch._dynamo.mark_dynamic(too_long, 0, min=2, max=10)
+    torch.compile(lambda v: v * 2, backend="eager")(too_long)

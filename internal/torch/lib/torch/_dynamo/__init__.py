@@ -66,8 +66,13 @@ mark_unbacked = maybe_mark_dynamic
 
 
 def mark_dynamic(t: Tensor, index: int | Iterable[int], *, min: int | None = None, max: int | None = None) -> None:
-    """The same, but it is an error for the program to force the size. The compiler does not need the bounds."""
+    """The same, but it is an error for the program to force the size, or for the size to be out of bounds."""
     dims = [index] if isinstance(index, int) else list(index)
+    for size in (t.size(dim) for dim in dims):
+        if (min is not None and size < min) or (max is not None and size > max):
+            from torch._dynamo.exc import ConstraintViolationError
+
+            raise ConstraintViolationError(f"{size} not in range [{min}, {max}]")
     maybe_mark_dynamic(t, dims)
     _mark(t, "_dynamo_required_indices", dims)
 
