@@ -95,6 +95,23 @@ func (c *compiled) attachEnds(tensors []*ops.Tensor, symbols []int) {
 	}
 }
 
+// dependencies gives the edges of the inputs that one root was computed from.
+func (c *compiled) dependencies(root int) []Edge {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+
+	if _, known := c.sources[root]; !known {
+		chosen := make([]bool, len(c.relays))
+		chosen[root] = true
+		_, c.sources[root] = c.tape.reach(chosen)
+	}
+	edges := make([]Edge, len(c.sources[root]))
+	for i, input := range c.sources[root] {
+		edges[i] = c.node.Next[input]
+	}
+	return edges
+}
+
 // prepare gives way to the eager tape if a pass needs more than the gradients of the inputs.
 func (c *compiled) prepare(p *Pass) {
 	if c.expanded {

@@ -104,49 +104,6 @@ func (p *Pass) run(roots []Edge, seeds []*ops.Tensor, accumulates bool) {
 	}
 }
 
-// plan visits the nodes after their successors, without recursion: tapes are long.
-func (p *Pass) plan(start *Node, accumulates bool) {
-	type visit struct {
-		*task
-		next int
-	}
-	stack := []visit{{task: &task{node: start}}}
-	for len(stack) > 0 {
-		top := &stack[len(stack)-1]
-		if top.next == len(top.node.Next) {
-			p.decide(top.task, accumulates)
-			stack = stack[:len(stack)-1]
-			continue
-		}
-
-		node := top.node.Next[top.next].Node
-		top.next++
-		if node == nil {
-			continue
-		}
-		if p.tasks[node] == nil {
-			if r, ok := node.Function.(relay); ok && r.call != nil {
-				r.call.prepare(p)
-			}
-			p.tasks[node] = &task{node: node, grads: make([]ops.Value, len(node.Outputs))}
-			stack = append(stack, visit{task: p.tasks[node]})
-		}
-		p.tasks[node].waiting++
-	}
-}
-
-func (p *Pass) decide(t *task, accumulates bool) {
-	isTarget := len(p.targets) == 0
-	for output := range t.node.Outputs {
-		_, asked := p.targets[Edge{t.node, output}]
-		isTarget = isTarget || asked
-	}
-	t.runs = slices.ContainsFunc(t.node.Next, p.wants) || isTarget && accumulates && t.node.Leaf() != nil
-	t.wanted = t.runs || isTarget
-}
-
-func (p *Pass) wants(edge Edge) bool { return edge.Node != nil && p.tasks[edge.Node].wanted }
-
 func (p *Pass) perform(t *task, accumulates bool) {
 	node, grads := t.node, t.grads
 	t.grads = nil

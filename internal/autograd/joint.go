@@ -54,6 +54,8 @@ type Joint struct {
 
 	mutex    sync.Mutex
 	variants map[string]*variant
+	// sources lists, for each root that has been asked about, the inputs that it depends on.
+	sources map[int][]int
 	// restorer is for the symbols in restored.
 	restorer *stage
 	restored []int
@@ -79,7 +81,7 @@ type value struct {
 // Extract gives the backward half of a recording, or nil if no gradient flows through it.
 // It comes before Tracer.Finish, whose outputs must then include Saved. An error says why it cannot be compiled.
 func Extract(rec Recording) (*Joint, error) {
-	j := &Joint{symbols: rec.Tracer.Graph.Symbols, variants: map[string]*variant{}}
+	j := &Joint{symbols: rec.Tracer.Graph.Symbols, variants: map[string]*variant{}, sources: map[int][]int{}}
 	roots, err := j.findEnds(rec)
 	if err != nil || len(j.ends) == 0 {
 		return nil, err

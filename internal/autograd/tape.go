@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"slices"
 
 	"github.com/magneto/magneto/internal/graph"
 	"github.com/magneto/magneto/internal/ops"
@@ -210,12 +211,15 @@ func evalEach(layouts []graph.Layout, symbols []int) []graph.Layout {
 	return constants
 }
 
-// savingSteps lists the steps that hold tensors and that gradients pass on their way from the chosen roots.
-func (t *tape) savingSteps(chosen []bool) (saving []int) {
+// reach lists the steps and the inputs that gradients pass on their way from the chosen roots.
+func (t *tape) reach(chosen []bool) (steps, inputs []int) {
 	reached := make([]bool, len(t.steps))
 	mark := func(l link) {
-		if l.kind == toStep {
+		switch l.kind {
+		case toStep:
 			reached[l.index] = true
+		case toInput:
+			inputs = append(inputs, l.index)
 		}
 	}
 	for i, root := range t.roots {
@@ -224,15 +228,19 @@ func (t *tape) savingSteps(chosen []bool) (saving []int) {
 		}
 	}
 	for i := len(t.steps) - 1; i >= 0; i-- {
-		if !reached[i] {
-			continue
-		}
-		for _, next := range t.steps[i].next {
-			mark(next)
-		}
-		if len(t.steps[i].kept) > 0 {
-			saving = append(saving, i)
+		if reached[i] {
+			steps = append(steps, i)
+			for _, next := range t.steps[i].next {
+				mark(next)
+			}
 		}
 	}
-	return saving
+	slices.Sort(inputs)
+	return steps, slices.Compact(inputs)
+}
+
+// savingSteps is reach for the steps that hold tensors.
+func (t *tape) savingSteps(chosen []bool) []int {
+	steps, _ := t.reach(chosen)
+	return slices.DeleteFunc(steps, func(step int) bool { return len(t.steps[step].kept) == 0 })
 }

@@ -78,3 +78,18 @@ with torch.no_grad():
     a.add_(1)
 with raises(RuntimeError, "modified by an inplace operation"):
     first.backward()
+
+# A pass neither runs nor frees what lies behind the inputs that its outputs do not depend on.
+apart = compile(lambda p, q: (p.sin(), q.cos()), fullgraph=True)
+a, b = leaves(0)
+left, right = apart(a.exp(), b.exp())
+left.sum().backward()
+right.sum().backward()
+same(b.grad, -b.exp().sin() * b.exp(), tolerance=1e-12)
+
+spoiled = a.exp()
+left, right = apart(spoiled * 1, b.exp())
+product = (left * right.detach()).sum() + right.sum()
+with torch.no_grad():
+    spoiled.add_(1)
+same(torch.autograd.grad(product, b)[0], b.grad, tolerance=1e-12)
