@@ -20,6 +20,7 @@ type author struct {
 	tensors   []*ops.Tensor
 	outputs   []*dense.Storage
 	storages  map[*dense.Storage]int
+	retained  map[*vm.Frame]bool // by new tracebacks
 
 	obstacle string // why there can be no recipe
 	// An iterator's position would be wrong in a table that is rebuilt with other gaps.
@@ -31,22 +32,33 @@ func newAuthor(r *recorder) *author {
 	return &author{
 		recorder: r, recipe: recipe{constants: []value{nil}},
 		registers: map[value]register{}, storages: map[*dense.Storage]int{}, gapped: map[value]bool{},
+		retained: map[*vm.Frame]bool{},
 	}
 }
 
 func (a *author) write(result value) *recipe {
 	a.recipe.result = a.place(result)
 	for _, s := range a.written {
-		if !a.settings.SkipEffects || !s.isEffect() {
+		if !isFinishedFrame(s.value) && (!a.settings.SkipEffects || !s.isEffect()) {
 			a.addEffect(s)
 		}
 	}
 	a.addDeferredCalls()
+	for _, s := range a.written {
+		if isFinishedFrame(s.value) {
+			a.addWrite(recycleFrame, a.place(s.value), contents{})
+		}
+	}
 	a.linkViews()
 	if slices.ContainsFunc(a.iterated, func(table value) bool { return a.gapped[table] }) {
 		a.obstacle = "a loop leaves the graph while it goes over a set or dict that the graph changed"
 	}
 	return &a.recipe
+}
+
+func isFinishedFrame(v value) bool {
+	frame, isFrame := v.(*vm.Frame)
+	return isFrame && frame.Finished()
 }
 
 // linkViews tells each new view which of the new tensors is its base.
@@ -132,8 +144,27 @@ func (a *author) rebuild(v value, into register) {
 	switch v := v.(type) {
 	case *vm.Frame:
 		a.rebuildVariables(v, into)
+	case *vm.Traceback:
+		a.retain(v.Frame())
+	case *object.Exception:
+		if a.recipe.makesException = true; a.call.execution.Handling() != nil {
+			a.refuse(v)
+		}
+		a.rebuildParts(v, into)
 	case object.Attributed:
 		a.rebuildParts(v, into)
+	}
+}
+
+// retain keeps a traceback's frame. The last state of an old one then matters even if it has finished.
+func (a *author) retain(f *vm.Frame) {
+	if a.retained[f] {
+		return
+	}
+	a.retained[f] = true
+	a.addWrite(retainFrame, a.place(f), contents{})
+	if s := a.sources[f]; s != nil && s.notes.effect != nil && f.Finished() {
+		a.addEffect(s)
 	}
 }
 
@@ -194,11 +225,7 @@ func (a *author) rebuildTensor(tensor *pytensor.Tensor, into register) {
 
 func (a *author) addEffect(s *source) {
 	effect := s.notes.effect
-	frame, isFrame := s.value.(*vm.Frame)
-	if isFrame && frame.Finished() {
-		a.addWrite(recycleFrame, a.place(frame), contents{})
-		return
-	}
+	_, isFrame := s.value.(*vm.Frame)
 	if effect.whole && (effect.start.values == nil && effect.start.facts == nil ||
 		!effect.start.equal(open(a.quiet, s.value, contents{}))) {
 		a.addFill(s.value, a.place(s.value))

@@ -104,7 +104,7 @@ func (r *recorder) follow(s *source, traceable bool) value {
 		if v.Payload() != nil {
 			r.readWhole(s)
 		}
-	case *object.Function:
+	case *object.Function, *object.Exception:
 		r.readWhole(s)
 	default:
 		if !isCompound(v) {
@@ -202,7 +202,7 @@ func mayTrace(container value, i int, item value) bool {
 		return true
 	case *object.Dict:
 		return i%2 == 1
-	case *object.Instance:
+	case *object.Instance, *object.Exception:
 		_, isTuple := item.(*object.Tuple)
 		return isTuple
 	}

@@ -121,6 +121,10 @@ func (c *call) advance(at *point) outcome {
 	if o.done {
 		return o
 	}
+	if s.drives && s.ending != nil {
+		o.result, o.done, o.err = c.execution.Drive()
+		return o
+	}
 	return c.crossBreak(s.ending)
 }
 

@@ -148,7 +148,10 @@ func (c *compilation) record() (*segment, error) {
 			return nil, err
 		}
 		if s != nil {
-			s.ending = ending
+			if s.ending = ending; s.drives && ending != nil {
+				// The break is met again under the driver. Only fullgraph cannot wait for that.
+				ending.silent, ending.data = ending.silent || !c.function.FullGraph, false
+			}
 			return s, nil
 		}
 		if limit == 0 {

@@ -23,6 +23,8 @@ type recipe struct {
 	blanks    []blankRecipe
 	writes    []write // new values first, and each after those that it holds
 	result    register
+	// makesException bars a replay under the caller's own handler, whose exception would be the context.
+	makesException bool
 }
 
 // register is an index among a replay's values. The first one holds nil.
@@ -148,6 +150,11 @@ func appendItems(t *thread, target value, state contents) error {
 
 func recycleFrame(t *thread, target value, _ contents) error {
 	target.(*vm.Frame).Recycle(t)
+	return nil
+}
+
+func retainFrame(_ *thread, target value, _ contents) error {
+	target.(*vm.Frame).Retain()
 	return nil
 }
 

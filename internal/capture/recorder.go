@@ -149,9 +149,20 @@ func (r *recorder) begin(roots []value, top *vm.Frame) {
 	}
 	if top != nil {
 		r.Observe(top, object.WriteAll, nil)
+		r.reachHandled(top)
 		return
 	}
 	r.call.execution.Start(used[subjectRoot], object.Args{Values: used[subjectRoot+1:], Names: r.call.args.Names})
+}
+
+// reachHandled guards the way to the exception that a waiting frame is handling, which its callees can see.
+func (r *recorder) reachHandled(top *vm.Frame) {
+	if r.t.Handling == r.call.execution.Handling() {
+		return
+	}
+	for f := top.Caller(); f != nil && r.sources[r.t.Handling] == nil; f = f.Caller() {
+		r.Observe(f, object.ReadAll, nil)
+	}
 }
 
 func (r *recorder) rootName(i int, top *vm.Frame) string {
@@ -175,6 +186,9 @@ func (r *recorder) rootName(i int, top *vm.Frame) string {
 
 func (r *recorder) run(limit int) (o outcome) {
 	for ; r.steps != limit; r.steps++ {
+		if r.call.execution.HandsOver() {
+			r.stop(stop{silent: true})
+		}
 		r.beforeBranch()
 		r.beforeCall()
 		o.result, o.done, o.err = r.call.execution.Step()

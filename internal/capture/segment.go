@@ -18,6 +18,7 @@ type segment struct {
 	keywords []string // of the call, if the segment begins it
 	steps    int      // the instructions that it stands for, or toTheEnd
 	ending   *stop
+	drives   bool // the instruction that ends it consumes a generator, and is left to a driver
 
 	// Without a recipe, the interpreter runs those steps. An obstacle is a reason that users hear of.
 	recipe   *recipe
@@ -52,7 +53,7 @@ func (r *recorder) finish(o outcome, resumed bool) *segment {
 	if o.done {
 		s.steps = toTheEnd
 	} else {
-		o.result = r.call.execution.Top()
+		o.result, s.drives = r.call.execution.Top(), r.call.execution.CanDrive()
 	}
 	// An exception is left to the interpreter, which raises it with eager's traceback and state.
 	if o.err == nil {
@@ -167,7 +168,7 @@ func (r *recorder) seal() {
 
 // run replays a segment whose guards have just held. If it reports false, nothing has happened.
 func (s *segment) run(c *call) (o outcome, replayed bool) {
-	if s.recipe == nil {
+	if s.recipe == nil || s.recipe.makesException && c.execution.Handling() != nil {
 		s.guards.release()
 		return o, false
 	}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"slices"
 	"strings"
 	"syscall"
 )
@@ -20,12 +21,25 @@ type Exception struct {
 	Traceback       Value // nil until it is raised
 	Origin          error // the Go error that it stands for, if any
 
-	details map[string]Value
+	detailNames []string
+	details     []Value
+}
+
+// Fields makes exceptions [Stateful]. Origin never changes, and Python cannot see it.
+func (e *Exception) Fields() []any {
+	return []any{&e.Args, &e.Cause, &e.Context, &e.SuppressContext, &e.Traceback, &e.detailNames, &e.details}
 }
 
 // NewException returns an exception of this class without running its __init__.
 func NewException(class *Type, args ...Value) *Exception {
 	return &Exception{Object: Object{class: class}, Args: NewTuple(args...)}
+}
+
+// constructException makes one for a program. Its version is never zero, which tells it from those of natives.
+func constructException(t *Thread, class *Type, args *Tuple) *Exception {
+	e := &Exception{Object: NewObject(t, class), Args: args}
+	t.Write(e)
+	return e
 }
 
 // Newf returns an exception of this class with a formatted message.
@@ -43,14 +57,22 @@ func (e *Exception) With(name string, value Value) *Exception {
 }
 
 func (e *Exception) setDetail(name string, value Value) {
-	if e.details == nil {
-		e.details = map[string]Value{}
+	if i := slices.Index(e.detailNames, name); i >= 0 {
+		e.details[i] = value
+	} else if value != nil {
+		e.detailNames, e.details = append(e.detailNames, name), append(e.details, value)
 	}
-	e.details[name] = value
+}
+
+func (e *Exception) findDetail(name string) Value {
+	if i := slices.Index(e.detailNames, name); i >= 0 {
+		return e.details[i]
+	}
+	return nil
 }
 
 // Detail returns what With set, or None.
-func (e *Exception) Detail(name string) Value { return OrNone(e.details[name]) }
+func (e *Exception) Detail(name string) Value { return OrNone(e.findDetail(name)) }
 
 // Error gives the class and the plain arguments. Unlike str(), it runs no Python.
 func (e *Exception) Error() string {

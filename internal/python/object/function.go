@@ -138,7 +138,7 @@ func Instantiate(t *Thread, class *Type, args Args) (Value, error) {
 		return args.Values[0].Type(), nil
 	}
 	if len(args.Names) == 0 && class.IsNative() && isPlainException(t, class) {
-		return &Exception{Object: NewObject(t, class), Args: CopyTuple(args.Values...)}, nil
+		return constructException(t, class, CopyTuple(args.Values...)), nil
 	}
 	made, err := Construct(t, class, args)
 	if err != nil || !HasType(made, class) {

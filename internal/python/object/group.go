@@ -30,7 +30,7 @@ func init() {
 
 // Members returns the exceptions in a group, and nil for any other exception.
 func (e *Exception) Members() []Value {
-	if members, ok := e.details["exceptions"].(*Tuple); ok {
+	if members, ok := e.findDetail("exceptions").(*Tuple); ok {
 		return members.Items
 	}
 	return nil
@@ -67,7 +67,7 @@ func newGroup(t *Thread, class *Type, args Args) (Value, error) {
 	case outside(ExceptionType) < 0 && class == BaseExceptionGroup:
 		class = ExceptionGroup
 	}
-	group := &Exception{Object: NewObject(t, class), Args: NewTuple(message, sequence)}
+	group := constructException(t, class, NewTuple(message, sequence))
 	return group.With("message", message).With("exceptions", NewTuple(members...)), nil
 }
 

@@ -92,7 +92,7 @@ func newException(t *Thread, class *Type, args Args) (Value, error) {
 			class = errnoClass(syscall.Errno(errno))
 		}
 	}
-	return &Exception{Object: NewObject(t, class), Args: CopyTuple(given...)}, nil
+	return constructException(t, class, CopyTuple(given...)), nil
 }
 
 // initializer makes an __init__ that accepts these details as keywords.
@@ -100,7 +100,7 @@ func initializer(keywords ...string) *Builtin {
 	return Method(func(t *Thread, e *Exception, args Args) (Value, error) {
 		t.Write(e)
 		for _, name := range keywords {
-			delete(e.details, name)
+			e.setDetail(name, nil)
 		}
 		for i, name := range args.Names {
 			if len(keywords) == 0 {
@@ -161,7 +161,7 @@ func defineDetails(class *Type, text func(t *Thread, e *Exception) (Value, error
 func argumentDetail(name string, position int) *GetSet {
 	get := func(t *Thread, e *Exception) (Value, error) {
 		t.Read(e)
-		if e.details[name] == nil && uint(position) < uint(len(e.Args.Items)) {
+		if e.findDetail(name) == nil && uint(position) < uint(len(e.Args.Items)) {
 			return e.Args.Items[position], nil
 		}
 		return e.Detail(name), nil
@@ -298,7 +298,7 @@ func unicodeErrorText(t *Thread, e *Exception) (Value, error) {
 	if len(e.Args.Items) != 5 {
 		return exceptionText(t, e)
 	}
-	detail := func(name string, position int) Value { return cmp.Or(e.details[name], e.Args.Items[position]) }
+	detail := func(name string, position int) Value { return cmp.Or(e.findDetail(name), e.Args.Items[position]) }
 	start, _ := AsInt(detail("start", 2))
 	end, _ := AsInt(detail("end", 3))
 	var what string

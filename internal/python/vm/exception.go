@@ -56,6 +56,7 @@ func (m *machine) unwind(err error) error {
 		if handler, ok := f.code.HandlerAt(f.pc - 1); ok && !abandoned {
 			f.sp = len(f.code.Locals) + handler.Depth
 			clear(f.slots[f.sp:])
+			m.t.Write(exception) // see touch
 			f.push(exception)
 			f.pc = handler.Target
 			return nil
@@ -81,13 +82,8 @@ func (m *machine) unwind(err error) error {
 // note adds the top frame to an exception's traceback.
 func (m *machine) note(err error) *object.Exception {
 	f, exception := m.frame, object.AsException(m.t, err)
-	if exception.Traceback == nil {
-		if exception.Version() == 0 {
-			exception.Header = m.t.Born() // natives make exceptions without a thread at hand
-		}
-		if exception.Context == nil {
-			chain(exception, m.t.Handling)
-		}
+	if touch(m.t, exception); exception.Traceback == nil && exception.Context == nil {
+		chain(m.t, exception, m.t.Handling)
 	}
 	if !m.reraising && f.code.Filename != "" {
 		f.escaped = true
@@ -97,17 +93,29 @@ func (m *machine) note(err error) *object.Exception {
 	return exception
 }
 
+// touch comes before a change to an exception. Natives make theirs without a thread at hand, so one that
+// Python has neither made nor caught, and whose version is therefore zero, counts as made now.
+func touch(t *thread, exception *object.Exception) {
+	if exception.Version() == 0 {
+		exception.Header = t.Born()
+	} else {
+		t.Write(exception)
+	}
+}
+
 // chain makes the exception being handled the context of a new one, without closing a cycle.
-func chain(exception, handling *object.Exception) {
+func chain(t *thread, exception, handling *object.Exception) {
 	if handling == nil || handling == exception {
 		return
 	}
 	const longest = 1000 // a program can tie contexts in a ring by hand
 	for link, steps := handling, 0; link != nil && steps < longest; link, steps = link.Context, steps+1 {
 		if link.Context == exception {
+			touch(t, link)
 			link.Context = nil
 		}
 	}
+	touch(t, exception)
 	exception.Context = handling
 }
 
@@ -128,7 +136,7 @@ func raise(m *machine, f *Frame, count int) error {
 	if err != nil {
 		return err
 	}
-	if count == 2 {
+	if touch(m.t, exception); count == 2 {
 		exception.Cause, exception.SuppressContext = nil, true
 		if operands[1] != object.None {
 			if exception.Cause, err = exceptionFrom(m.t, operands[1], "exception causes"); err != nil {
@@ -136,7 +144,7 @@ func raise(m *machine, f *Frame, count int) error {
 			}
 		}
 	}
-	chain(exception, m.t.Handling)
+	chain(m.t, exception, m.t.Handling)
 	return exception
 }
 

@@ -65,6 +65,9 @@ func (e Execution) Callback() (code *Code) {
 	return code
 }
 
+// Handling returns the exception that was being handled when the call began, or nil.
+func (e Execution) Handling() *object.Exception { return e.handling }
+
 // Finish runs the rest of the call.
 func (e Execution) Finish() (value, error) { return e.m.run(nil) }
 
@@ -111,6 +114,9 @@ func (f *Frame) Finished() bool { return f.finished }
 
 // Recycle frees a frame whose end was replayed instead of run.
 func (f *Frame) Recycle(t *thread) { machineOf(t).recycle(f) }
+
+// Retain keeps a frame from being reused, since a traceback that was replayed holds it.
+func (f *Frame) Retain() { f.escaped = true }
 
 // Position is the part of a frame's state that is no Python value. It is comparable.
 type Position struct {
@@ -192,7 +198,7 @@ type Location struct {
 func (e Execution) Stack() []Location {
 	var stack []Location
 	for f := e.m.frame; f != nil && f != e.host; f = f.back {
-		if f.code != launcher {
+		if f.code.Filename != "" {
 			stack = append(stack, Location{f.code.Filename, f.code.Name, f.Line()})
 		}
 	}

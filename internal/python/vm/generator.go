@@ -179,7 +179,7 @@ func (g *Generator) throw(t *thread, exception *object.Exception) (result value,
 		return nil, false, err
 	}
 	if pending != nil {
-		chain(object.AsException(t, pending), f.handling)
+		chain(t, object.AsException(t, pending), f.handling)
 	} else {
 		f.setTop(result)
 		f.pc = f.code.instrs[f.pc-2].Arg() // where the Send before this Yield goes when it ends

@@ -188,6 +188,7 @@ const (
 	thenForIter                // a generator's end leaves the loop
 	thenSend                   // a generator's end completes yield from or await
 	thenNext                   // a generator's end raises StopIteration
+	thenRetry                  // a driver's items replace the generator, and the instruction runs again
 )
 
 // deliver hands what a frame returned to the frame that is now on top.
@@ -212,6 +213,9 @@ func (m *machine) deliver(then continuation, result value) error {
 		caller.pc = caller.current().Arg()
 	case thenNext:
 		return stopIteration(result)
+	case thenRetry:
+		caller.pc--
+		*caller.iterableSlot() = result
 	}
 	return nil
 }

@@ -19,6 +19,12 @@ type Traceback struct {
 // Type is traceback.
 func (*Traceback) Type() *object.Type { return TracebackType }
 
+// Fields makes tracebacks [object.Stateful].
+func (tb *Traceback) Fields() []any { return []any{&tb.frame, &tb.pc, &tb.next} }
+
+// Frame returns the frame that the exception passed through.
+func (tb *Traceback) Frame() *Frame { return tb.frame }
+
 func (tb *Traceback) span() compile.Span { return tb.frame.code.span(tb.pc) }
 
 func init() {
