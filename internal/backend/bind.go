@@ -15,6 +15,8 @@ type binding struct {
 	pool *parallel.Pool
 	// assumed lists the symbolic integers that the binding was made for.
 	assumed []assumption
+	// symbols are those of the run that it was made for. Most runs have the same, and then evaluate nothing.
+	symbols []int
 
 	extents []extent
 	// addressed marks the bases that kernels use. Asking for any other could bring evicted weights back.
@@ -52,12 +54,15 @@ func (p *Program) bind(symbols []int) *binding {
 		}
 	}
 
-	b := (&binder{binding: &binding{pool: pool}, program: p, symbols: symbols}).finish()
+	b := (&binder{binding: &binding{pool: pool, symbols: slices.Clone(symbols)}, program: p}).finish()
 	p.bindings.Store(new(append([]*binding{b}, recent[:min(len(recent), keptBindings-1)]...)))
 	return b
 }
 
 func (b *binding) suits(symbols []int) bool {
+	if slices.Equal(symbols, b.symbols) {
+		return true
+	}
 	for _, a := range b.assumed {
 		if a.subject.Eval(symbols) != a.value {
 			return false
@@ -70,7 +75,6 @@ func (b *binding) suits(symbols []int) bool {
 type binder struct {
 	*binding
 	program *Program
-	symbols []int
 	arena   arenaPlan
 	// blocks holds the place of each temporary buffer in the arena.
 	blocks []block
@@ -175,13 +179,15 @@ type word struct {
 
 // words is an argument block.
 type words struct {
-	fixed []word
-	// symbolic lists what a run must add to the fixed words.
+	// fixed is right for a run with these symbols. Other runs correct the words that symbolic lists.
+	fixed    []word
+	symbols  []int
 	symbolic []symbolicWord
 }
 
 type symbolicWord struct {
-	at int
+	at       int
+	included uint64
 	emit.Argument
 }
 
@@ -206,13 +212,13 @@ func (b *binder) placeOf(buffer *loop.Buffer) word {
 }
 
 func (b *binder) words(arguments []emit.Argument) words {
-	w := words{fixed: make([]word, len(arguments))}
+	w := words{fixed: make([]word, len(arguments)), symbols: b.symbols}
 	for at, argument := range arguments {
 		w.fixed[at] = b.addressOf(argument.Buffer)
-		if argument.Value.IsConst() {
-			w.fixed[at].value += argument.Word(nil)
-		} else {
-			w.symbolic = append(w.symbolic, symbolicWord{at, argument})
+		value := argument.Word(b.symbols)
+		w.fixed[at].value += value
+		if !argument.Value.IsConst() {
+			w.symbolic = append(w.symbolic, symbolicWord{at, value, argument})
 		}
 	}
 	return w
@@ -223,8 +229,12 @@ func (w *words) fill(f *frame, block []uint64) {
 	for at, fixed := range w.fixed {
 		block[at] = f.bases[fixed.base] + fixed.value
 	}
+	if len(w.symbolic) == 0 || slices.Equal(f.symbols, w.symbols) {
+		return
+	}
 	for i := range w.symbolic {
-		block[w.symbolic[i].at] += w.symbolic[i].Word(f.symbols)
+		changed := &w.symbolic[i]
+		block[changed.at] += changed.Word(f.symbols) - changed.included
 	}
 }
 
