@@ -58,3 +58,18 @@ func checkUntapedWrite(modes *Modes, written any) {
 		}
 	}
 }
+
+// WriteRefusal gives the reason why a tensor may not be written to in grad mode although it is no leaf, or "".
+func WriteRefusal(t *ops.Tensor) string {
+	if loose := looseAliasOf(t); loose != nil && RequiresGrad(loose.origin) {
+		return loose.cause
+	}
+	return ""
+}
+
+// RefuseWrites gives a compiled call's result the WriteRefusal of the recorded one, whose origin is gone.
+func RefuseWrites(t *ops.Tensor, cause string) {
+	origin := detached(t)
+	SetEdge(origin, Edge{Node: NewNode("Origin", relay{}, nil, nil)})
+	loosen(t, origin, cause)
+}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/magneto/magneto/internal/autograd"
 	"github.com/magneto/magneto/internal/dense"
 	"github.com/magneto/magneto/internal/graph"
 	"github.com/magneto/magneto/internal/ops"
@@ -219,7 +220,7 @@ func (a *author) rebuildTensor(tensor *pytensor.Tensor, into register) {
 	a.tensors = append(a.tensors, x)
 	a.recipe.tensors = append(a.recipe.tensors, tensorRecipe{
 		into: into, class: tensor.Type(), layout: x.Layout, dynamic: !x.Same(x.Eval(a.guards.symbols.Hints)),
-		unwatched: x.Unwatched, storage: index, isView: viewed != nil, base: -1,
+		unwatched: x.Unwatched, storage: index, isView: viewed != nil, base: -1, refusal: autograd.WriteRefusal(x),
 	})
 }
 

@@ -20,6 +20,7 @@ type gradientState uint8
 const (
 	requiresGrad gradientState = 1 << iota
 	unwatched
+	refusesWrites
 	// The rest decide whether a write or a backward pass is allowed, so they are only noted of a tensor that has one.
 	written
 	computed
@@ -38,7 +39,8 @@ func (s gradientState) when(condition bool) gradientState {
 func (s gradientState) has(flag gradientState) bool { return s&flag != 0 }
 
 func gradientStateOf(x *ops.Tensor, isWritten bool) gradientState {
-	state := requiresGrad.when(autograd.RequiresGrad(x)) | unwatched.when(x.Unwatched)
+	state := requiresGrad.when(autograd.RequiresGrad(x)) | unwatched.when(x.Unwatched) |
+		refusesWrites.when(autograd.WriteRefusal(x) != "")
 	if isWritten {
 		state |= written | computed.when(autograd.GradFn(x) != nil) | view.when(x.Base != nil) |
 			viewOfComputed.when(x.Base != nil && autograd.GradFn(x.Base) != nil) |

@@ -49,6 +49,8 @@ type tensorRecipe struct {
 	storage   int  // among the program's outputs, or if negative the complement of an index into borrowed
 	isView    bool // of the borrowed tensor
 	base      int  // of a view of new storage: its index among the tensors, or -1 if it is gone
+	// refusal is the recorded tensor's autograd.WriteRefusal.
+	refusal string
 }
 
 type blankRecipe struct {
@@ -100,6 +102,9 @@ func (p *recipe) makeTensors(r *replay) {
 			tensor.Storage = r.outputs[x.storage]
 		} else if tensor.Storage = r.borrowed[^x.storage].Storage; x.isView {
 			tensor.Base = baseOf(r.borrowed[^x.storage])
+		}
+		if x.refusal != "" {
+			autograd.RefuseWrites(tensor, x.refusal)
 		}
 		r.tensors = append(r.tensors, tensor)
 		r.registers[x.into] = pytensor.New(r.t, x.class, tensor)

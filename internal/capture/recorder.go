@@ -32,6 +32,7 @@ type recorder struct {
 	shapes    Shapes
 	settings  *Settings
 	lister    *dispatch.Lister
+	refused   bool // a native has failed
 	// endsAtIterators ends the segment where it would advance a loop that began earlier. Otherwise the
 	// loop's position would be guarded, and each round would need a segment of its own.
 	endsAtIterators bool

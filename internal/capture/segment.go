@@ -129,6 +129,9 @@ func (l *layoutGuard) isWeight() bool {
 	return s.notes.stable && !l.dynamic && (s.parent == nil || s.parent.notes.effect == nil)
 }
 
+// Refused implements pytensor.DataRecorder. The native may have been refused a write, and the program may catch that.
+func (r *recorder) Refused() { r.refused = true }
+
 // guardWrites adds the guards that matter only for storage that is written.
 func (r *recorder) guardWrites() {
 	updated := map[*layoutGuard]bool{}
@@ -136,7 +139,7 @@ func (r *recorder) guardWrites() {
 		updated[guard] = true
 	}
 	for _, guard := range r.guards.tensors {
-		if updated[guard] || updated[guard.sharer] {
+		if updated[guard] || updated[guard.sharer] || r.refused {
 			guard.gradients = guard.source.notes.past.whenWritten
 		}
 	}

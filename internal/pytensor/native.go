@@ -16,8 +16,14 @@ type Body func(t *object.Thread, args object.Args) object.Value
 // This is the one place where a need for data becomes a graph break. The body is later called again, unrecorded.
 func Run(t *object.Thread, name string, body Body, args object.Args) (object.Value, error) {
 	result, err := attempt(t, body, args)
-	if err != nil && t.Recorder != nil && errors.Is(err, ops.ErrNeedsData) {
+	if err == nil || t.Recorder == nil {
+		return result, err
+	}
+	if errors.Is(err, ops.ErrNeedsData) {
 		return nil, diag.Try(func() { needData(t, name) })
+	}
+	if recorder, ok := t.Recorder.(DataRecorder); ok {
+		recorder.Refused()
 	}
 	return result, err
 }
@@ -26,6 +32,8 @@ func Run(t *object.Thread, name string, body Body, args object.Args) (object.Val
 type DataRecorder interface {
 	// NeedData is like Break, for the native of this name.
 	NeedData(name string)
+	// Refused tells that a native has failed.
+	Refused()
 }
 
 func needData(t *object.Thread, name string) {

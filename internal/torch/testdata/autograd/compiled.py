@@ -93,3 +93,30 @@ product = (left * right.detach()).sum() + right.sum()
 with torch.no_grad():
     spoiled.add_(1)
 same(torch.autograd.grad(product, b)[0], b.grad, tolerance=1e-12)
+
+# A view made under no_grad refuses writes after it has left a compiled call, and on entering one.
+a, _ = leaves(0)
+with torch.no_grad():
+    window = compile(lambda p: (p + 1, p[0]), fullgraph=True)(a)[1]
+with raises(RuntimeError, "created in no_grad mode"):
+    window.mul_(2)
+
+halve = compile(lambda p: p.mul_(0.5), fullgraph=False)
+halve(torch.ones(3, dtype=torch.float64))
+with raises(RuntimeError, "created in no_grad mode"):
+    halve(window)
+
+
+def tries(p):
+    try:
+        p.mul_(2)
+    except RuntimeError:
+        return "refused", p + 1
+    return "written", p + 1
+
+
+# A refusal that the function catches is not remembered for a tensor that allows the write.
+compiled = compile(tries, fullgraph=False)
+plain = torch.ones(3, dtype=torch.float64)
+for argument, outcome in [(window, "refused"), (plain, "written"), (a, "refused"), (a * 1, "written")] * 2:
+    assert compiled(argument)[0] == outcome
