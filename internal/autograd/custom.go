@@ -47,12 +47,17 @@ func (c *Custom) Attach(r Runner) (*Node, []*ops.Tensor) {
 			Rebase(r, output, value)
 		default:
 			SetEdge(outputs[i], Edge{node, i})
-			for _, input := range c.Inputs {
-				if input != nil && input.Storage == output.Storage {
-					loosen(outputs[i], input, "was created inside a custom Function")
-				}
-			}
+			c.ProtectAlias(outputs[i], output)
 		}
 	}
 	return node, outputs
+}
+
+// ProtectAlias makes the result that stands for an output refuse writes, if that output shares an input's memory.
+func (c *Custom) ProtectAlias(result, output *ops.Tensor) {
+	for _, input := range c.Inputs {
+		if input != nil && input.Storage == output.Storage {
+			loosen(result, input, "was created inside a custom Function")
+		}
+	}
 }

@@ -55,6 +55,7 @@ func attachCaptured(t *object.Thread, context *node, call autograd.Custom) []*op
 	}
 	for i, alias := range runner.Differentiate(derivative) {
 		results[c.flowing[i]] = alias
+		call.ProtectAlias(alias, derivative.Outputs[i])
 	}
 	return results
 }

@@ -120,3 +120,22 @@ compiled = compile(tries, fullgraph=False)
 plain = torch.ones(3, dtype=torch.float64)
 for argument, outcome in [(window, "refused"), (plain, "written"), (a, "refused"), (a * 1, "written")] * 2:
     assert compiled(argument)[0] == outcome
+
+
+class Reverse(torch.autograd.Function):
+    @staticmethod
+    def forward(ctx, p):
+        return p.view_as(p)
+
+    @staticmethod
+    def backward(ctx, grad):
+        return -grad
+
+
+# A custom function's result that aliases its input refuses writes, inside a compiled call and after it.
+reverse = compile(lambda p: Reverse.apply(p), fullgraph=True)
+same(torch.autograd.grad(reverse(a * 1).sum(), a)[0], -torch.ones_like(a))
+with raises(RuntimeError, "custom Function"):
+    reverse(a * 1).mul_(2)
+with raises(RuntimeError, "custom Function"):
+    compile(lambda p: Reverse.apply(p).mul_(2), fullgraph=False)(a * 1)
