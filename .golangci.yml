@@ -22,19 +22,20 @@ linters:
       rules:
         foundation:
           list-mode: lax
-          files: ["**/internal/diag/**", "**/internal/parallel/**", "**/internal/pickle/**"]
+          files: ["**/internal/diag/**", "**/internal/parallel/**", "**/internal/pickle/**", "**/internal/system/**"]
           deny: &project
             - pkg: github.com/magneto/magneto
               desc: imports point down the table in docs/architecture.md
           allow:
             - &diag github.com/magneto/magneto/internal/diag
             - &parallel github.com/magneto/magneto/internal/parallel
+            - &system github.com/magneto/magneto/internal/system
             - &pickle github.com/magneto/magneto/internal/pickle
         dense:
           list-mode: lax
           files: ["**/internal/dense/**"]
           deny: *project
-          allow: [*diag, *parallel, &dense github.com/magneto/magneto/internal/dense]
+          allow: [*diag, *system, *parallel, &dense github.com/magneto/magneto/internal/dense]
         graph:
           list-mode: lax
           files: ["**/internal/graph/**"]
@@ -44,7 +45,7 @@ linters:
           list-mode: lax
           files: ["**/internal/kernel/**"]
           deny: *project
-          allow: [*diag, *parallel, *dense, &kernel github.com/magneto/magneto/internal/kernel]
+          allow: [*diag, *system, *parallel, *dense, &kernel github.com/magneto/magneto/internal/kernel]
         ops:
           list-mode: lax
           files: ["**/internal/ops/**", "**/internal/opgen/**", "!$test"]
@@ -61,7 +62,7 @@ linters:
           list-mode: lax
           files: ["**/internal/backend/**", "!$test"]
           deny: *project
-          allow: [*diag, *parallel, *dense, *graph, *kernel, &backend github.com/magneto/magneto/internal/backend]
+          allow: [*diag, *system, *parallel, *dense, *graph, *kernel, &backend github.com/magneto/magneto/internal/backend]
         autograd:
           list-mode: lax
           files: ["**/internal/autograd/**", "!$test"]
@@ -84,12 +85,12 @@ linters:
           list-mode: lax
           files: ["**/internal/checkpoint/**"]
           deny: *project
-          allow: [*diag, *parallel, *dense, *pickle, github.com/magneto/magneto/internal/checkpoint]
+          allow: [*diag, *system, *parallel, *dense, *pickle, github.com/magneto/magneto/internal/checkpoint]
         python:
           list-mode: lax
           files: ["**/internal/python/**"]
           deny: *project
-          allow: [*pickle, github.com/magneto/magneto/internal/python]
+          allow: [*pickle, *system, github.com/magneto/magneto/internal/python]
         capture:
           list-mode: lax
           files: ["**/internal/capture/**", "**/internal/pytensor/**", "!$test"]

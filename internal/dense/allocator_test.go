@@ -8,6 +8,7 @@ import (
 	"unsafe"
 
 	"github.com/magneto/magneto/internal/diag"
+	"github.com/magneto/magneto/internal/system"
 )
 
 func allocate(t *testing.T, a *Allocator, bytes int) []byte {
@@ -48,7 +49,7 @@ func TestBlocksAreReusedOnlyWhenUnreachable(t *testing.T) {
 
 func TestMoreThanTheMachineHasIsRefused(t *testing.T) {
 	var a Allocator
-	for _, bytes := range []int{-1, memoryLimit() + 1, math.MaxInt} {
+	for _, bytes := range []int{-1, system.Memory() + 1, math.MaxInt} {
 		_, err := a.New(bytes)
 		if failure, ok := errors.AsType[*diag.Error](err); !ok || failure.Kind != diag.OutOfMemory {
 			t.Errorf("asking for %d bytes: %v", bytes, err)

@@ -4,6 +4,8 @@ import (
 	"sync"
 	"unsafe"
 	"weak"
+
+	"github.com/magneto/magneto/internal/system"
 )
 
 // eviction says how to get back the bytes that a storage has let go of.
@@ -54,7 +56,7 @@ func (s *Storage) recall() *byte {
 		first := e.block.Value()
 		if first == nil {
 			block := make([]byte, s.length)
-			adviseHugePages(block)
+			system.AdviseHugePages(block)
 			e.rebuild(block)
 			first, s.pooled = unsafe.SliceData(block), false
 		}

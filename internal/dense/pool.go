@@ -7,6 +7,8 @@ import (
 	"sync"
 	"time"
 	"unsafe"
+
+	"github.com/magneto/magneto/internal/system"
 )
 
 // pool recycles large blocks, which saves clearing them and faulting their pages in.
@@ -39,8 +41,6 @@ const (
 	idleTime    = 10 * time.Second
 )
 
-var memoryLimit = sync.OnceValue(readMemoryLimit)
-
 // sizeClass rounds up by at most an eighth, so that similar sizes share blocks. A class is one of Go's pages more
 // than a round size, so it also holds a tensor's packed copy, which is a little longer than the tensor.
 func sizeClass(bytes int) int {
@@ -51,14 +51,14 @@ func sizeClass(bytes int) int {
 
 // get gives a block of at least the size, or nil if the machine has no room for it.
 func (p *pool) get(bytes int) []byte {
-	if bytes > memoryLimit() {
+	if bytes > system.Memory() {
 		return nil
 	}
 	size := sizeClass(bytes)
 
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
-	if len(p.free[size]) == 0 && (p.handedOut > p.budget() || p.usedBytes+p.freeBytes+bytes > memoryLimit()) {
+	if len(p.free[size]) == 0 && (p.handedOut > p.budget() || p.usedBytes+p.freeBytes+bytes > system.Memory()) {
 		p.collect()
 	}
 	block := p.takeFree(size)
@@ -84,7 +84,7 @@ func (p *pool) recycle(block []byte) {
 }
 
 func (p *pool) budget() int {
-	return min(max(leastBudget, p.scanned*budgetPerScanned), memoryLimit()/memoryShare)
+	return min(max(leastBudget, p.scanned*budgetPerScanned), system.Memory()/memoryShare)
 }
 
 func (p *pool) takeFree(size int) []byte {
@@ -100,14 +100,14 @@ func (p *pool) takeFree(size int) []byte {
 }
 
 func (p *pool) grow(size, needed int) []byte {
-	if p.usedBytes+needed > memoryLimit() {
+	if p.usedBytes+needed > system.Memory() {
 		return nil
 	}
-	if p.usedBytes+p.freeBytes+needed > memoryLimit() {
+	if p.usedBytes+p.freeBytes+needed > system.Memory() {
 		p.collect()
 	}
 	block := make([]byte, size)
-	adviseHugePages(block)
+	system.AdviseHugePages(block)
 	return block
 }
 
@@ -116,7 +116,7 @@ func (p *pool) put(block []byte) {
 	defer p.mutex.Unlock()
 
 	p.usedBytes -= len(block)
-	if p.freeBytes+len(block) > min(max(leastReserve, 2*p.budget()), memoryLimit()/memoryShare) {
+	if p.freeBytes+len(block) > min(max(leastReserve, 2*p.budget()), system.Memory()/memoryShare) {
 		return
 	}
 	if p.free == nil {

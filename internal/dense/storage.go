@@ -3,6 +3,8 @@ package dense
 import (
 	"sync/atomic"
 	"unsafe"
+
+	"github.com/magneto/magneto/internal/system"
 )
 
 // Storage is the memory that a tensor and its views share.
@@ -17,6 +19,8 @@ type Storage struct {
 	pinned  atomic.Bool
 	version atomic.Uint64
 	derived atomic.Pointer[derivations]
+	// mapping keeps the bytes of a file mapped.
+	mapping *system.Mapping
 
 	// Edits counts the in-place operators that autograd has seen, to check the tensors that it saves.
 	Edits int
@@ -28,6 +32,13 @@ type Storage struct {
 func Wrap(data []byte) *Storage {
 	s := &Storage{}
 	s.hold(data)
+	return s
+}
+
+// MapStorage makes storage of a file's bytes. They stay mapped while the storage is reachable, and no longer.
+func MapStorage(mapping *system.Mapping) *Storage {
+	s := Wrap(mapping.Bytes)
+	s.mapping = mapping
 	return s
 }
 
@@ -59,7 +70,7 @@ func (s *Storage) Len() int { return s.length }
 // Adopt takes over the bytes of other, which must not be used again.
 func (s *Storage) Adopt(other *Storage) {
 	s.hold(other.Bytes())
-	s.pooled = other.pooled
+	s.pooled, s.mapping = other.pooled, other.mapping
 	s.Touch()
 }
 

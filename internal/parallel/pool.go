@@ -6,9 +6,10 @@
 package parallel
 
 import (
-	"runtime"
 	"sync/atomic"
 	"time"
+
+	"github.com/magneto/magneto/internal/system"
 )
 
 // patience is how long a goroutine spins before it gives up its core. It outlasts the serial steps of a graph.
@@ -36,10 +37,10 @@ type Pool struct {
 
 type cacheLine [64]byte
 
-// NewPool makes a pool of that many threads, the caller's included, or of GOMAXPROCS if threads is not positive.
+// NewPool makes a pool of that many threads, the caller's included, or of the system's number for 0.
 func NewPool(threads int) *Pool {
 	if threads <= 0 {
-		threads = runtime.GOMAXPROCS(0)
+		threads = system.Threads()
 	}
 	return &Pool{shares: make([]share, threads), helping: make([]atomic.Bool, threads), done: make(chan struct{})}
 }

@@ -5,6 +5,7 @@ import (
 	"github.com/magneto/magneto/internal/dispatch"
 	"github.com/magneto/magneto/internal/pytensor"
 	"github.com/magneto/magneto/internal/python/object"
+	"github.com/magneto/magneto/internal/system"
 	"github.com/magneto/magneto/internal/torch/meta"
 )
 
@@ -49,14 +50,11 @@ func setDefaultDType(t *object.Thread, args object.Args) object.Value {
 	return object.None
 }
 
-// maxThreads refuses a count that could only be a mistake.
-const maxThreads = 4096
-
 func setThreads(t *object.Thread, args object.Args) object.Value {
 	var count int
 	unpack(t, args, "set_num_threads(num)", &count)
-	if count <= 0 || count > maxThreads {
-		diag.Raise(diag.Runtime, "set_num_threads expects a positive integer of at most %d", maxThreads)
+	if count <= 0 || count > system.MostThreads {
+		diag.Raise(diag.Runtime, "set_num_threads expects a positive integer of at most %d", system.MostThreads)
 	}
 	pytensor.Context(t).Machine.SetThreads(count)
 	return object.None
