@@ -18,6 +18,7 @@ type commandLine struct {
 	Run     runCommand     `cmd:"" help:"Run a Python program, as the python command does."`
 	Explain explainCommand `cmd:"" help:"Run a program, and list its graphs, graph breaks and recompiles."`
 	Profile profileCommand `cmd:"" help:"The same, with the time of each kernel."`
+	Inspect inspectCommand `cmd:"" help:"List the tensors in a file of weights."`
 	Config  configCommand  `cmd:"" help:"Print the settings of torch._dynamo.config."`
 	Version versionCommand `cmd:"" help:"Print the version, and the instruction set in use."`
 }

@@ -3,7 +3,9 @@ package checkpoint
 import (
 	"archive/zip"
 	"cmp"
+	"context"
 	"encoding/binary"
+	"errors"
 	"hash/crc32"
 	"io"
 	"strconv"
@@ -26,20 +28,28 @@ const (
 	maxInflation = 1032
 )
 
-func openArchive(source Source, allocator *dense.Allocator) (Saved, error) {
+// zipRecords gives the files of an archive by their names inside its one folder.
+func zipRecords(source Source) (map[string]*zip.File, error) {
 	reader, err := zip.NewReader(source, source.Size)
-	if err != nil {
-		return nil, damaged("the zip archive is damaged or cut short: %v", err)
+	if errors.Is(err, zip.ErrFormat) {
+		return nil, damaged("the zip archive is truncated: its %d bytes do not end with a valid directory", source.Size)
+	} else if err != nil && !errors.Is(err, zip.ErrInsecurePath) { // nothing is unpacked
+		return nil, damaged("the zip archive is damaged or truncated: %v", err)
 	}
-	a := &archive{records: map[string]*zip.File{}, size: source.Size, allocator: allocator}
+
+	records := map[string]*zip.File{}
 	for _, file := range reader.File {
-		if _, name, ok := strings.Cut(file.Name, "/"); ok {
-			a.records[name] = file
-		}
+		records[file.Name[strings.IndexByte(file.Name, '/')+1:]] = file
 	}
-	if a.records["constants.pkl"] != nil {
-		return nil, damaged("the file is a TorchScript archive, and TorchScript is not implemented")
+	return records, nil
+}
+
+func openArchive(source Source, allocator *dense.Allocator) (Saved, error) {
+	records, err := zipRecords(source)
+	if err != nil {
+		return nil, err
 	}
+	a := &archive{records: records, size: source.Size, allocator: allocator}
 	if order, err := a.read("byteorder"); err == nil && string(order.Bytes()) != "little" {
 		return nil, damaged("the file was saved on a big-endian machine, and swapping bytes is not implemented")
 	}
@@ -55,15 +65,40 @@ func (a *archive) Pickle() []byte         { return a.pickle }
 func (a *archive) Finish() (int64, error) { return a.size, nil }
 
 func (a *archive) Storage(key string, dtype dense.DType, count int) (*dense.Storage, error) {
+	found, err := a.storage(key, dtype, count)
+	if err != nil {
+		return nil, err
+	}
+	return found.load(context.Background(), a.allocator)
+}
+
+func (a *archive) locate(storages map[string]*storageRef) (err error) {
+	for key, ref := range storages {
+		if ref.block, err = a.storage(key, ref.dtype, ref.count); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (a *archive) storage(key string, dtype dense.DType, count int) (*block, error) {
 	size, err := dense.ByteSize(dtype, []int{count})
 	if record := a.records["data/"+key]; record != nil && (err != nil || record.UncompressedSize64 != uint64(size)) {
 		return nil, damaged("record data/%s has %d bytes, not the %d elements of %v that it should",
 			key, record.UncompressedSize64, count, dtype)
 	}
-	return a.read("data/" + key)
+	return a.block("data/" + key)
 }
 
 func (a *archive) read(name string) (*dense.Storage, error) {
+	found, err := a.block(name)
+	if err != nil {
+		return nil, err
+	}
+	return found.load(context.Background(), a.allocator)
+}
+
+func (a *archive) block(name string) (*block, error) {
 	record := a.records[name]
 	if record == nil {
 		return nil, damaged("the zip archive is not a whole checkpoint: it has no record %s", name)
@@ -75,23 +110,7 @@ func (a *archive) read(name string) (*dense.Storage, error) {
 	if record.CompressedSize64 > uint64(a.size) || record.UncompressedSize64 > limit {
 		return nil, damaged("record %s claims %d bytes, more than the file holds", name, record.UncompressedSize64)
 	}
-
-	storage, err := a.allocator.New(int(record.UncompressedSize64))
-	if err != nil {
-		return nil, err
-	}
-	contents, err := open()
-	if err == nil {
-		_, err = io.ReadFull(contents, storage.Bytes())
-	}
-	// PyTorch can be told to leave checksums at zero.
-	if err == nil && record.CRC32 != 0 && record.CRC32 != crc32.ChecksumIEEE(storage.Bytes()) {
-		err = zip.ErrChecksum
-	}
-	if err != nil {
-		return nil, damaged("record %s is damaged: %v", name, err)
-	}
-	return storage, nil
+	return &block{label: "record " + name, size: int64(record.UncompressedSize64), open: open, crc: record.CRC32}, nil
 }
 
 // WriteArchive writes the zip format.

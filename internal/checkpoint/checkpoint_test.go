@@ -33,20 +33,20 @@ func TestSafetensorsDamage(t *testing.T) {
 	}
 	for data, want := range map[string]string{
 		"":    "empty",
-		"abc": "cut short",
+		"abc": "truncated",
 		"\ufeffversion https://git-lfs.github.com/spec/v1\r\n": "Git LFS pointer",
 		"\n<!DOCTYPE html>":                                                              "web page",
-		"PK\x03\x04\x00\x00\x08\x08":                                                     "try torch.load",
-		"\xff\xff\xff\xff\xff\xff\xff\xff":                                               "would have",
-		"\x00\x00\x00\x01\x00\x00\x00\x00{":                                              "cut short",
+		"PK\x03\x04\x00\x00\x08\x08":                                                     "zip archive is truncated",
+		"\xff\xff\xff\xff\x00\x00\x00\x00{":                                              "would have",
+		"\x00\x00\x00\x01\x00\x00\x00\x00{":                                              "truncated",
 		file(`"dtype":`, 0):                                                              "header is not valid",
 		file(`"dtype":"F32"`, 0):                                                         "lacks",
-		file(`"dtype":"F32","shape":[2],"data_offsets":[0,8]`, 7):                        "cut short",
+		file(`"dtype":"F32","shape":[2],"data_offsets":[0,8]`, 7):                        "truncated",
 		file(`"dtype":"F32","shape":[2],"data_offsets":[0,8]`, 9):                        "after its last tensor",
 		file(`"dtype":"F32","shape":[2],"data_offsets":[4,12]`, 12):                      "invalid offsets",
 		file(`"dtype":"F32","shape":[-1,-2],"data_offsets":[0,8]`, 8):                    "do not fit",
 		file(`"dtype":"U8","shape":[4294967296,4294967296],"data_offsets":[0,0]`, 0):     "do not fit",
-		file(`"dtype":"U8","shape":[1099511627776],"data_offsets":[0,1099511627776]`, 0): "cut short",
+		file(`"dtype":"U8","shape":[1099511627776],"data_offsets":[0,1099511627776]`, 0): "truncated",
 		file(`"dtype":"F8_E4M3","shape":[1],"data_offsets":[0,1]`, 1):                    "not implemented",
 	} {
 		opened, err := OpenSafetensors(sourceOf([]byte(data)))
@@ -99,9 +99,9 @@ func TestSavedFormats(t *testing.T) {
 			_, err := readSample(file, scale)
 			wantError(t, format, err, "elements")
 		}
-		for length := range file {
+		for length := 1; length < len(file); length++ {
 			_, err := readSample(file[:length], 1)
-			wantError(t, fmt.Sprintf("%s cut to %d bytes", format, length), err, "")
+			wantError(t, fmt.Sprintf("%s cut to %d bytes", format, length), err, "truncated")
 		}
 	}
 }

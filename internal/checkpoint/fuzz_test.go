@@ -5,6 +5,9 @@ import (
 	"encoding/binary"
 	"slices"
 	"testing"
+
+	"github.com/magneto/magneto/internal/dense"
+	"github.com/magneto/magneto/internal/pickle"
 )
 
 func FuzzSafetensors(f *testing.F) {
@@ -21,4 +24,44 @@ func FuzzSafetensors(f *testing.F) {
 			}
 		}
 	})
+}
+
+// FuzzWeights reads any bytes as a file. It also wraps them as the pickle of each format, to get past the checksum.
+func FuzzWeights(f *testing.F) {
+	f.Add(saved(f, "zip", lightning))
+	f.Add(saved(f, "legacy", lightning))
+	f.Add(pickleOf(func(p *pickle.Writer) { write(p, lightning) }))
+	f.Add([]byte(`{"weight_map": {"a": "file"}}`))
+	f.Fuzz(func(t *testing.T, data []byte) {
+		readAll(t, data)
+		for _, wrap := range formats {
+			var file bytes.Buffer
+			if err := wrap(&file, data, []Blob{{floatBytes(twelve), dense.Float32}}); err != nil {
+				t.Fatal(err)
+			}
+			readAll(t, file.Bytes())
+		}
+	})
+}
+
+func readAll(t *testing.T, file []byte) {
+	w, err := openBytes(file)
+	if err != nil {
+		return
+	}
+	w.Match([]Slot{{Name: "scalar"}, {Name: "parameter", Sizes: []int{2}}})
+
+	views, _ := w.Read(t.Context(), w.Tensors, new(dense.Allocator))
+	for _, view := range views {
+		if view.Storage.Len() > len(file)*maxInflation {
+			t.Errorf("%d bytes were allocated for a file of %d", view.Storage.Len(), len(file))
+		}
+		last := view.Offset
+		for i, size := range view.Sizes {
+			last += (size - 1) * view.Strides[i]
+		}
+		if view.Len() > 0 && (last+1)*view.DType.Size() > view.Storage.Len() {
+			t.Errorf("a view reaches element %d of %d bytes", last, view.Storage.Len())
+		}
+	}
 }

@@ -2,7 +2,7 @@ package checkpoint
 
 import (
 	"bufio"
-	"cmp"
+	"context"
 	"encoding/binary"
 	"io"
 	"math/big"
@@ -21,12 +21,8 @@ type legacy struct {
 	keys      []any
 	// start is where the first storage begins, and unclaimed how many bytes after it no storage has asked for.
 	start, unclaimed int64
-	wanted           map[string]wantedStorage
-}
-
-type wantedStorage struct {
-	storage *dense.Storage
-	count   int
+	wanted           map[string]*storageRef
+	storages         map[string]*dense.Storage
 }
 
 const (
@@ -42,23 +38,21 @@ func openLegacy(source Source, allocator *dense.Allocator) (Saved, error) {
 	for i := range values {
 		var err error
 		values[i], err = pickle.Parse(reader)
-		if magic, _ := values[0].(*big.Int); magic.String() != legacyMagic {
-			return nil, damaged("the file was not written by torch.save: it starts with neither of its signatures")
-		}
 		if err != nil {
-			return nil, damaged("the file is damaged or cut short: %v", err)
+			return nil, damaged("the file is damaged or truncated: %v", err)
 		}
 		position, _ := section.Seek(0, io.SeekCurrent) // staying in place cannot fail
 		ends[i] = position - int64(reader.Buffered())
 	}
 	keys, ok := values[4].(*pickle.Node)
-	if !ok || values[1] != any(int64(legacyVersion)) {
+	if magic, _ := values[0].(*big.Int); !ok || magic.String() != legacyMagic || values[1] != any(int64(legacyVersion)) {
 		return nil, damaged("the file is damaged: its version or its list of storage is not valid")
 	}
 
 	l := &legacy{
 		source: source, allocator: allocator, pickle: make([]byte, ends[3]-ends[2]), keys: keys.Items,
-		start: ends[4], unclaimed: source.Size - ends[4], wanted: map[string]wantedStorage{},
+		start: ends[4], unclaimed: source.Size - ends[4],
+		wanted: map[string]*storageRef{}, storages: map[string]*dense.Storage{},
 	}
 	return l, source.read(l.pickle, ends[2])
 }
@@ -69,35 +63,57 @@ func (l *legacy) Pickle() []byte { return l.pickle }
 func (l *legacy) Storage(key string, dtype dense.DType, count int) (*dense.Storage, error) {
 	size, err := dense.ByteSize(dtype, []int{count})
 	if l.unclaimed -= int64(size); err != nil || l.unclaimed < 0 {
-		return nil, damaged("the file is cut short: it has no room for %d elements of %v", count, dtype)
+		return nil, damaged("the file is truncated: it has no room for %d elements of %v", count, dtype)
 	}
 	storage, err := l.allocator.New(size)
-	l.wanted[key] = wantedStorage{storage, count}
+	l.wanted[key], l.storages[key] = &storageRef{dtype: dtype, count: count}, storage
 	return storage, err
 }
 
 func (l *legacy) Finish() (int64, error) {
+	end, err := l.lay(l.wanted)
+	if err != nil {
+		return 0, err
+	}
+	for key, ref := range l.wanted {
+		if err := ref.block.fill(context.Background(), l.storages[key]); err != nil {
+			return 0, err
+		}
+	}
+	return end, nil
+}
+
+func (l *legacy) locate(storages map[string]*storageRef) error {
+	_, err := l.lay(storages)
+	return err
+}
+
+// lay gives each storage its place in the file, and returns the offset after the last.
+func (l *legacy) lay(storages map[string]*storageRef) (int64, error) {
 	offset := l.start
 	for _, item := range l.keys {
 		key := keyText(item)
-		wanted, ok := l.wanted[key]
-		if !ok {
+		ref := storages[key]
+		if ref == nil || ref.block != nil {
 			return 0, damaged("the file is damaged: nothing uses its storage %q", key)
 		}
-		delete(l.wanted, key)
 
 		var count [8]byte
-		if err := cmp.Or(l.source.read(count[:], offset), l.source.read(wanted.storage.Bytes(), offset+8)); err != nil {
+		if err := l.source.read(count[:], offset); err != nil {
 			return 0, err
 		}
-		if binary.LittleEndian.Uint64(count[:]) != uint64(wanted.count) {
-			return 0, damaged("the file is damaged: storage %q does not have %d elements", key, wanted.count)
+		size, err := dense.ByteSize(ref.dtype, []int{ref.count})
+		if err != nil || binary.LittleEndian.Uint64(count[:]) != uint64(ref.count) {
+			return 0, damaged("the file is damaged: storage %q does not have %d elements", key, ref.count)
 		}
-		wanted.storage.Touch()
-		offset += 8 + int64(wanted.storage.Len())
+		if offset += 8; int64(size) > l.source.Size-offset {
+			return 0, damaged("the file is truncated: it has no room for %d elements of %v", ref.count, ref.dtype)
+		}
+		ref.block = l.source.block(offset, int64(size))
+		offset += int64(size)
 	}
-	if len(l.wanted) > 0 {
-		return 0, damaged("the file is damaged: it lacks the data of %d of its tensors", len(l.wanted))
+	if lacking := len(storages) - len(l.keys); lacking > 0 {
+		return 0, damaged("the file is damaged: it lacks the data of %d of its tensors", lacking)
 	}
 	return offset, nil
 }

@@ -68,20 +68,17 @@ func OpenSafetensors(source Source) (*Safetensors, error) {
 }
 
 func readHeader(source Source) ([]byte, error) {
-	opening, err := source.opening()
-	if err = cmp.Or(err, refuseLookalike(opening)); err != nil {
+	var prefix [8]byte
+	if _, err := Require(source, SafetensorsFormat); err != nil {
+		return nil, err
+	} else if err := source.read(prefix[:], 0); err != nil {
 		return nil, err
 	}
-	if len(opening) < 8 {
-		return nil, damaged("the file is cut short: it has only %d bytes", len(opening))
-	}
-	switch length := binary.LittleEndian.Uint64([]byte(opening)); {
-	case length > maxHeaderBytes && (strings.HasPrefix(opening, zipSignature) || opening[0] == pickleStart):
-		return nil, damaged("the file is not in the safetensors format: try torch.load")
+	switch length := binary.LittleEndian.Uint64(prefix[:]); {
 	case length > maxHeaderBytes:
-		return nil, damaged("the file is not in the safetensors format: its header would have %d bytes", length)
+		return nil, damaged("the header would have %d bytes, over the format's limit of %d", length, maxHeaderBytes)
 	case int64(length) > source.Size-8:
-		return nil, damaged("the file is cut short: it has %d bytes, and its header alone has %d", source.Size, length)
+		return nil, damaged("the file is truncated: it has %d bytes, and its header alone has %d", source.Size, length)
 	default:
 		header := make([]byte, length)
 		return header, source.read(header, 8)
@@ -132,7 +129,7 @@ func (f *Safetensors) checkSpans() error {
 	}
 	switch held := f.source.Size - f.start; {
 	case held < end:
-		return damaged("the file is cut short: its tensors need %d bytes, and it holds %d", end, held)
+		return damaged("the file is truncated: its tensors need %d bytes, and it holds %d", end, held)
 	case held > end:
 		return damaged("the file has %d bytes after its last tensor", held-end)
 	}
@@ -150,6 +147,21 @@ func (f *Safetensors) Read(entry Entry, allocator *dense.Allocator) (dense.View,
 		return view, err
 	}
 	return view, f.source.read(bytesOf(view), f.start+entry.Span[0])
+}
+
+// tensors lists the file's contents.
+func (f *Safetensors) tensors() []*Tensor {
+	tensors := make([]*Tensor, len(f.Entries))
+	for i, entry := range f.Entries {
+		tensors[i] = &Tensor{
+			Name: entry.Name, DType: entry.dtype(), Sizes: entry.Shape, strides: dense.ContiguousStrides(entry.Shape),
+			block: f.source.block(f.start+entry.Span[0], entry.Span[1]-entry.Span[0]),
+		}
+		if entry.dtype() == dense.NoDType {
+			tensors[i].Unreadable = entry.DType
+		}
+	}
+	return tensors
 }
 
 // bytesOf gives the memory of a contiguous view.
