@@ -31,6 +31,11 @@ linters:
             - &parallel github.com/magneto/magneto/internal/parallel
             - &system github.com/magneto/magneto/internal/system
             - &pickle github.com/magneto/magneto/internal/pickle
+        report:
+          list-mode: lax
+          files: ["**/internal/report/**"]
+          deny: *project
+          allow: [github.com/magneto/magneto/internal/report]
         dense:
           list-mode: lax
           files: ["**/internal/dense/**"]
@@ -93,7 +98,7 @@ linters:
           allow: [*pickle, *system, github.com/magneto/magneto/internal/python]
         capture:
           list-mode: lax
-          files: ["**/internal/capture/**", "**/internal/pytensor/**", "!$test"]
+          files: ["**/internal/journal/**", "**/internal/capture/**", "**/internal/pytensor/**", "!$test"]
           deny:
             - pkg: github.com/magneto/magneto/internal/torch
               desc: torch is above capture

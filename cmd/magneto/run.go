@@ -29,9 +29,12 @@ type runCommand struct {
 	Args       []string `arg:"" optional:"" help:"The program's own arguments."`
 
 	programArgs []string
-	// prelude is Python that runs before the program.
-	prelude []string
+	// watch is set by the commands that report on the run.
+	watch *watch
 }
+
+// takesValue lists the flags whose next argument is no program.
+var takesValue = []string{"--venv", "--html", "--csv", "--trace", "--rows"}
 
 // splitProgramArgs cuts a run command after the program that it names. What follows is never a flag of ours.
 func splitProgramArgs(args []string) (own, program []string) {
@@ -43,7 +46,7 @@ func splitProgramArgs(args []string) (own, program []string) {
 				flag = "--module="
 			}
 			return append(args[:i:i], flag+args[i+1]), args[i+2:]
-		case arg == "--venv":
+		case slices.Contains(takesValue, arg):
 			i++
 		case arg == "-" || !strings.HasPrefix(arg, "-"):
 			return args[:i+1], args[i+1:]
@@ -111,7 +114,7 @@ func (c *runCommand) Run() error {
 	defer stopProfile()
 	defer runtime.KeepAlive(heapFloor())
 
-	out := newOutput(os.Stdout, c.Unbuffered || os.Getenv("PYTHONUNBUFFERED") != "")
+	out := newOutput(c.watch.programOutput(), c.Unbuffered || os.Getenv("PYTHONUNBUFFERED") != "")
 	interpreter := python.New(python.Config{
 		OneThread: true,
 		Modules:   torch.Modules(),
@@ -139,17 +142,18 @@ func (c *runCommand) Run() error {
 	if err := out.Flush(); err != nil && status == 0 {
 		return fmt.Errorf("writing the output: %w", err)
 	}
+	if err := c.watch.finish(interpreter); err != nil {
+		return err
+	}
 	return exitStatus(status)
 }
 
 func (c *runCommand) prepare(ctx context.Context, interpreter *python.Interpreter) error {
-	if c.Compile {
-		c.prelude = append(c.prelude, callInto("_auto", "install()"))
+	if err := c.watch.begin(ctx, interpreter); err != nil || !c.Compile {
+		return err
 	}
-	if len(c.prelude) == 0 {
-		return nil
-	}
-	return interpreter.RunCode(ctx, strings.Join(c.prelude, "\n"))
+	// This leaves no name behind in __main__.
+	return interpreter.RunCode(ctx, "__import__('torch._dynamo._auto', fromlist=['_']).install()")
 }
 
 func searchPath() (directories []string) {

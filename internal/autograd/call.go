@@ -39,8 +39,10 @@ type Runner interface {
 	Record(tracer *ops.Tracer) Runner
 	// Calls counts the outermost calls of a runner that Record gave.
 	Calls() int
-	// Time tells a profile, if there is one, of a compiled graph's run.
-	Time(name string, operators int) (observer backend.Observer, end func())
+	// Tracer gives what the calls go to, or nil if they run.
+	Tracer() *ops.Tracer
+	// Time tells a profile, if there is one, of a run of the backward graph for a Joint's Forward.
+	Time(name string, forward any, operators int) (observer backend.Observer, end func())
 	// Compile throws if it fails.
 	Compile(g *graph.Graph) *backend.Program
 }

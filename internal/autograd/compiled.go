@@ -217,7 +217,7 @@ func (c *compiled) Backward(p *Pass, _ *Node, grads []ops.Value, _ []bool) []ops
 		inputs = append(inputs, seedInput(grad, v.seeds[i].Eval(c.symbols)))
 	}
 
-	observer, end := p.Runner.Time(c.node.Name, v.operators)
+	observer, end := p.Runner.Time(c.node.Name, c.Forward, v.operators)
 	defer end()
 	results, made := v.run(inputs, c.symbols, observer)
 	c.recycler = p.Runner.Defaults().Allocator

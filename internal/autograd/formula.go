@@ -17,6 +17,8 @@ type formula struct {
 	// args and results have layouts in place of tensors. saved has the tensors for some of those.
 	args, results []any
 	saved         map[*ops.Tensor]*Saved
+	// origin is that of a recorded call's nodes, which the nodes of its gradients share.
+	origin int
 }
 
 // slot is a tensor parameter, or an item of a list parameter.
@@ -99,6 +101,9 @@ func record(r Runner, rule *ops.Derivative, args, results []any) {
 	if r != nil && r.GradModes().Anomaly != nil {
 		node.Origin = r.GradModes().Anomaly.Where()
 	}
+	if r != nil && r.Tracer() != nil {
+		f.origin = r.Tracer().Graph.Origin
+	}
 	f.save(r, node, args, results)
 }
 
@@ -148,6 +153,9 @@ func (f *formula) Release() {
 }
 
 func (f *formula) Backward(pass *Pass, node *Node, grads []ops.Value, needed []bool) []ops.Value {
+	if f.origin != 0 && pass.Runner.Tracer() != nil {
+		pass.Runner.Tracer().Graph.Origin = f.origin
+	}
 	unpack := func(layout *ops.Tensor) *ops.Tensor {
 		if saved := f.saved[layout]; saved != nil {
 			return saved.Unpack(pass.Runner)

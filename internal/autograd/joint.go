@@ -36,6 +36,9 @@ type Recording struct {
 //
 // Backward graphs are traced when they are first needed, one for each set of outputs that receive gradients.
 type Joint struct {
+	// Forward is what profiles know the forward graph by.
+	Forward any
+
 	tape *tape
 	// ends says which tensors of a run get which of the tape's roots.
 	ends []end
@@ -208,6 +211,7 @@ func (j *Joint) begin(defaults ops.Defaults, symbols []int) (*ops.Tracer, []*ops
 	}
 
 	for _, node := range j.split.Recomputed {
+		tracer.Graph.Origin = node.Origin
 		operands := make([]*graph.Node, len(node.Inputs))
 		for i, input := range node.Inputs {
 			if operands[i] = copies[input]; operands[i].Op == graph.Input && node.Op != graph.View {

@@ -31,7 +31,7 @@ func (c *call) compile(at *point, roots []value) (*segment, error) {
 		return nil, err
 	}
 	if settings.Timed {
-		defer pytensor.ModesOf(c.t).Context.Profile.Begin(dispatch.Span{Kind: dispatch.CompileSpan, Name: "compile"})()
+		defer pytensor.ModesOf(c.t).Context.Begin(dispatch.Span{Kind: dispatch.CompileSpan, Name: "compile"})()
 	}
 	job := compilation{c, settings, at, slices.Clone(roots)}
 	if admitted, err := job.admit(); !admitted {
@@ -115,7 +115,8 @@ var forwardName = object.NewStr("forward")
 func (c *compilation) admit() (bool, error) {
 	at, event := c.at, Event{Kind: Recompiling, Reason: "what the function reads never stays the same"}
 	if len(at.segments) > 0 {
-		event.Reason = at.segments[0].complaint(c.call, c.roots)
+		failed := at.segments[0].complaint(c.call, c.roots)
+		event.Reason, event.Expected, event.Found = failed.text, failed.expected, failed.found
 	}
 	if at.attempts >= c.RecompileLimit || at.attempts > 0 && c.cache.recompiles+1 >= c.TotalLimit {
 		event.Kind = LimitReached
@@ -223,7 +224,7 @@ func (c *compilation) build(s *segment, examples Operands) (err error) {
 		}
 	}
 
-	event := Event{Kind: Compiled, Name: &s.name, Operators: s.operators}
+	event := Event{Kind: Compiled, Region: &s.region, Listing: details.Listing, Paths: examples.Paths}
 	if c.Detailed {
 		details.Program, details.Guards, details.Symbols = s.program, s.guards.describe(c.t), s.guards.describeSymbols()
 		event.Details = details

@@ -34,15 +34,38 @@ func shown(t *thread, v value) string {
 	return object.Describe(t, v)
 }
 
-func change(subject string, before, after any) string {
-	return fmt.Sprintf("%s changed from %v to %v", subject, before, after)
+// identified is shown, with what tells two objects of one class apart.
+func identified(t *thread, v value) string {
+	switch v := v.(type) {
+	case *object.Type:
+		return shown(t, v)
+	case *object.Function:
+		if code, _ := codeOf(t, v); code != nil {
+			return fmt.Sprintf("the function %s at %p", code.Name, v)
+		}
+	}
+	if reflect.ValueOf(v).Kind() != reflect.Pointer {
+		return shown(t, v)
+	}
+	return fmt.Sprintf("%s at %p", shown(t, v), v)
 }
 
+// complaint is a guard that failed, as a sentence and as its two values.
+type complaint struct{ text, expected, found string }
+
+func change(subject string, before, after any) complaint {
+	expected, found := fmt.Sprint(before), fmt.Sprint(after)
+	return complaint{fmt.Sprintf("%s changed from %s to %s", subject, expected, found), expected, found}
+}
+
+// another is for a guard on a fact that has no better words than the sentence.
+func another(text string) complaint { return complaint{text, "as before", "changed"} }
+
 // complaint says which of the segment's guards a call fails, with the value expected and the one found.
-func (s *segment) complaint(c *call, roots []value) string {
+func (s *segment) complaint(c *call, roots []value) complaint {
 	g := s.guards
 	if !s.resumed && (len(roots) != len(g.roots) || !slices.Equal(s.keywords, c.args.Names)) {
-		return "the number or the names of the arguments changed"
+		return another("the number or the names of the arguments changed")
 	}
 	g.hold(c.t, roots)
 	defer g.release()
@@ -62,20 +85,22 @@ func (s *segment) complaint(c *call, roots []value) string {
 	}
 	for _, guard := range g.symbols.Guards {
 		if !guard.Holds(g.numbers) {
-			return fmt.Sprintf("%v no longer holds, where %s", guard, strings.Join(g.describeSources(), ", "))
+			sources := strings.Join(g.describeSources(), ", ")
+			return complaint{fmt.Sprintf("%v no longer holds, where %s", guard, sources), guard.String(), sources}
 		}
 	}
-	return "a comparison of floats, or which tensors share memory, changed"
+	return another("a comparison of floats, or which tensors share memory, changed")
 }
 
-func (s *source) complaint(t *thread, numbers []int) string {
+func (s *source) complaint(t *thread, numbers []int) complaint {
 	switch found := s.value; {
 	case s.class == nil:
-		return s.path() + " is no longer the same object as another that the function reads"
+		return another(s.path() + " is no longer the same object as another that the function reads")
 	case found.Type() != s.class:
 		return change("the type of "+s.path(), s.class.Name, found.Type().Name)
 	case s.pinned != nil && found != s.pinned:
-		return s.path() + " is another object"
+		was, is := identified(t, s.pinned), identified(t, found)
+		return complaint{fmt.Sprintf("%s is another object: %s, not %s", s.path(), is, was), was, is}
 	case s.layout != nil && !s.dirty || s.layout != nil && s.layout.differs(numbers):
 		return s.layout.complaint(numbers)
 	case s.length != 0:
@@ -84,7 +109,7 @@ func (s *source) complaint(t *thread, numbers []int) string {
 		}
 	}
 	if s.whole == nil {
-		return s.path() + " changed"
+		return another(s.path() + " changed")
 	}
 	state := open(t, s.value, contents{})
 	switch s.value.(type) {
@@ -95,7 +120,7 @@ func (s *source) complaint(t *thread, numbers []int) string {
 	case *pytensor.Modes, *pytensor.Settings:
 		return change(s.path(), describeFacts(s.whole.facts), describeFacts(state.facts))
 	}
-	return s.path() + " changed"
+	return another(s.path() + " changed")
 }
 
 func describeFacts(facts []any) string {
@@ -107,7 +132,7 @@ func describeFacts(facts []any) string {
 
 func (l *layoutGuard) differs(numbers []int) bool { return l.tensor != nil && !l.holds(numbers) }
 
-func (l *layoutGuard) complaint(numbers []int) string {
+func (l *layoutGuard) complaint(numbers []int) complaint {
 	x, path := l.source.value.(*pytensor.Tensor).Peek(), l.source.path()
 	state := gradientStateOf(x, l.gradients.has(written))
 	switch {
@@ -116,13 +141,13 @@ func (l *layoutGuard) complaint(numbers []int) string {
 	case state.has(requiresGrad) != l.gradients.has(requiresGrad):
 		return change(path+".requires_grad", l.gradients.has(requiresGrad), state.has(requiresGrad))
 	case state != l.gradients:
-		return "the history or the hooks of " + path + " changed"
+		return another("the history or the hooks of " + path + " changed")
 	case x.Rank() != l.layout.Rank() || !reflect.DeepEqual(graph.EvalAll(l.layout.Sizes, numbers), x.Sizes):
 		return change(path+".shape", spelled(l.layout.Sizes), spelled(x.Sizes))
 	case !l.layout.Eval(numbers).Same(x.Layout):
 		return change("the layout of "+path, l.layout.Describe(), x.Describe())
 	}
-	return "which tensors are the same as " + path + ", or share its memory, changed"
+	return another("which tensors are the same as " + path + ", or share its memory, changed")
 }
 
 func spelled(sizes []graph.Int) string { return strings.ReplaceAll(fmt.Sprint(sizes), " ", ", ") }

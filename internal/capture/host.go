@@ -46,6 +46,8 @@ type Settings struct {
 	Rehearse bool
 	// Detailed asks for the Details of each graph.
 	Detailed bool
+	// Listed asks only for its listing, and for the places that its kernels come from.
+	Listed bool
 	// Timed shows compilations in profiles.
 	Timed bool
 
@@ -87,13 +89,16 @@ const (
 type Event struct {
 	Kind   EventKind
 	Reason string
+	// Expected and Found are the two values of the guard that failed, if one did.
+	Expected, Found string
 	// Stack is where a break is, or else where the segment begins.
 	Stack []vm.Location
 
-	// The rest is for Compiled. Name is what a profile calls the graph's runs, which the host may set.
-	Name      *string
-	Operators int
-	Details   *Details
+	// The rest is for Compiled. The host names the Region. Listing is as in Details, and Paths as in Operands.
+	Region  *dispatch.Region
+	Listing *dispatch.Listing
+	Paths   []string
+	Details *Details
 }
 
 // Details describe a segment at each stage. Listing is nil if it would not be exact, and Program if none runs.

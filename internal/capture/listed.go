@@ -32,16 +32,14 @@ type listedInput struct {
 }
 
 func (r *recorder) newLister() *dispatch.Lister {
-	if !r.settings.Detailed && r.settings.Backend != Stepwise && r.settings.Backend != Delegated {
+	if !r.settings.Detailed && !r.settings.Listed && r.settings.Backend != Stepwise && r.settings.Backend != Delegated {
 		return &dispatch.Lister{}
 	}
 	lister := r.context.NewLister()
 	lister.Where = func() any {
 		at := vm.UserLocation(r.call.execution.Stack())
-		if len(r.places) == 0 || r.places[len(r.places)-1] != at {
-			r.places = append(r.places, at)
-		}
-		r.tracer.Graph.Origin = len(r.places)
+		r.sites = append(r.sites, dispatch.Site{Step: len(lister.Listing.Steps), Place: at})
+		r.tracer.Graph.Origin = len(r.sites)
 		return at
 	}
 	return lister
@@ -49,7 +47,7 @@ func (r *recorder) newLister() *dispatch.Lister {
 
 // finishListing gives a segment its listing, if one was made and it can stand for the recording.
 func (r *recorder) finishListing(s *segment, outputs []*ops.Tensor) {
-	if s.operators, s.places = r.lister.Calls, r.places; r.lister.Listing == nil {
+	if s.region.Operators, s.region.Sites = r.lister.Calls, r.sites; r.lister.Listing == nil {
 		return
 	}
 	l := &listed{Listing: r.lister.Finish(outputs)}

@@ -46,8 +46,8 @@ type recorder struct {
 	preserved  map[*source]bool
 	identified map[value]bool
 	undoSteps  []func()
-	places     []vm.Location // by the graph's origins, from 1
-	decisions  []graph.Guard // the guards that Python code has added, and no operator
+	sites      []dispatch.Site // by the graph's origins, from 1
+	decisions  []graph.Guard   // the guards that Python code has added, and no operator
 	deferred   []deferredCall
 
 	fromData  map[graph.Scalar]bool

@@ -26,9 +26,7 @@ type segment struct {
 	// What the host hears of, besides.
 	effects     []string
 	specialized string
-	name        string
-	operators   int
-	places      []vm.Location
+	region      dispatch.Region
 
 	graph    *graph.Graph // until it is compiled
 	program  *backend.Program
@@ -111,6 +109,9 @@ func (r *recorder) finishGraph(s *segment, a *author) bool {
 		r.guards.updated = append(r.guards.updated, s.inputs[attr.Index].tensor)
 	}
 	r.guardWrites()
+	if backward.joint != nil {
+		backward.joint.Forward = &s.region
+	}
 	if len(g.Symbols.Hints) == 0 {
 		g.Symbols = nil
 	}
@@ -200,8 +201,9 @@ func (s *segment) run(c *call) (o outcome, replayed bool) {
 
 // compute makes the segment's tensors, or reports false if an operator failed and all was undone.
 func (s *segment) compute(r *replay) (ran bool, err error) {
-	if profile := pytensor.ModesOf(r.t).Context.Profile; profile != nil && s.name != "" {
-		defer profile.Begin(dispatch.Span{Kind: dispatch.GraphSpan, Name: s.name, Operators: s.operators})()
+	if context, region := pytensor.ModesOf(r.t).Context, &s.region; context.Profiled() && region.Name != "" {
+		span := dispatch.Span{Kind: dispatch.GraphSpan, Name: region.Name, Operators: region.Operators, Region: region}
+		defer context.Begin(span)()
 	}
 	if s.listed != nil {
 		return s.listed.run(r, s.recipe.tensors)
@@ -252,15 +254,10 @@ func emptied[T any](items []T) []T {
 }
 
 func (s *segment) runProgram(r *replay) (err error) {
-	var observer backend.Observer
-	if profile := pytensor.ModesOf(r.t).Context.Profile; profile != nil {
-		observer = profile.Observer(s.placeOf)
-	}
+	observer := pytensor.ModesOf(r.t).Context.KernelObserver(&s.region)
 	if s.draws {
 		return s.program.RunObserved(r.inputs, r.numbers, r.outputs, observer)
 	}
 	r.t.Unlocked(func() { err = s.program.RunObserved(r.inputs, r.numbers, r.outputs, observer) })
 	return err
 }
-
-func (s *segment) placeOf(origin int) any { return s.places[origin-1] }

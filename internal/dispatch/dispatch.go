@@ -19,7 +19,8 @@ type Engine struct {
 	Generator    *dense.Generator
 	DefaultDType dense.DType
 
-	plans planCache
+	plans    planCache
+	monitors monitors
 }
 
 // NewEngine makes an engine with the given number of threads, or one per core for 0.
@@ -51,6 +52,7 @@ type Context struct {
 	Lister  *Lister
 	Profile *Profile
 	nested  bool
+	span    *Span // the innermost that is open
 
 	key []byte
 }
@@ -66,7 +68,7 @@ func (c *Context) Run(op *ops.Op, args []any) (results []any, err error) {
 
 // Call implements ops.Builder.
 func (c *Context) Call(op *ops.Op, args []any) []any {
-	if (c.Lister != nil || c.Profile != nil) && !c.nested {
+	if (c.Lister != nil || c.Profiled()) && !c.nested {
 		return c.watch(op, args)
 	}
 	if c.Autocast != dense.NoDType {

@@ -60,7 +60,7 @@ func (c *Context) runEagerly(op *ops.Op, args []any) []any {
 	if p.strategy == stepwise {
 		return op.Apply(c, args)
 	}
-	return p.run(operands)
+	return p.run(operands, c.workObserver())
 }
 
 func (c *Context) findPlan(op *ops.Op, args []any, freeFloats bool) (*plan, call) {
@@ -137,7 +137,7 @@ func (p *plan) placeResults(results []any, arguments []*ops.Tensor) (outputs []*
 	return outputs, placed
 }
 
-func (p *plan) run(operands call) []any {
+func (p *plan) run(operands call, observer backend.Observer) []any {
 	inputs := make([]backend.Input, len(p.inputs))
 	for i, input := range p.inputs {
 		inputs[i] = input.constant
@@ -147,7 +147,7 @@ func (p *plan) run(operands call) []any {
 		}
 	}
 	outputs := make([]*dense.Storage, p.outputs)
-	if err := p.program.Run(inputs, operands.floats, outputs); err != nil {
+	if err := p.program.RunObserved(inputs, operands.floats, outputs, observer); err != nil {
 		diag.Throw(err)
 	}
 

@@ -72,8 +72,8 @@ func (c *Context) watch(op *ops.Op, args []any) []any {
 	defer func() { c.nested = false }()
 
 	switch {
-	case c.Recording == nil && c.Profile != nil:
-		defer c.Profile.Begin(Span{Kind: OperatorSpan, Name: op.Name, Operators: 1, Inputs: layoutsIn(args)})()
+	case c.Recording == nil && c.Profiled():
+		defer c.Begin(Span{Kind: OperatorSpan, Name: op.Name, Operators: 1, Inputs: layoutsIn(args)})()
 	case c.Recording == nil || c.Lister == nil:
 	case c.Lister.Listing != nil:
 		return c.Lister.call(c, op, args)

@@ -4,6 +4,7 @@ import (
 	"github.com/magneto/magneto/internal/capture"
 	"github.com/magneto/magneto/internal/diag"
 	"github.com/magneto/magneto/internal/dispatch"
+	"github.com/magneto/magneto/internal/journal"
 	"github.com/magneto/magneto/internal/pytensor"
 	"github.com/magneto/magneto/internal/python/object"
 	"github.com/magneto/magneto/internal/python/vm"
@@ -37,6 +38,7 @@ func (d dynamo) Settings(t *object.Thread) (s capture.Settings, err error) {
 		s.Backend, s.Delegate = capture.Delegated, d.delegateTo(t, chosen)
 	}
 	config{t, pytensor.Must(object.GetAttr(t, d.module, "config"))}.fill(&s)
+	s.Listed = journal.IsOpen(t) || wantsSources(t)
 	return s, nil
 }
 
@@ -90,13 +92,17 @@ func location(at vm.Location) object.Value {
 
 func (d dynamo) Notify(t *object.Thread, event capture.Event) (err error) {
 	defer diag.Catch(&err)
+	if journal.IsOpen(t) {
+		journal.Note(t, event, config{t, pytensor.Must(object.GetAttr(t, d.module, "config"))}.flag("verbose"))
+	}
+
 	args := []object.Value{object.NewStr(event.Reason), object.TupleOf(event.Stack, location), object.Bool(d.fullGraph)}
 	if event.Kind == capture.Compiled {
-		args = []object.Value{args[1], object.Int(event.Operators), describeGraph(t, event.Details)}
+		args = []object.Value{args[1], object.Int(event.Region.Operators), describeGraph(t, event.Details)}
 	}
 	result := pytensor.Must(object.CallMethod(t, d.module, "on_"+string(event.Kind), args...))
-	if name, ok := result.(*object.Str); ok && event.Name != nil {
-		*event.Name = name.String()
+	if name, ok := result.(*object.Str); ok && event.Region != nil {
+		event.Region.Name = name.String()
 	}
 	return nil
 }

@@ -93,8 +93,6 @@ def on_graph_break(reason: str, stack: Stack, fullgraph: bool) -> None:
 
 
 def on_recompile(reason: str, stack: Stack, fullgraph: bool) -> None:
-    for journal in journals:
-        journal.add_recompile(reason, stack, False)
     if config.error_on_recompile:
         raise _lazily("exc").RecompileError(_lazily("_messages").describe_recompile(reason, stack))
     if _logging.is_on("recompiles"):
@@ -102,8 +100,6 @@ def on_recompile(reason: str, stack: Stack, fullgraph: bool) -> None:
 
 
 def on_limit(reason: str, stack: Stack, fullgraph: bool) -> None:
-    for journal in journals:
-        journal.add_recompile(reason, stack, True)
     message = _lazily("_messages").describe_limit(reason, stack)
     if fullgraph or config.fail_on_recompile_limit_hit:
         raise _lazily("exc").FailOnRecompileLimitHit(message)

@@ -34,18 +34,10 @@ class Break:
         return self.reason, [(frame.filename, frame.lineno) for frame in self.user_stack[-1:]]
 
 
-@dataclass
-class Recompile:
-    guard: str
-    user_stack: StackSummary
-    hit_limit: bool
-
-
 @dataclass(eq=False)
 class Journal:
     graphs: list[Graph] = field(default_factory=list)
     breaks: list[Break] = field(default_factory=list)
-    recompiles: list[Recompile] = field(default_factory=list)
 
     def __enter__(self) -> Journal:
         _host.journals.append(self)
@@ -62,15 +54,12 @@ class Journal:
         if not any(other.identity() == found.identity() for other in self.breaks):
             self.breaks.append(found)
 
-    def add_recompile(self, guard: str, stack: _host.Stack, hit_limit: bool) -> None:
-        self.recompiles.append(Recompile(readable(guard), user_stack(stack), hit_limit))
-
 
 class ExplainOutput:
     """The graphs of one call, and the breaks between them."""
 
-    def __init__(self, journal: Journal) -> None:
-        self._journal = journal
+    def __init__(self, journal: Journal, text: str) -> None:
+        self._text = text
         self.graphs = [graph.stages["module"] for graph in journal.graphs if "module" in graph.stages]
         self.graph_count = len(journal.graphs)
         self.break_reasons = journal.breaks
@@ -82,10 +71,8 @@ class ExplainOutput:
         self.out_guards = [readable(guard) for graph in journal.graphs for guard in graph.stages["guards"]]
 
     def __str__(self) -> str:
-        from torch._dynamo._report import as_text, summarize
-
         counts = f"Graph Count: {self.graph_count}\nGraph Break Count: {self.graph_break_count}"
-        return f"{counts}\nOp Count: {self.op_count}\n\n{as_text(summarize(self._journal))}"
+        return f"{counts}\nOp Count: {self.op_count}\n\n{self._text.rstrip()}"
 
 
 def explain(function: Callable[..., Any]) -> Callable[..., ExplainOutput]:
@@ -93,11 +80,13 @@ def explain(function: Callable[..., Any]) -> Callable[..., ExplainOutput]:
 
     def explained(*args: Any, **kwargs: Any) -> ExplainOutput:
         _host.reset()
+        end_report = _C._begin_journal()
         try:
             with Journal() as journal:
                 torch.compile(function, backend="eager")(*args, **kwargs)
         finally:
+            text = end_report()
             _host.reset()
-        return ExplainOutput(journal)
+        return ExplainOutput(journal, text)
 
     return explained

@@ -111,7 +111,6 @@ class profile:
         self.acc_events = acc_events
         self.step_num = 0
         self._running = False
-        self._limit = 0
         self._spans: list[Any] = []
 
     def __enter__(self) -> profile:
@@ -123,7 +122,7 @@ class profile:
 
     def start(self) -> None:
         if not self._running and self.schedule(self.step_num) in _RECORDING:
-            _C._start_profile(self.with_stack, self.with_flops, self._limit)
+            _C._start_profile(self.with_stack, self.with_flops)
             self._running = True
 
     def stop(self) -> None:
