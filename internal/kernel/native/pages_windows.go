@@ -6,6 +6,8 @@ import (
 	"golang.org/x/sys/windows"
 )
 
+var flushInstructions = windows.NewLazySystemDLL("kernel32.dll").NewProc("FlushInstructionCache")
+
 func mapExecutable(code []byte) ([]byte, error) {
 	size := uintptr(len(code))
 	start, err := windows.VirtualAlloc(0, size, windows.MEM_COMMIT|windows.MEM_RESERVE, windows.PAGE_READWRITE)
@@ -20,6 +22,9 @@ func mapExecutable(code []byte) ([]byte, error) {
 		unmap(pages)
 		return nil, err
 	}
+
+	// It fails only for memory that is not the process's.
+	_, _, _ = flushInstructions.Call(uintptr(windows.CurrentProcess()), start, size)
 	return pages, nil
 }
 

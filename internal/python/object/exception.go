@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 	"syscall"
+
+	"github.com/magneto/magneto/internal/system"
 )
 
 // Exception is an instance of BaseException, and a Go error. Attributes that only some classes have,
@@ -153,6 +155,7 @@ func systemError(err error) *Exception {
 		errno = syscall.ENOENT
 	}
 	text := errno.Error()
+	errno = system.Errno(errno)
 	number, message := Int(errno), NewStr(strings.ToUpper(text[:1])+text[1:])
 	exception := NewException(errnoClass(errno), number, message).With("errno", number).With("strerror", message)
 	if failure, ok := errors.AsType[*fs.PathError](err); ok {

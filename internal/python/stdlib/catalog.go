@@ -8,8 +8,8 @@ import (
 // builtIn are the modules that CPython finds before it looks at the path. So is typing_extensions here, because the
 // installed one leans on the internals of CPython's typing.
 var builtIn = []string{
-	"abc", "atexit", "codecs", "errno", "gc", "io", "itertools", "os", "posix", "posixpath", "stat", "sys", "time",
-	"typing_extensions",
+	"abc", "atexit", "codecs", "errno", "gc", "genericpath", "io", "itertools", "ntpath", "os", "posix", "posixpath",
+	"stat", "sys", "time", "typing_extensions",
 }
 
 // IsBuiltIn reports whether no file on the path can take the place of this standard module.

@@ -10,8 +10,9 @@ import (
 )
 
 var (
-	systemName  = strings.ToUpper(runtime.GOOS[:1]) + runtime.GOOS[1:]
-	machineName = cmp.Or(map[string]string{"amd64": "x86_64", "arm64": "aarch64"}[runtime.GOARCH], runtime.GOARCH)
+	systemName   = strings.ToUpper(runtime.GOOS[:1]) + runtime.GOOS[1:]
+	platformName = strings.Replace(runtime.GOOS, "windows", "win32", 1)
+	machineName  = cmp.Or(map[string]string{"amd64": "x86_64", "arm64": "aarch64"}[runtime.GOARCH], runtime.GOARCH)
 )
 
 var platformModule = &object.ModuleDef{Name: "platform", Members: object.Pure(members{

@@ -5,7 +5,6 @@ import (
 	"math/bits"
 	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"unicode"
 
@@ -39,7 +38,7 @@ var (
 var sysModule = &object.ModuleDef{Name: "sys", Init: initSys, Members: members{
 	"version":                   object.NewStr(pythonVersion + " (Magneto)"),
 	"hexversion":                object.Int(pythonMajor<<24 | pythonMinor<<16 | 0xf0),
-	"platform":                  object.NewStr(runtime.GOOS),
+	"platform":                  object.NewStr(platformName),
 	"byteorder":                 object.NewStr("little"),
 	"maxsize":                   object.Int(math.MaxInt),
 	"maxunicode":                object.Int(unicode.MaxRune),

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from os import fspath
+from os.path import normcase
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -30,12 +30,13 @@ def translate(pat: str) -> str:
 
 
 def filter(names: Iterable[Any], pat: str) -> list[Any]:
-    pattern = re.compile(translate(pat))
-    return [name for name in names if pattern.match(fspath(name))]
+    pattern = re.compile(translate(normcase(pat)))
+    return [name for name in names if pattern.match(normcase(name))]
 
 
 def fnmatch(name: Any, pat: str) -> bool:
     return bool(filter([name], pat))
 
 
-fnmatchcase = fnmatch
+def fnmatchcase(name: str, pat: str) -> bool:
+    return re.match(translate(pat), name) is not None

@@ -58,8 +58,8 @@ class _Search:
 def iglob(
     pathname: Any, *, root_dir: Any = None, recursive: bool = False, include_hidden: bool = False
 ) -> Iterator[str]:
-    pattern = os.fspath(pathname)
-    return _Search(root_dir, recursive, include_hidden).matches("/" * pattern.startswith("/"), pattern.split("/"))
+    drive, root, rest = os.path.splitroot(os.fspath(pathname))
+    return _Search(root_dir, recursive, include_hidden).matches(drive + root, rest.replace(os.sep, "/").split("/"))
 
 
 def glob(pathname: Any, **options: Any) -> list[str]:

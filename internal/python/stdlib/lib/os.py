@@ -3,8 +3,12 @@
 from __future__ import annotations
 
 import posix
-import posixpath as path
 import sys
+
+if sys.platform == "win32":
+    import ntpath as path
+else:
+    import posixpath as path
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -15,9 +19,11 @@ else:  # the stubs describe more than the native module has, and differently
 
 sys.modules["os.path"] = path
 
-name, linesep, error = "posix", "\n", OSError
+name = "nt" if sys.platform == "win32" else "posix"
+linesep, error = "\n", OSError
 sep, altsep, extsep, pathsep = path.sep, path.altsep, path.extsep, path.pathsep
 curdir, pardir, devnull = path.curdir, path.pardir, path.devnull
+defpath = path.defpath
 SEEK_SET, SEEK_CUR, SEEK_END = range(3)
 # The functions that take these options, of which there are none.
 supports_fd = supports_dir_fd = supports_follow_symlinks = frozenset[object]()
@@ -52,7 +58,8 @@ class _Environ(dict[str, str]):
         return f"environ({super().__repr__()})"
 
 
-environ = _Environ(vars(posix)["environ"])
+# Windows ignores the case of names, and programs ask in capitals.
+environ = _Environ({key.upper() if name == "nt" else key: text for key, text in vars(posix)["environ"].items()})
 
 
 def getenv(key: str, default: str | None = None) -> str | None:
@@ -101,7 +108,7 @@ def fsdecode(filename: Any) -> str:
 
 
 def makedirs(name: Any, mode: int = 0o777, exist_ok: bool = False) -> None:
-    parent = path.dirname(posix.fspath(name).rstrip("/"))
+    parent = path.dirname(posix.fspath(name).rstrip("/" + sep))
     if parent and not path.exists(parent):
         makedirs(parent, exist_ok=True)
     try:

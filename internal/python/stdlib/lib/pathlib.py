@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import ntpath
 import os
+import posixpath
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -23,7 +25,7 @@ def _matches(names: tuple[str, ...], patterns: tuple[str, ...]) -> bool:
 class PurePath:
     """A path, with the operations that do not touch files."""
 
-    drive = ""
+    parser: Any = os.path
 
     def __init__(self, *segments: Any) -> None:
         for segment in segments:
@@ -32,35 +34,51 @@ class PurePath:
                     "argument should be a str or an os.PathLike object where __fspath__ returns a str, "
                     f"not {type(segment).__name__!r}"
                 )
-        text = os.path.join("", *segments)
-        self.root = self.anchor = "/" if text.startswith("/") else ""
-        self._names = tuple([name for name in text.split("/") if name and name != "."])
+        sep = self.parser.sep
+        texts = [part.as_posix() if isinstance(part, PurePath) else part for part in segments]
+        self.drive, self.root, rest = self.parser.splitroot(self.parser.join("", *texts).replace("/", sep))
+        if self.drive.startswith(sep) and self.drive.count(sep) == 3 and self.drive[2] not in "?.":
+            self.root = sep  # a share is always a root
+        self.anchor = self.drive + self.root
+        self._names = tuple([name for name in rest.split(sep) if name and name != "."])
 
     def with_segments(self, *segments: Any) -> Self:
         return type(self)(*segments)
 
     def __str__(self) -> str:
-        return self.root + "/".join(self._names) or "."
+        return self.anchor + self.parser.sep.join(self._names) or "."
 
-    __fspath__ = as_posix = __str__
+    __fspath__ = __str__
+
+    def as_posix(self) -> str:
+        return str(self).replace(self.parser.sep, "/")
+
+    @property
+    def _folded(self) -> tuple[str, ...]:
+        return tuple([self.parser.normcase(part) for part in self.parts])
 
     def __bytes__(self) -> bytes:
         return os.fsencode(self)
 
     def __repr__(self) -> str:
-        return f"{type(self).__name__}({str(self)!r})"
+        return f"{type(self).__name__}({self.as_posix()!r})"
 
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), (str(self),)
 
     def __hash__(self) -> int:
-        return hash(self.parts)
+        return hash(self._folded)
 
     def __eq__(self, other: object) -> Any:
-        return self.parts == other.parts if isinstance(other, PurePath) else NotImplemented
+        if not isinstance(other, PurePath):
+            return NotImplemented
+        return self.parser is other.parser and self._folded == other._folded
 
     def __lt__(self, other: Any) -> Any:
-        return str(self).split("/") < str(other).split("/") if isinstance(other, PurePath) else NotImplemented
+        if not isinstance(other, PurePath):
+            return NotImplemented
+        ours, theirs = (self.parser.normcase(path).split(self.parser.sep) for path in (self, other))
+        return ours < theirs
 
     def __le__(self, other: Any) -> Any:
         return self == other or self.__lt__(other)
@@ -76,15 +94,15 @@ class PurePath:
 
     @property
     def parts(self) -> tuple[str, ...]:
-        return (self.root, *self._names) if self.root else self._names
+        return (self.anchor, *self._names) if self.anchor else self._names
 
     @property
     def parent(self) -> Self:
-        return self.with_segments(self.root, *self._names[:-1])
+        return self.with_segments(self.anchor, *self._names[:-1])
 
     @property
     def parents(self) -> tuple[Self, ...]:
-        return tuple(self.with_segments(self.root, *self._names[:i]) for i in reversed(range(len(self._names))))
+        return tuple(self.with_segments(self.anchor, *self._names[:i]) for i in reversed(range(len(self._names))))
 
     @property
     def name(self) -> str:
@@ -104,7 +122,7 @@ class PurePath:
         return self.name.removesuffix(self.suffix)
 
     def with_name(self, name: str) -> Self:
-        if not name or name == "." or "/" in name:
+        if not name or name == "." or "/" in name or self.parser.sep in name:
             raise ValueError(f"Invalid name {name!r}")
         if not self._names:
             raise ValueError(f"{self!r} has an empty name")
@@ -119,39 +137,47 @@ class PurePath:
         return self.with_name(self.stem + suffix)
 
     def is_absolute(self) -> bool:
-        return bool(self.root)
+        return self.parser.isabs(self)
 
     def is_relative_to(self, other: Any) -> bool:
-        return PurePath(other) in (self, *self.parents)
+        return self.with_segments(other) in (self, *self.parents)
 
     def relative_to(self, other: Any, *, walk_up: bool = False) -> Self:
-        base = PurePath(other)
+        base = self.with_segments(other)
         for steps, ancestor in enumerate((base, *base.parents) if walk_up else (base,)):
             if self.is_relative_to(ancestor):
                 return self.with_segments(*[".."] * steps, *self._names[len(ancestor._names) :])
         raise ValueError(f"{str(self)!r} is not in the subpath of {str(base)!r}")
 
     def match(self, pattern: Any) -> bool:
-        wanted = PurePath(str(pattern).replace("**", "*"))
+        wanted = self.with_segments(str(pattern).replace("**", "*"))
         if not wanted.parts:
             raise ValueError("empty pattern")
-        return _matches(self.parts if wanted.root else self._names[-len(wanted.parts) :], wanted.parts)
+        return _matches(self._folded if wanted.anchor else self._folded[-len(wanted.parts) :], wanted._folded)
 
     def full_match(self, pattern: Any) -> bool:
-        return _matches(self.parts, PurePath(pattern).parts)
+        return _matches(self._folded, self.with_segments(pattern)._folded)
 
     def as_uri(self) -> str:
-        if not self.root:
+        if not self.is_absolute():
             raise ValueError("relative path can't be expressed as a file URI")
-        plain = b"/_.-~"
-        return "file://" + "".join(chr(b) if bytes([b]).isalnum() or b in plain else f"%{b:02X}" for b in bytes(self))
+        from urllib.parse import quote
+
+        text = self.as_posix()
+        if self.drive[1:] == ":":
+            return f"file:///{self.drive}{quote(os.fsencode(text[len(self.drive) :]))}"
+        return ("file:" if self.drive else "file://") + quote(os.fsencode(text))
 
     def __new__(cls, *segments: Any, **options: Any) -> Any:
-        return object.__new__({PurePath: PurePosixPath, Path: PosixPath}.get(cls, cls))
+        return object.__new__(_NATIVE.get(cls, cls))
 
 
 class PurePosixPath(PurePath):
-    pass
+    parser = posixpath
+
+
+class PureWindowsPath(PurePath):
+    parser = ntpath
 
 
 class Path(PurePath):
@@ -224,7 +250,7 @@ class Path(PurePath):
     def glob(self, pattern: Any) -> Iterator[Self]:
         from glob import iglob
 
-        if PurePath(pattern).root:
+        if PurePath(pattern).anchor:
             raise NotImplementedError("Non-relative patterns are unsupported")
         return map(self.joinpath, iglob(pattern, root_dir=self, recursive=True, include_hidden=True))
 
@@ -270,3 +296,12 @@ class Path(PurePath):
 
 class PosixPath(Path, PurePosixPath):
     pass
+
+
+class WindowsPath(Path, PureWindowsPath):
+    pass
+
+
+_NATIVE: dict[type, type] = {PurePath: PurePosixPath, Path: PosixPath}
+if os.name == "nt":
+    _NATIVE = {PurePath: PureWindowsPath, Path: WindowsPath}

@@ -45,7 +45,7 @@ def copystat(src: Any, dst: Any) -> None:
 
 
 def _destination(src: Any, dst: Any) -> Any:
-    return os.path.join(dst, os.path.basename(os.fspath(src).rstrip("/"))) if os.path.isdir(dst) else dst
+    return os.path.join(dst, os.path.basename(os.fspath(src).rstrip("/" + os.sep))) if os.path.isdir(dst) else dst
 
 
 def copy(src: Any, dst: Any) -> Any:
@@ -111,7 +111,7 @@ def rmtree(path: Any, ignore_errors: bool = False) -> None:
 
 
 def _list_real_folder(path: Any) -> list[str]:
-    if os.path.islink(os.fspath(path).rstrip("/")):
+    if os.path.islink(os.fspath(path).rstrip("/" + os.sep)):
         raise OSError("Cannot call rmtree on a symbolic link")
     return os.listdir(path)
 
@@ -137,9 +137,14 @@ def move(src: Any, dst: Any) -> Any:
 
 
 def which(cmd: str, path: str | None = None) -> str | None:
-    folders = [""] if "/" in cmd else (path or os.environ.get("PATH", "")).split(":")
-    for folder in folders:
-        if os.path.isfile(candidate := os.path.join(folder, cmd)) and os.stat(candidate).st_mode & 0o111:
+    folders = [""] if os.path.dirname(cmd) else (path or os.environ.get("PATH", os.defpath)).split(os.pathsep)
+    names = [cmd]
+    if os.name == "nt":  # where the suffix makes a file a program
+        suffixes = os.environ.get("PATHEXT", ".com;.exe;.bat;.cmd").lower().split(";")
+        names = [cmd] if os.path.splitext(cmd)[1].lower() in suffixes else [cmd + suffix for suffix in suffixes]
+
+    for candidate in (os.path.join(folder, name) for folder in folders for name in names):
+        if os.path.isfile(candidate) and (os.name == "nt" or os.stat(candidate).st_mode & 0o111):
             return candidate
     return None
 

@@ -53,12 +53,15 @@ class CompletedProcess:
         return f"CompletedProcess({', '.join(shown)})"
 
 
+_SHELL = ("cmd", "/c") if os.name == "nt" else ("/bin/sh", "-c")
+
+
 def _stream_number(choice: Any, own: int) -> int:
     return own if choice is None else choice if isinstance(choice, int) else choice.fileno()
 
 
 def _find_program(name: str, environment: Any) -> str:
-    found = name if "/" in name else shutil.which(name, path=environment.get("PATH", "/bin:/usr/bin"))
+    found = name if os.path.dirname(name) else shutil.which(name, path=environment.get("PATH", os.defpath))
     if found is None:
         raise FileNotFoundError(errno.ENOENT, os.strerror(errno.ENOENT), name)
     return found
@@ -86,7 +89,7 @@ class Popen:
         errors: str | None = None,
     ) -> None:
         argv = [args] if isinstance(args, (str, bytes, os.PathLike)) else list(args)
-        argv = ["/bin/sh", "-c", *argv] if shell else argv
+        argv = [*_SHELL, *argv] if shell else argv
         env = os.environ if env is None else env
         streams = [_stream_number(choice, own) for own, choice in enumerate((stdin, stdout, stderr))]
         sys.stdout.flush()

@@ -63,7 +63,7 @@ def _listed(name: str, offset: int, size: int, kind: int, mode: int, mtime: int,
 
 def _within(root: str, *parts: str) -> str:
     target = os.path.realpath(os.path.join(root, *parts))
-    if target != root and not target.startswith(root.rstrip("/") + "/"):
+    if target != root and not target.startswith(os.path.join(root, "")):
         raise OutsideDestinationError(f"{parts[-1]!r} leads to {target!r}, which is outside the destination")
     return target
 

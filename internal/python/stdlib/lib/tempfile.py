@@ -105,5 +105,7 @@ class NamedTemporaryFile:
 
 def TemporaryFile(*args: Any, **options: Any) -> Any:
     named = NamedTemporaryFile(*args, **options)
+    if os.name == "nt":  # which does not remove an open file
+        return named
     os.unlink(named.name)
     return named.file

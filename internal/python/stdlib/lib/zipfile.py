@@ -90,7 +90,9 @@ class ZipFile(Archive):
 
     def extract(self, member: str | ZipInfo, path: Any = None) -> str:
         info = self.getinfo(member)
-        parts = [part for part in info.filename.split("/") if part not in ("", ".", "..")]  # it stays below path
+        # Without drives, roots and steps upward, the member stays below path.
+        names = [os.path.splitdrive(name)[1] for name in info.filename.replace(os.sep, "/").split("/")]
+        parts = [name for name in names if name not in ("", ".", "..")]
         target = os.path.join(path or os.getcwd(), *parts)
         os.makedirs(target if info.is_dir() else os.path.dirname(target), exist_ok=True)
         if not info.is_dir():
@@ -116,7 +118,7 @@ class ZipFile(Archive):
         self.NameToInfo[info.filename] = info
 
     def write(self, filename: Any, arcname: Any = None, compress_type: int | None = None, **level: Any) -> None:
-        name = os.path.normpath(arcname or filename).lstrip("/")
+        name = os.path.splitroot(os.path.normpath(arcname or filename))[2].replace(os.sep, "/")
         if os.path.isdir(filename):
             self.writestr(name + "/", b"")
         else:

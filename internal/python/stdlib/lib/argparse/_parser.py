@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import sys
 
 from ._actions import ACTIONS, SUPPRESS, UNRECOGNIZED, Action, ArgumentError, Namespace, _SubParsersAction
@@ -78,7 +79,7 @@ class ArgumentParser(_ArgumentGroup):
         exit_on_error: bool = True,
     ) -> None:
         super().__init__(self, description=description)
-        self.prog = prog or sys.argv[0].rpartition("/")[2]
+        self.prog = prog or os.path.basename(sys.argv[0])
         self.usage, self.epilog, self.formatter_class = usage, epilog, formatter_class
         self.prefix_chars, self.fromfile_prefix_chars = prefix_chars, fromfile_prefix_chars
         self.argument_default, self.conflict_handler = argument_default, conflict_handler
