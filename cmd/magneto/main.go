@@ -2,6 +2,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -15,12 +16,13 @@ import (
 )
 
 type commandLine struct {
-	Run     runCommand     `cmd:"" help:"Run a Python program, as the python command does."`
-	Explain explainCommand `cmd:"" help:"Run a program, and list its graphs, graph breaks, recompiles and costliest kernels."`
-	Profile profileCommand `cmd:"" help:"The same, with a longer list of kernels."`
-	Inspect inspectCommand `cmd:"" help:"List the tensors in a file of weights."`
-	Config  configCommand  `cmd:"" help:"Print the settings of torch._dynamo.config."`
-	Version versionCommand `cmd:"" help:"Print the version, and the instruction set in use."`
+	Run        runCommand        `cmd:"" help:"Run a Python program, as the python command does."`
+	Explain    explainCommand    `cmd:"" help:"Run a program, and list its graphs, graph breaks, recompiles and costliest kernels."`
+	Profile    profileCommand    `cmd:"" help:"The same, with a longer list of kernels."`
+	Inspect    inspectCommand    `cmd:"" help:"List the tensors in a file of weights."`
+	Config     configCommand     `cmd:"" help:"Print the settings of torch._dynamo.config."`
+	Version    versionCommand    `cmd:"" help:"Print the version, and the instruction set in use."`
+	Completion completionCommand `cmd:"" help:"Print a shell's completion script."`
 }
 
 // exitStatus is an outcome that has been reported already.
@@ -53,6 +55,9 @@ func execute(args []string) int {
 	return usageStatus
 }
 
+// releasedAs is set by the linker, in a release's archives.
+var releasedAs string
+
 type versionCommand struct{}
 
 func (versionCommand) Run() error {
@@ -61,6 +66,6 @@ func (versionCommand) Run() error {
 		version = build.Main.Version
 	}
 	_, err := fmt.Printf("magneto %s %s/%s, instruction set %s\n",
-		version, runtime.GOOS, runtime.GOARCH, backend.InstructionSet())
+		cmp.Or(releasedAs, version), runtime.GOOS, runtime.GOARCH, backend.InstructionSet())
 	return err
 }
