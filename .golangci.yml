@@ -86,6 +86,12 @@ linters:
             - *backend
             - *autograd
             - github.com/magneto/magneto/internal/dispatch
+        tensor:
+          list-mode: lax
+          files: ["**/tensor/*.go", "**/internal/bridge/**", "**/internal/deferred/**", "**/internal/show/**"]
+          deny:
+            - pkg: github.com/magneto/magneto/internal/python
+              desc: a program that imports only tensor does not link the interpreter
         checkpoint:
           list-mode: lax
           files: ["**/internal/checkpoint/**"]

@@ -30,6 +30,9 @@ const (
 // Derived gives what compute makes of the storage, and calls it again only after a write.
 // compute may then overwrite and return its earlier result, which is otherwise nil.
 func (s *Storage) Derived(key DerivedKey, compute func(stale *Storage) *Storage) *Storage {
+	if s.borrowed {
+		return compute(nil)
+	}
 	d := s.lockDerivations()
 	defer d.mutex.Unlock()
 
@@ -46,6 +49,9 @@ func (s *Storage) Derived(key DerivedKey, compute func(stale *Storage) *Storage)
 // AskedBefore reports whether it or Derived has been called with the same key since the last write.
 // It lets a caller derive only from storage that has proved to last.
 func (s *Storage) AskedBefore(key DerivedKey) bool {
+	if s.borrowed {
+		return false
+	}
 	d := s.lockDerivations()
 	defer d.mutex.Unlock()
 

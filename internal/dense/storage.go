@@ -15,10 +15,12 @@ type Storage struct {
 	length int
 	filled bool
 	// pooled says that the bytes are a block of an Allocator's pool.
-	pooled  bool
-	pinned  atomic.Bool
-	version atomic.Uint64
-	derived atomic.Pointer[derivations]
+	pooled bool
+	// borrowed says that the bytes' owner writes to them without a Touch.
+	borrowed bool
+	pinned   atomic.Bool
+	version  atomic.Uint64
+	derived  atomic.Pointer[derivations]
 	// mapping keeps the bytes of a file mapped.
 	mapping *system.Mapping
 
@@ -41,6 +43,16 @@ func MapStorage(mapping *system.Mapping) *Storage {
 	s.mapping = mapping
 	return s
 }
+
+// Borrow is Wrap for bytes that the caller may write to between runs. Nothing derived from them is kept.
+func Borrow(data []byte) *Storage {
+	s := Wrap(data)
+	s.borrowed = true
+	return s
+}
+
+// Borrowed reports whether Borrow made the storage.
+func (s *Storage) Borrowed() bool { return s.borrowed }
 
 func (s *Storage) hold(data []byte) {
 	s.length, s.filled = len(data), true
@@ -75,7 +87,13 @@ func (s *Storage) Adopt(other *Storage) {
 }
 
 // Version counts writes. What is derived from the bytes, such as packed weights, is cached against it.
-func (s *Storage) Version() uint64 { return s.version.Load() }
+// Borrowed storage never has the same version twice.
+func (s *Storage) Version() uint64 {
+	if s.borrowed {
+		return s.version.Add(1)
+	}
+	return s.version.Load()
+}
 
 // Touch records a write.
 func (s *Storage) Touch() {

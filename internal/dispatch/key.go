@@ -181,3 +181,10 @@ func withFloatSymbols(args []any, symbols *graph.Symbols) []any {
 	}
 	return replaced
 }
+
+// AppendKey adds to a key an argument that is not None, and holds no tensor.
+func AppendKey(key []byte, arg any) []byte {
+	k := keyWriter{bytes: key}
+	k.argument(arg)
+	return k.bytes
+}

@@ -34,5 +34,10 @@ func Generate(root string) (map[string][]byte, error) {
 			}
 		}
 	}
-	return files, nil
+
+	public, err := publicFile(families)
+	if err == nil {
+		files[filepath.Join(root, "..", "..", "tensor", "operators_gen.go")], err = public.file("tensor")
+	}
+	return files, err
 }

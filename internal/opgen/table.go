@@ -28,9 +28,13 @@ type row struct {
 	Numbers       bool
 	Factory       bool
 	Go            string
+	Public        string
+	Doc           string
+	Options       map[string]string
 }
 
-var rowKeys = strings.Fields("func view lowering decomposition foreach variants aliases inplace numbers factory go")
+var rowKeys = strings.Fields(`func view lowering decomposition foreach variants aliases inplace numbers factory go
+	public doc options`)
 
 var variantNames = map[string]string{
 	"function": "Function", "method": "Method", "nn": "NN", "linalg": "Linalg", "special": "Special", "fft": "FFT",

@@ -13,6 +13,10 @@
 //	numbers:       true if Python numbers may stand for its tensors
 //	factory:       true if Python may also pass device, layout, pin_memory and requires_grad
 //	go:            the Go name, if not the schema's name in camel case (followed, for later overloads, by the overload)
+//	public:        its signature in package tensor, which is promised for good: Name(parameters) for a method, or the
+//	               same after "func"; parameters pair up with the schema's by name, or else in order
+//	doc:           the rest of the doc comment that starts with the public name
+//	options:       for each parameter that is a field of the public form's options, a doc that starts with its name
 //
 // The function may be any Go expression, such as unary(graph.Exp). Views and lowerings need a formula to have
 // gradients. A decomposition without one is differentiated through the operators that it calls. Only a decomposition

@@ -7,7 +7,7 @@ import (
 	"github.com/magneto/magneto/internal/diag"
 	"github.com/magneto/magneto/internal/pytensor"
 	"github.com/magneto/magneto/internal/python/object"
-	"github.com/magneto/magneto/internal/torch/show"
+	"github.com/magneto/magneto/internal/show"
 )
 
 // printSettings is a runtime's print options. Only natives that break a graph touch it.

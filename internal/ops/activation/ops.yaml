@@ -1,6 +1,8 @@
 - func: relu(Tensor self) -> Tensor
   decomposition: relu
   inplace: true
+  public: ReLU()
+  doc: returns max(x, 0) for each element x.
 
 - func: threshold(Tensor self, Scalar threshold, Scalar value) -> Tensor
   decomposition: threshold
@@ -29,6 +31,8 @@
   decomposition: leakyRelu
   variants: nn
   inplace: true
+  public: LeakyReLU(slope float64)
+  doc: multiplies the negative elements by slope, and keeps the others.
 
 - func: leaky_relu_backward(Tensor grad_output, Tensor self, Scalar negative_slope) -> Tensor
   decomposition: leakyReluBackward
@@ -76,6 +80,8 @@
 - func: gelu(Tensor self, *, str approximate='none') -> Tensor
   decomposition: gelu
   variants: nn
+  public: GELU()
+  doc: returns x * P(x) for each element x, where P is the standard normal distribution function.
 
 - func: gelu_backward(Tensor grad_output, Tensor self, *, str approximate='none') -> Tensor
   decomposition: geluBackward
@@ -85,6 +91,8 @@
   decomposition: silu
   variants: nn
   inplace: true
+  public: SiLU()
+  doc: returns x * sigmoid(x) for each element x.
 
 - func: silu_backward(Tensor grad_output, Tensor self) -> Tensor
   decomposition: siluBackward
@@ -98,6 +106,8 @@
 - func: softplus(Tensor self, Scalar beta=1, Scalar threshold=20) -> Tensor
   decomposition: softplus
   variants: nn
+  public: Softplus()
+  doc: returns log(1 + exp(x)) for each element x.
 
 - func: log_sigmoid(Tensor self) -> Tensor
   decomposition: logSigmoid
@@ -110,10 +120,14 @@
 - func: softmax.int(Tensor self, int dim, ScalarType? dtype=None) -> Tensor
   decomposition: softmax
   aliases: special_softmax
+  public: Softmax(dim int)
+  doc: turns scores into probabilities that sum to 1 along dim.
 
 - func: log_softmax.int(Tensor self, int dim, ScalarType? dtype=None) -> Tensor
   decomposition: logSoftmax
   aliases: special_log_softmax
+  public: LogSoftmax(dim int)
+  doc: returns the logarithm of [Tensor.Softmax], with no overflow or underflow on the way.
 
 - func: _softmax_backward_data(Tensor grad_output, Tensor output, int dim, ScalarType input_dtype) -> Tensor
   decomposition: softmaxBackward

@@ -14,16 +14,22 @@
   decomposition: filled(0)
   variants: function
   factory: true
+  public: func Zeros(dtype DType, shape ...int)
+  doc: returns a tensor of zeros.
 
 - func: ones(SymInt[] size, *, ScalarType? dtype=None) -> Tensor
   decomposition: filled(1)
   variants: function
   factory: true
+  public: func Ones(dtype DType, shape ...int)
+  doc: returns a tensor of ones.
 
 - func: full(SymInt[] size, Scalar fill_value, *, ScalarType? dtype=None) -> Tensor
   lowering: full
   variants: function
   factory: true
+  public: func Full(dtype DType, fillValue Number, shape ...int)
+  doc: returns a tensor whose elements are all the same.
 
 - func: scalar_tensor(Scalar s, *, ScalarType? dtype=None) -> Tensor
   decomposition: scalarTensor
@@ -34,6 +40,8 @@
   lowering: eye
   variants: function
   factory: true
+  public: func Eye(dtype DType, n int)
+  doc: returns the identity matrix of n rows.
 
 # From another tensor
 
@@ -46,11 +54,15 @@
   lowering: filledLike(0)
   variants: function
   factory: true
+  public: ZerosLike()
+  doc: returns zeros of the shape and dtype of t.
 
 - func: ones_like(Tensor self, *, ScalarType? dtype=None, MemoryFormat? memory_format=None) -> Tensor
   lowering: filledLike(1)
   variants: function
   factory: true
+  public: OnesLike()
+  doc: returns ones of the shape and dtype of t.
 
 - func: full_like(Tensor self, Scalar fill_value, *, ScalarType? dtype=None, MemoryFormat? memory_format=None) -> Tensor
   lowering: fullLike
@@ -88,12 +100,16 @@
   lowering: arange
   variants: function
   factory: true
+  public: func Arange(dtype DType, start, end, step Number)
+  doc: returns the vector start, start + step and so on, up to but not including end.
 
 - func: linspace.Tensor_Tensor(Tensor start, Tensor end, int steps, *, ScalarType? dtype=None) -> Tensor
   lowering: linspace
   variants: function
   factory: true
   numbers: true
+  public: func Linspace(dtype DType, start, end Number, count int)
+  doc: returns a vector of count evenly spaced values, of which the first is start and the last is end.
 
 - func: logspace.Tensor_Tensor(Tensor start, Tensor end, int steps, float base=10.0, *, ScalarType? dtype=None) -> Tensor
   lowering: logspace

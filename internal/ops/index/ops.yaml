@@ -3,6 +3,10 @@
 - func: index.Tensor(Tensor self, Tensor?[] indices) -> Tensor
   decomposition: index
   variants: none
+  public: Index(indices ...*Tensor)
+  doc: >-
+    selects elements as PyTorch's t[i, j, ...] does when i and j are integer or [Bool] tensors. A nil index keeps its
+    whole dimension.
 
 - func: _index(Tensor self, Tensor?[] indices) -> Tensor
   lowering: indexByPosition
@@ -12,6 +16,8 @@
 - func: index_put(Tensor self, Tensor?[] indices, Tensor values, bool accumulate=False) -> Tensor
   decomposition: indexPut
   inplace: true
+  public: IndexPut(indices []*Tensor, values *Tensor)
+  doc: returns a copy of t with values in the places that [Tensor.Index] would select.
 
 - func: _index_put(Tensor self, Tensor?[] indices, Tensor values, bool accumulate=False) -> Tensor
   lowering: putByPosition
@@ -29,6 +35,8 @@
 
 - func: index_select(Tensor self, int dim, Tensor index) -> Tensor
   lowering: indexSelect
+  public: IndexSelect(dim int, index *Tensor)
+  doc: takes the slices along dim whose positions the integer vector index lists.
 
 - func: index_add(Tensor self, int dim, Tensor index, Tensor source, *, Scalar alpha=1) -> Tensor
   lowering: indexAdd
@@ -47,6 +55,8 @@
 
 - func: gather(Tensor self, int dim, Tensor index, *, bool sparse_grad=False) -> Tensor
   lowering: gather
+  public: Gather(dim int, index *Tensor)
+  doc: looks up each element of index along dim. For a matrix and dim 1, result[i][j] = t[i][index[i][j]].
 
 - func: take_along_dim(Tensor self, Tensor indices, int? dim=None) -> Tensor
   decomposition: takeAlongDim
@@ -54,6 +64,8 @@
 - func: scatter.src(Tensor self, int dim, Tensor index, Tensor src) -> Tensor
   lowering: scatter
   inplace: true
+  public: Scatter(dim int, index, source *Tensor)
+  doc: returns a copy of t with source written along dim. For a matrix and dim 1, result[i][index[i][j]] = source[i][j].
 
 - func: scatter.value(Tensor self, int dim, Tensor index, Scalar value) -> Tensor
   decomposition: scatterValue
@@ -71,6 +83,8 @@
 - func: scatter_add(Tensor self, int dim, Tensor index, Tensor src) -> Tensor
   lowering: scatterAdd
   inplace: true
+  public: ScatterAdd(dim int, index, source *Tensor)
+  doc: is like [Tensor.Scatter], but adds to the elements of t.
 
 - func: scatter_reduce.two(Tensor self, int dim, Tensor index, Tensor src, str reduce, *, bool include_self=True) -> Tensor
   lowering: scatterReduce
@@ -80,6 +94,8 @@
 
 - func: nonzero(Tensor self) -> Tensor
   decomposition: nonzero
+  public: Nonzero()
+  doc: returns a matrix with one row for each element that is not zero, holding its position.
 
 - func: argwhere(Tensor self) -> Tensor
   decomposition: nonzero

@@ -83,6 +83,8 @@
 - func: linalg_solve(Tensor A, Tensor B, *, bool left=True) -> Tensor
   decomposition: solve
   variants: linalg
+  public: Solve(b *Tensor)
+  doc: returns the x for which t.MatMul(x) is b, where t is a square matrix or a batch of them.
 
 - func: linalg_inv_ex(Tensor self, *, bool check_errors=False) -> (Tensor inverse, Tensor info)
   decomposition: inverseWithInfo
@@ -91,6 +93,8 @@
 - func: linalg_inv(Tensor self) -> Tensor
   decomposition: inverse
   aliases: inverse
+  public: Inverse()
+  doc: returns the inverse of each matrix in the last two dimensions.
 
 - func: linalg_tensorinv(Tensor self, int ind=2) -> Tensor
   decomposition: tensorInverse

@@ -3,10 +3,14 @@
 - func: mse_loss(Tensor self, Tensor target, int reduction=Mean) -> Tensor
   decomposition: mse
   variants: nn
+  public: MSELoss(target *Tensor)
+  doc: returns the mean of the squared differences between t and target.
 
 - func: l1_loss(Tensor self, Tensor target, int reduction=Mean) -> Tensor
   decomposition: l1
   variants: nn
+  public: L1Loss(target *Tensor)
+  doc: returns the mean of the absolute differences between t and target.
 
 - func: smooth_l1_loss(Tensor self, Tensor target, int reduction=Mean, float beta=1.0) -> Tensor
   decomposition: smoothL1
@@ -29,6 +33,8 @@
     int reduction=Mean) -> Tensor
   decomposition: binaryCrossEntropyWithLogits
   variants: function
+  public: BinaryCrossEntropy(target *Tensor)
+  doc: returns the mean cross entropy between the logits t (not probabilities) and targets between 0 and 1.
 
 - func: >-
     nll_loss(Tensor self, Tensor target, Tensor? weight=None, int reduction=Mean, SymInt ignore_index=-100) -> Tensor
@@ -47,6 +53,13 @@
     float label_smoothing=0.0) -> Tensor
   decomposition: crossEntropy
   variants: nn
+  public: CrossEntropy(target *Tensor)
+  doc: >-
+    returns the mean cross entropy of the logits t, of shape [batch, classes]. The target is a class for each row,
+    where -100 leaves the row out, or probabilities of the shape of t.
+  options:
+    weight: Weight gives each class a weight.
+    label_smoothing: LabelSmoothing is the share of the target that is spread evenly over all classes.
 
 - func: soft_margin_loss(Tensor self, Tensor target, int reduction=Mean) -> Tensor
   decomposition: softMargin
@@ -74,6 +87,8 @@
 - func: cosine_similarity(Tensor x1, Tensor x2, int dim=1, float eps=1e-08) -> Tensor
   decomposition: cosineSimilarity
   variants: function
+  public: CosineSimilarity(other *Tensor, dim int)
+  doc: returns the cosine of the angle between the vectors that t and other have along dim.
 
 - func: pairwise_distance(Tensor x1, Tensor x2, float p=2, float eps=1e-06, bool keepdim=False) -> Tensor
   decomposition: pairwiseDistance

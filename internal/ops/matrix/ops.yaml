@@ -22,6 +22,8 @@
 - func: matmul(Tensor self, Tensor other) -> Tensor
   decomposition: matmul
   aliases: linalg_matmul
+  public: MatMul(other *Tensor)
+  doc: returns the matrix product. Leading dimensions are a batch and broadcast, and either operand may be a vector.
 
 - func: outer(Tensor self, Tensor vec2) -> Tensor
   decomposition: outer
@@ -50,6 +52,8 @@
 - func: linear(Tensor input, Tensor weight, Tensor? bias=None) -> Tensor
   decomposition: linear
   variants: nn
+  public: Linear(weight, bias *Tensor)
+  doc: multiplies t by the transpose of weight, of shape [out, in], and adds bias, which may be nil.
 
 - func: bilinear(Tensor input1, Tensor input2, Tensor weight, Tensor? bias=None) -> Tensor
   decomposition: bilinear
@@ -66,3 +70,5 @@
 - func: einsum(str equation, Tensor[] tensors) -> Tensor
   decomposition: einsum
   variants: nn
+  public: func Einsum(equation string, tensors ...*Tensor)
+  doc: sums products of elements as an equation such as "bij,bjk->bik" describes.

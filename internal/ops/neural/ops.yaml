@@ -3,6 +3,10 @@
     -> Tensor
   lowering: embedding
   variants: function
+  public: Embedding(indices *Tensor)
+  doc: >-
+    returns the rows of the matrix t that the integer tensor indices names, in the shape of indices with one more
+    dimension.
 
 - func: >-
     embedding_dense_backward(Tensor grad_output, Tensor indices, SymInt num_weights, SymInt padding_idx,
@@ -17,6 +21,8 @@
 - func: one_hot(Tensor tensor, SymInt num_classes=-1) -> Tensor
   decomposition: oneHot
   variants: nn
+  public: OneHot(classes int)
+  doc: adds a last dimension of the given size, with 1 at the position that each [Int64] element names and 0 elsewhere.
 
 - func: _one_hot(Tensor self, SymInt num_classes) -> Tensor
   lowering: oneHotOf
@@ -38,6 +44,13 @@
     bool is_causal=False, *, float? scale=None, bool enable_gqa=False) -> Tensor
   decomposition: scaledDotProductAttention
   variants: nn
+  public: func Attention(query, key, value *Tensor)
+  doc: returns scaled dot-product attention over tensors of shape [..., heads, length, features].
+  options:
+    attn_mask: Mask is added to the scores, or is a [Bool] tensor that is true where a query may attend.
+    is_causal: Causal lets query i attend only to the keys up to i.
+    scale: Scale multiplies the scores. The default is 1 / sqrt(features).
+    enable_gqa: Grouped lets key and value have fewer heads than query.
 
 # Attention over [batch, heads, length, features], in which several heads may share their keys and values.
 - func: _attention(Tensor query, Tensor key, Tensor value, Tensor? mask, bool causal, float scale) -> Tensor

@@ -17,6 +17,10 @@
     bool cudnn_enable=True) -> Tensor
   decomposition: layerNorm
   variants: function
+  public: LayerNorm(shape []int, weight, bias *Tensor, eps float64)
+  doc: >-
+    standardises t over its last dimensions, which have the given shape, then scales by weight and adds bias. Both may
+    be nil. eps is added to the variance.
 
 - func: >-
     native_layer_norm(Tensor input, SymInt[] normalized_shape, Tensor? weight, Tensor? bias, float eps)
@@ -27,12 +31,20 @@
 - func: rms_norm(Tensor input, SymInt[] normalized_shape, Tensor? weight=None, float? eps=None) -> Tensor
   decomposition: rmsNorm
   variants: function
+  public: RMSNorm(shape []int, weight *Tensor, eps float64)
+  doc: >-
+    divides t by its root mean square over its last dimensions, which have the given shape, then scales by weight,
+    which may be nil. eps is added to the mean square.
 
 - func: >-
     group_norm(Tensor input, int num_groups, Tensor? weight=None, Tensor? bias=None, float eps=1e-05,
     bool cudnn_enabled=True) -> Tensor
   decomposition: groupNorm
   variants: function
+  public: GroupNorm(groups int, weight, bias *Tensor, eps float64)
+  doc: >-
+    standardises each group of channels of t, of shape [batch, channels, ...], then scales by weight and adds bias.
+    Both may be nil. eps is added to the variance.
 
 - func: >-
     batch_norm(Tensor input, Tensor? weight, Tensor? bias, Tensor? running_mean, Tensor? running_var, bool training,

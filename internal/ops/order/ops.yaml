@@ -2,6 +2,10 @@
 
 - func: sort.stable(Tensor self, int dim=-1, bool descending=False, *, bool? stable=None) -> (Tensor values, Tensor indices)
   lowering: sortValues
+  public: Sort(dim int, descending bool)
+  doc: >-
+    orders the elements along dim, and also returns the positions that they came from. Equal elements keep their
+    order.
 
 - func: argsort.stable(Tensor self, int dim=-1, bool descending=False, *, bool? stable=None) -> Tensor
   lowering: sortingOrder
@@ -11,6 +15,8 @@
 
 - func: topk(Tensor self, SymInt k, int dim=-1, bool largest=True, bool sorted=True) -> (Tensor values, Tensor indices)
   lowering: topK
+  public: TopK(k, dim int)
+  doc: returns the k largest elements along dim, largest first, and their positions.
 
 # Ranks
 

@@ -2,12 +2,18 @@
 
 - func: sum.dim_IntList(Tensor self, int[1]? dim=None, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
   lowering: sum
+  public: Sum(dims ...int)
+  doc: adds up over dims, which the result lacks, or over all elements if none is given.
 
 - func: mean.dim(Tensor self, int[1]? dim=None, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
   lowering: mean
+  public: Mean(dims ...int)
+  doc: averages over dims, which the result lacks, or over all elements if none is given.
 
 - func: prod.dim_int(Tensor self, int? dim=None, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
   lowering: prod
+  public: Prod(dim int)
+  doc: multiplies the elements along dim, which the result lacks.
 
 - func: nansum(Tensor self, int[1]? dim=None, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
   decomposition: nanSum
@@ -22,6 +28,8 @@
 - func: logsumexp(Tensor self, int[1] dim, bool keepdim=False) -> Tensor
   lowering: logSumExp
   variants: function, method, special
+  public: LogSumExp(dim int)
+  doc: returns log(sum(exp(t))) along dim, which the result lacks, with no overflow on the way.
 
 - func: trace(Tensor self) -> Tensor
   decomposition: trace
@@ -33,9 +41,17 @@
 
 - func: all.dims(Tensor self, int[1]? dim=None, bool keepdim=False) -> Tensor
   lowering: quantifier(graph.Minimum)
+  public: All(dims ...int)
+  doc: >-
+    reports whether no element is zero or false over dims, which the result lacks, or over all elements if none is
+    given.
 
 - func: any.dims(Tensor self, int[1]? dim=None, bool keepdim=False) -> Tensor
   lowering: quantifier(graph.Maximum)
+  public: Any(dims ...int)
+  doc: >-
+    reports whether some element is not zero or false over dims, which the result lacks, or over all elements if none
+    is given.
 
 - func: equal(Tensor self, Tensor other) -> bool
   decomposition: equal
@@ -47,18 +63,26 @@
 
 - func: amax(Tensor self, int[1]? dim=None, bool keepdim=False) -> Tensor
   lowering: highest.values
+  public: Max(dims ...int)
+  doc: returns the maximum over dims, which the result lacks, or over all elements if none is given.
 
 - func: amin(Tensor self, int[1]? dim=None, bool keepdim=False) -> Tensor
   lowering: lowest.values
+  public: Min(dims ...int)
+  doc: returns the minimum over dims, which the result lacks, or over all elements if none is given.
 
 - func: aminmax(Tensor self, *, int? dim=None, bool keepdim=False) -> (Tensor min, Tensor max)
   decomposition: bothExtremes
 
 - func: argmax(Tensor self, int? dim=None, bool keepdim=False) -> Tensor
   lowering: highest.position
+  public: ArgMax(dim int)
+  doc: returns the position of the first largest element along dim, which the result lacks.
 
 - func: argmin(Tensor self, int? dim=None, bool keepdim=False) -> Tensor
   lowering: lowest.position
+  public: ArgMin(dim int)
+  doc: returns the position of the first smallest element along dim, which the result lacks.
 
 - func: max(Tensor self) -> Tensor
   lowering: highest.overall
@@ -82,6 +106,10 @@
 
 - func: var.correction(Tensor self, int[1]? dim=None, *, Scalar? correction=None, bool keepdim=False) -> Tensor
   lowering: variance
+  public: Var(dims ...int)
+  doc: >-
+    returns the sample variance (which divides by n - 1) over dims, which the result lacks, or over all elements if
+    none is given.
 
 - func: var.dim(Tensor self, int[1]? dim=None, bool unbiased=True, bool keepdim=False) -> Tensor
   decomposition: biased(ops.Value.Var)
@@ -92,6 +120,8 @@
 
 - func: std.correction(Tensor self, int[1]? dim=None, *, Scalar? correction=None, bool keepdim=False) -> Tensor
   lowering: deviation
+  public: Std(dims ...int)
+  doc: returns the square root of [Tensor.Var].
 
 - func: std.dim(Tensor self, int[1]? dim=None, bool unbiased=True, bool keepdim=False) -> Tensor
   decomposition: biased(ops.Value.Std)
@@ -131,6 +161,10 @@
 - func: linalg_vector_norm(Tensor self, Scalar ord=2, int[1]? dim=None, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
   lowering: vectorNorm
   variants: linalg
+  public: Norm(order float64, dims ...int)
+  doc: >-
+    returns the vector norm of an order, such as 2 for the Euclidean one, over dims, which the result lacks, or over
+    all elements if none is given.
 
 - func: linalg_norm(Tensor self, Scalar? ord=None, int[1]? dim=None, bool keepdim=False, *, ScalarType? dtype=None) -> Tensor
   decomposition: linalgNorm
@@ -169,6 +203,8 @@
 - func: cumsum(Tensor self, int dim, *, ScalarType? dtype=None) -> Tensor
   lowering: cumulativeSum
   inplace: true
+  public: CumSum(dim int)
+  doc: returns the running sums along dim.
 
 - func: cumprod(Tensor self, int dim, *, ScalarType? dtype=None) -> Tensor
   lowering: cumulativeProduct

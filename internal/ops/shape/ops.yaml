@@ -4,10 +4,14 @@
   lowering: cat
   variants: function
   aliases: concat, concatenate
+  public: func Cat(tensors []*Tensor, dim int)
+  doc: joins tensors along a dimension that they have.
 
 - func: stack(Tensor[] tensors, int dim=0) -> Tensor
   decomposition: stack
   variants: function
+  public: func Stack(tensors []*Tensor, dim int)
+  doc: joins tensors of one shape along a new dimension.
 
 - func: hstack(Tensor[] tensors) -> Tensor
   decomposition: stackHorizontally
@@ -33,12 +37,16 @@
 - func: constant_pad_nd(Tensor self, SymInt[] pad, Scalar value=0) -> Tensor
   lowering: constantPad
   variants: function
+  public: Pad(widths []int, value Number)
+  doc: surrounds t with value. The widths come in pairs, before and after, starting with the last dimension.
 
 # Repeating
 
 - func: repeat(Tensor self, SymInt[] repeats) -> Tensor
   lowering: repeat
   variants: method
+  public: Repeat(counts ...int)
+  doc: tiles t the given number of times along each dimension.
 
 - func: tile(Tensor self, SymInt[] dims) -> Tensor
   decomposition: tile
@@ -61,6 +69,8 @@
 
 - func: flip(Tensor self, int[] dims) -> Tensor
   lowering: flip
+  public: Flip(dims ...int)
+  doc: reverses the order of the elements along dims.
 
 - func: fliplr(Tensor self) -> Tensor
   decomposition: flipAlong(1)
@@ -70,6 +80,8 @@
 
 - func: roll(Tensor self, SymInt[1] shifts, int[1] dims=[]) -> Tensor
   lowering: roll
+  public: Roll(shift, dim int)
+  doc: moves the elements along dim by shift places. Those that fall off one end come in at the other.
 
 - func: rot90(Tensor self, int k=1, int[] dims=[0,1]) -> Tensor
   decomposition: rotate
@@ -79,10 +91,16 @@
 - func: tril(Tensor self, SymInt diagonal=0) -> Tensor
   lowering: lowerTriangle
   inplace: true
+  public: Tril(diagonal int)
+  doc: >-
+    returns a copy of t with zeros above a diagonal of its last two dimensions: 0 for the main one, 1 for the next
+    above it.
 
 - func: triu(Tensor self, SymInt diagonal=0) -> Tensor
   lowering: upperTriangle
   inplace: true
+  public: Triu(diagonal int)
+  doc: is like [Tensor.Tril], but puts the zeros below the diagonal.
 
 - func: diag(Tensor self, int diagonal=0) -> Tensor
   decomposition: toOrFromDiagonal

@@ -15,6 +15,15 @@
     int groups=1) -> Tensor
   decomposition: conv(1)
   variants: function
+  public: Conv1D(weight, bias *Tensor)
+  doc: >-
+    correlates t, of shape [batch, in, length], with weight, of shape [out, in/groups, kernel], and adds bias, which
+    may be nil.
+  options:
+    stride: Stride is the step between windows. The default is 1.
+    padding: Padding is the number of zeros put on both sides.
+    dilation: Dilation is the step between a kernel's elements. The default is 1.
+    groups: Groups splits the channels into groups that are convolved apart. The default is 1.
 
 - func: >-
     conv1d.padding(Tensor input, Tensor weight, Tensor? bias=None, int[1] stride=1, str padding='valid',
@@ -27,6 +36,15 @@
     int groups=1) -> Tensor
   decomposition: conv(2)
   variants: function
+  public: Conv2D(weight, bias *Tensor)
+  doc: >-
+    correlates t, of shape [batch, in, height, width], with weight, of shape [out, in/groups, height, width], and adds
+    bias, which may be nil.
+  options:
+    stride: Stride is the step between windows. The default is 1.
+    padding: Padding is the number of zeros put on both sides.
+    dilation: Dilation is the step between a kernel's elements. The default is 1.
+    groups: Groups splits the channels into groups that are convolved apart. The default is 1.
 
 - func: >-
     conv2d.padding(Tensor input, Tensor weight, Tensor? bias=None, int[2] stride=1, str padding='valid',
@@ -117,6 +135,11 @@
     bool ceil_mode=False) -> Tensor
   decomposition: maxPool(2)
   variants: function
+  public: MaxPool2D(window [2]int)
+  doc: returns the maximum of each window over the last two dimensions.
+  options:
+    stride: Stride is the step between windows. The default is the window's size.
+    padding: Padding is the number of ignored elements put on both sides.
 
 - func: >-
     max_pool2d_with_indices(Tensor self, int[2] kernel_size, int[2] stride=[], int[2] padding=0, int[2] dilation=1,
@@ -129,6 +152,11 @@
     bool count_include_pad=True, int? divisor_override=None) -> Tensor
   decomposition: avgPool(2)
   variants: nn
+  public: AvgPool2D(window [2]int)
+  doc: returns the mean of each window over the last two dimensions.
+  options:
+    stride: Stride is the step between windows. The default is the window's size.
+    padding: Padding is the number of zeros put on both sides.
 
 - func: adaptive_avg_pool2d(Tensor self, SymInt[2] output_size) -> Tensor
   decomposition: adaptiveAvgPool(2)

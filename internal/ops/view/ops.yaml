@@ -4,6 +4,8 @@
 
 - func: detach(Tensor(a) self) -> Tensor(a)
   view: alias
+  public: Detach()
+  doc: returns a view of t that gradients do not flow through.
 
 - func: as_strided(Tensor(a) self, SymInt[] size, SymInt[] stride, SymInt? storage_offset=None) -> Tensor(a)
   view: asStrided
@@ -26,6 +28,10 @@
 
 - func: reshape(Tensor(a) self, SymInt[] shape) -> Tensor(a)
   decomposition: reshape
+  public: Reshape(shape ...int)
+  doc: >-
+    returns the elements of t in another shape, in which one size may be -1 for "the rest". It is a view if the layout
+    allows one, and otherwise a copy.
 
 - func: reshape_as(Tensor(a) self, Tensor other) -> Tensor(a)
   decomposition: reshapeAs
@@ -37,6 +43,8 @@
 
 - func: flatten.using_ints(Tensor(a) self, int start_dim=0, int end_dim=-1) -> Tensor(a)
   decomposition: flatten
+  public: Flatten(first, last int)
+  doc: merges the dimensions from first to last, both included, as [Tensor.Reshape] would.
 
 - func: ravel(Tensor(a) self) -> Tensor(a)
   decomposition: ravel
@@ -47,14 +55,20 @@
 - func: squeeze.dims(Tensor(a) self, int[1]? dim=None) -> Tensor(a)
   view: squeeze
   inplace: true
+  public: Squeeze(dims ...int)
+  doc: returns a view without those of dims that have size 1, or without all such dimensions if none is given.
 
 - func: unsqueeze(Tensor(a) self, int dim) -> Tensor(a)
   view: unsqueeze
   inplace: true
+  public: Unsqueeze(dim int)
+  doc: returns a view with a new dimension of size 1 at position dim.
 
 - func: expand(Tensor(a) self, SymInt[] size, *, bool implicit=False) -> Tensor(a)
   view: expand
   variants: method
+  public: Expand(shape ...int)
+  doc: returns a view in which dimensions of size 1 are repeated to fill shape. A size of -1 keeps its dimension.
 
 - func: expand_as(Tensor(a) self, Tensor other) -> Tensor(a)
   decomposition: expandAs
@@ -99,10 +113,14 @@
 
 - func: permute(Tensor(a) self, int[] dims) -> Tensor(a)
   view: permute
+  public: Permute(dims ...int)
+  doc: returns a view whose dimension i is dimension dims[i] of t.
 
 - func: transpose.int(Tensor(a) self, int dim0, int dim1) -> Tensor(a)
   view: transpose
   inplace: true
+  public: Transpose(dim0, dim1 int)
+  doc: returns a view with two dimensions swapped.
 
 - func: swapdims(Tensor(a) self, int dim0, int dim1) -> Tensor(a)
   decomposition: ops.Value.Transpose
@@ -124,10 +142,18 @@
 
 - func: select.int(Tensor(a) self, int dim, SymInt index) -> Tensor(a)
   view: selectIndex
+  public: Select(dim, index int)
+  doc: >-
+    returns a view of the slice at one position along dim, which the result lacks. A negative index counts from the
+    end.
 
 - func: slice.Tensor(Tensor(a) self, int dim=0, SymInt? start=None, SymInt? end=None, SymInt step=1) -> Tensor(a)
   view: slice
   variants: none
+  public: Slice(dim, start, end int)
+  doc: >-
+    returns a view of the positions from start up to but not including end along dim. As in Python, negative bounds
+    count from the end, and bounds out of range are clipped.
 
 - func: narrow(Tensor(a) self, int dim, SymInt start, SymInt length) -> Tensor(a)
   decomposition: narrow
@@ -137,6 +163,10 @@
 
 - func: diagonal(Tensor(a) self, int offset=0, int dim1=0, int dim2=1) -> Tensor(a)
   view: diagonal
+  public: Diagonal(offset, dim0, dim1 int)
+  doc: >-
+    returns a view without dim0 and dim1, whose last dimension runs along their diagonal: offset 0 for the main one, 1
+    for the next above it.
 
 - func: unfold(Tensor(a) self, int dimension, int size, int step) -> Tensor(a)
   view: unfold
@@ -144,6 +174,8 @@
 
 - func: split_with_sizes(Tensor(a) self, SymInt[] split_sizes, int dim=0) -> Tensor(a)[]
   view: splitWithSizes
+  public: Split(sizes []int, dim int)
+  doc: cuts t along dim into views of the given sizes.
 
 - func: split.Tensor(Tensor(a) self, SymInt split_size, int dim=0) -> Tensor(a)[]
   decomposition: split
@@ -158,6 +190,8 @@
 
 - func: unbind.int(Tensor(a) self, int dim=0) -> Tensor(a)[]
   view: unbind
+  public: Unbind(dim int)
+  doc: returns a view of each slice along dim, as [Tensor.Select] would.
 
 - func: tensor_split.tensor_indices_or_sections(Tensor(a) self, Tensor tensor_indices_or_sections, int dim=0) -> Tensor(a)[]
   decomposition: splitByTensor
@@ -200,10 +234,14 @@
 - func: real(Tensor(a) self) -> Tensor(a)
   decomposition: realPart
   variants: function
+  public: Real()
+  doc: returns a view of the real parts.
 
 - func: imag(Tensor(a) self) -> Tensor(a)
   decomposition: imaginaryPart
   variants: function
+  public: Imag()
+  doc: returns a view of the imaginary parts of a complex tensor.
 
 - func: conj(Tensor(a) self) -> Tensor(a)
   decomposition: conjugate
