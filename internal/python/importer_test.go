@@ -72,7 +72,7 @@ func TestImports(t *testing.T) {
 				Stdout: &output, Stderr: &output,
 			})
 			if test.confined {
-				_ = in.Do(t.Context(), func(thread *object.Thread) error { host.Of(thread).Restrict(nil); return nil })
+				_ = in.Do(t.Context(), func(thread *object.Thread) error { host.Policy{}.Apply(thread); return nil })
 			}
 			in.Exit(t.Context(), in.RunCode(t.Context(), test.source))
 			if lines := "\n" + output.String(); !strings.Contains(lines, "\n"+test.want) && !strings.Contains(lines, ": "+test.want) {

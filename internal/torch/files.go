@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 
 	"github.com/magneto/magneto/internal/checkpoint"
 	"github.com/magneto/magneto/internal/dense"
@@ -44,7 +43,7 @@ func openInput(t *object.Thread, from object.Value) *input {
 	var path host.Path
 	pytensor.Check(path.Unpack(t, from))
 	size := pytensor.Must(host.Of(t).Stat(string(path))).Size()
-	file := pytensor.Must(host.Of(t).OpenFile(string(path), os.O_RDONLY, 0))
+	file := pytensor.Must(host.Of(t).Open(string(path)))
 	source := checkpoint.Source{ReaderAt: file, Size: size}
 	return &input{source, fmt.Sprintf("cannot load '%s'", path), func(int64) error { return file.Close() }}
 }

@@ -1,10 +1,9 @@
 package torch
 
 import (
-	"os"
-
 	"github.com/magneto/magneto/internal/diag"
 	"github.com/magneto/magneto/internal/pytensor"
+	"github.com/magneto/magneto/internal/python/host"
 	"github.com/magneto/magneto/internal/python/object"
 )
 
@@ -34,21 +33,11 @@ func settingValue(t *object.Thread, value any) object.Value {
 	return object.None
 }
 
-// getenv reads os.environ if the program has imported os, and so may have changed it.
-func getenv(t *object.Thread, name string) string {
-	module := t.Runtime.Modules.GetStr(t, "os")
-	if module == nil {
-		return os.Getenv(name)
-	}
-	value := pytensor.Must(object.CallMethod(t, module, "getenv", object.NewStr(name), object.NewStr("")))
-	return pytensor.Must(object.ToStr(t, value))
-}
-
 // settingsTable gives a dict of (first value, role, alias's target, whether graphs depend on it, choices) by name.
 func settingsTable(t *object.Thread, _ object.Args) object.Value {
 	table := object.NewDict(t)
 	for _, s := range diag.Settings() {
-		first := pytensor.Must(s.Initial(func(name string) string { return getenv(t, name) }))
+		first := pytensor.Must(s.Initial(func(name string) string { return host.Getenv(t, name) }))
 		table.SetStr(t, s.Name, object.NewTuple(settingValue(t, first), object.NewStr(string(s.Role)),
 			object.NewStr(s.Target), object.Bool(s.Keyed), object.TupleOf(s.Choices, object.NewStr)))
 	}
@@ -76,7 +65,7 @@ func init() {
 		"_getenv": func(t *object.Thread, args object.Args) object.Value {
 			var name string
 			unpack(t, args, "_getenv(name)", &name)
-			return object.NewStr(getenv(t, name))
+			return object.NewStr(host.Getenv(t, name))
 		},
 	})
 	addDirect(internals, map[string]pytensor.Body{

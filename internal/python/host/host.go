@@ -1,189 +1,71 @@
-// Package host is the one way from a runtime to the machine's files, so that an embedder can grant,
-// confine or deny them. It also keeps each runtime's working directory apart from the process's.
+// Package host is the one way from a runtime to the machine's files, environment and network, so that an embedder can
+// grant or deny them. It also keeps each runtime's working directory apart from the process's.
 package host
 
 import (
-	"errors"
-	"io"
 	"io/fs"
 	"os"
-	"path/filepath"
-	"syscall"
-	"time"
+	"slices"
+	"strings"
 
 	"github.com/magneto/magneto/internal/python/object"
 )
 
-// FileSystem is the part of package os that programs reach. An *os.Root is one.
-type FileSystem interface {
-	OpenFile(name string, flag int, perm fs.FileMode) (*os.File, error)
-	Stat(name string) (fs.FileInfo, error)
-	Lstat(name string) (fs.FileInfo, error)
-	Readlink(name string) (string, error)
-	Mkdir(name string, perm fs.FileMode) error
-	Chmod(name string, mode fs.FileMode) error
-	Chtimes(name string, accessed, modified time.Time) error
-	Remove(name string) error
-	Rename(from, to string) error
-	Symlink(target, name string) error
+// Policy says what a runtime may reach. The zero value allows nothing.
+type Policy struct {
+	Grants []*Grant
+	// Directory is the first working directory, and is absolute.
+	Directory string
+	// Environment has entries of the form "name=value". The last for a name counts.
+	Environment []string
+	Network     bool
+	// Everything adds all that the process has: its files, its environment, the network, and starting others.
+	Everything bool
 }
 
-// Files is a runtime's access to files. Its errors name paths as the program gave them.
-type Files struct {
-	system     FileSystem // nil denies everything
-	restricted bool
-	directory  string // empty until the program changes it
+// guest is a runtime's state in this package. The zero value has all that the process has.
+type guest struct {
+	files  Files
+	policy *Policy
 }
 
-// Of returns the files of a thread's runtime. Unless Restrict was called, they are the process's.
-func Of(t *object.Thread) *Files { return object.State[Files](t) }
-
-// Restrict confines the runtime to a file system. Nil denies all access.
-func (f *Files) Restrict(system FileSystem) { *f = Files{system: system, restricted: true} }
-
-// Restricted reports whether Restrict was called.
-func (f *Files) Restricted() bool { return f.restricted }
-
-// Abs returns a clean name for a path, which is absolute unless the runtime is confined.
-func (f *Files) Abs(name string) string {
-	name = filepath.Clean(name)
-	if absolute, err := filepath.Abs(f.Resolve(name)); err == nil && !f.restricted {
-		return absolute
+// Apply puts a thread's runtime under a policy. It comes before any program runs.
+func (p Policy) Apply(t *object.Thread) {
+	if p.Everything {
+		p.Environment, p.Network = append(os.Environ(), p.Environment...), true
 	}
-	return name
+	*object.State[guest](t) = guest{Files{grants: p.Grants, restricted: !p.Everything, directory: p.Directory}, &p}
 }
 
-// Resolve returns the name under which the file system knows a path.
-func (f *Files) Resolve(name string) string {
-	if f.directory == "" || name == "" || filepath.IsAbs(name) {
-		return name
+// Environ returns the environment that a runtime starts with.
+func Environ(t *object.Thread) []string {
+	if policy := object.State[guest](t).policy; policy != nil {
+		return policy.Environment
 	}
-	return f.directory + string(filepath.Separator) + name // not Join, which would fold ".." across links
+	return os.Environ()
 }
 
-// access runs one operation on a path.
-func access[T any](f *Files, name string, operate func(FileSystem, string) (T, error)) (result T, err error) {
-	switch {
-	case !f.restricted:
-		result, err = operate(machine{}, f.Resolve(name))
-	case f.system != nil:
-		result, err = operate(f.system, f.Resolve(name))
-	default:
-		err = &fs.PathError{Op: "access", Err: syscall.EACCES}
+// Getenv returns a variable of the runtime's environment, with the program's changes to os.environ, or "".
+func Getenv(t *object.Thread, name string) string {
+	if module := t.Runtime.Modules.GetStr(t, "os"); module != nil {
+		value, _ := object.CallMethod(t, module, "getenv", object.NewStr(name)) // if that is broken, nothing is set
+		if text, ok := value.(*object.Str); ok {
+			return text.String()
+		}
+		return ""
 	}
-	if failure, ok := errors.AsType[*fs.PathError](err); ok {
-		failure.Path = name
+	for _, entry := range slices.Backward(Environ(t)) {
+		if value, ok := strings.CutPrefix(entry, name+"="); ok {
+			return value
+		}
 	}
-	return result, err
+	return ""
 }
 
-func (f *Files) change(name string, operate func(system FileSystem, path string) error) error {
-	_, err := access(f, name, func(system FileSystem, path string) (any, error) { return nil, operate(system, path) })
-	return err
-}
-
-// OpenFile is os.OpenFile.
-func (f *Files) OpenFile(name string, flag int, perm fs.FileMode) (*os.File, error) {
-	return access(f, name, func(s FileSystem, path string) (*os.File, error) { return s.OpenFile(path, flag, perm) })
-}
-
-// ReadFile is os.ReadFile.
-func (f *Files) ReadFile(name string) ([]byte, error) {
-	return consume(f, name, func(file *os.File) ([]byte, error) { return io.ReadAll(file) })
-}
-
-// ReadDirNames returns the names in a directory.
-func (f *Files) ReadDirNames(name string) ([]string, error) {
-	return consume(f, name, func(directory *os.File) ([]string, error) { return directory.Readdirnames(0) })
-}
-
-func consume[T any](f *Files, name string, read func(*os.File) ([]T, error)) ([]T, error) {
-	file, err := f.OpenFile(name, os.O_RDONLY, 0)
-	if err != nil {
-		return nil, err
+// MayConnect refuses, with a PermissionError, a runtime that has not been granted the network.
+func MayConnect(t *object.Thread, address string) error {
+	if policy := object.State[guest](t).policy; policy != nil && !policy.Network {
+		return &fs.PathError{Op: "connect", Path: address, Err: object.Refusal("the runtime has not been granted the network")}
 	}
-	defer func() { _ = file.Close() }() // only read
-	return read(file)
-}
-
-// Stat is os.Stat.
-func (f *Files) Stat(name string) (fs.FileInfo, error) { return access(f, name, FileSystem.Stat) }
-
-// Lstat is os.Lstat.
-func (f *Files) Lstat(name string) (fs.FileInfo, error) { return access(f, name, FileSystem.Lstat) }
-
-// Readlink is os.Readlink.
-func (f *Files) Readlink(name string) (string, error) { return access(f, name, FileSystem.Readlink) }
-
-// Remove is os.Remove.
-func (f *Files) Remove(name string) error { return f.change(name, FileSystem.Remove) }
-
-// Mkdir is os.Mkdir.
-func (f *Files) Mkdir(name string, perm fs.FileMode) error {
-	return f.change(name, func(s FileSystem, path string) error { return s.Mkdir(path, perm) })
-}
-
-// Chmod is os.Chmod.
-func (f *Files) Chmod(name string, mode fs.FileMode) error {
-	return f.change(name, func(s FileSystem, path string) error { return s.Chmod(path, mode) })
-}
-
-// Chtimes is os.Chtimes.
-func (f *Files) Chtimes(name string, accessed, modified time.Time) error {
-	return f.change(name, func(s FileSystem, path string) error { return s.Chtimes(path, accessed, modified) })
-}
-
-// Rename is os.Rename.
-func (f *Files) Rename(from, to string) error {
-	return f.change(from, func(s FileSystem, path string) error { return s.Rename(path, f.Resolve(to)) })
-}
-
-// Symlink is os.Symlink.
-func (f *Files) Symlink(target, name string) error {
-	return f.change(name, func(s FileSystem, path string) error { return s.Symlink(target, path) })
-}
-
-// Getwd returns the runtime's working directory.
-func (f *Files) Getwd() (string, error) {
-	if f.restricted {
-		return filepath.Clean(f.directory), nil
-	}
-	directory, err := filepath.Abs(f.directory)
-	if err != nil {
-		return "", err
-	}
-	return filepath.EvalSymlinks(directory)
-}
-
-// Chdir changes the runtime's working directory.
-func (f *Files) Chdir(name string) error {
-	info, err := f.Stat(name)
-	if err != nil {
-		return err
-	} else if !info.IsDir() {
-		return &fs.PathError{Op: "chdir", Path: name, Err: syscall.ENOTDIR}
-	}
-	f.directory = f.Resolve(name)
-	if !f.restricted {
-		f.directory, err = filepath.EvalSymlinks(f.directory)
-	}
-	return err
-}
-
-// machine is the process's own file system.
-type machine struct{}
-
-func (machine) OpenFile(name string, flag int, perm fs.FileMode) (*os.File, error) {
-	return os.OpenFile(name, flag, perm)
-}
-func (machine) Stat(name string) (fs.FileInfo, error)     { return os.Stat(name) }
-func (machine) Lstat(name string) (fs.FileInfo, error)    { return os.Lstat(name) }
-func (machine) Readlink(name string) (string, error)      { return os.Readlink(name) }
-func (machine) Mkdir(name string, perm fs.FileMode) error { return os.Mkdir(name, perm) }
-func (machine) Chmod(name string, mode fs.FileMode) error { return os.Chmod(name, mode) }
-func (machine) Remove(name string) error                  { return os.Remove(name) }
-func (machine) Rename(from, to string) error              { return os.Rename(from, to) }
-func (machine) Symlink(target, name string) error         { return os.Symlink(target, name) }
-func (machine) Chtimes(name string, accessed, modified time.Time) error {
-	return os.Chtimes(name, accessed, modified)
+	return nil
 }

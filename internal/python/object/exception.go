@@ -145,6 +145,14 @@ func errnoClass(errno syscall.Errno) *Type {
 	return OSError
 }
 
+// Refusal is a PermissionError that says what the embedder has not allowed.
+type Refusal string
+
+func (r Refusal) Error() string { return "permission denied: " + string(r) }
+
+// Unwrap gives the error number.
+func (Refusal) Unwrap() error { return syscall.EACCES }
+
 // systemError returns the OSError for a failed system call, or nil.
 func systemError(err error) *Exception {
 	errno, ok := errors.AsType[syscall.Errno](err)
@@ -156,6 +164,9 @@ func systemError(err error) *Exception {
 	}
 	text := errno.Error()
 	errno = system.Errno(errno)
+	if refusal, ok := errors.AsType[Refusal](err); ok {
+		text = refusal.Error()
+	}
 	number, message := Int(errno), NewStr(strings.ToUpper(text[:1])+text[1:])
 	exception := NewException(errnoClass(errno), number, message).With("errno", number).With("strerror", message)
 	if failure, ok := errors.AsType[*fs.PathError](err); ok {

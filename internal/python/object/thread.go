@@ -31,6 +31,8 @@ type Runtime struct {
 	// Translators turn the Go errors of other layers into exceptions, or return nil.
 	Translators []func(t *Thread, err error) *Exception
 
+	lifetime   context.Context // nil unless EndWith has been called
+	goroutines sync.WaitGroup
 	lock       sync.Mutex
 	waiting    atomic.Int32
 	recordings uint64

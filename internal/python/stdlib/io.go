@@ -218,7 +218,7 @@ func openTarget(t *thread, target value, flags int, closes bool) (*binaryFile, e
 }
 
 func openPath(t *thread, path host.Path, flags int, perm fs.FileMode) (*binaryFile, error) {
-	opened, err := host.Of(t).OpenFile(string(path), flags, perm)
+	opened, err := openDevice(t, string(path), flags, perm)
 	if err != nil {
 		return nil, err
 	}
@@ -233,3 +233,26 @@ func openPath(t *thread, path host.Path, flags int, perm fs.FileMode) (*binaryFi
 	}
 	return newBinaryFile(t, opened, flags, host.Text(string(path))), nil
 }
+
+// A diskFile is the device of a path.
+type diskFile interface {
+	device
+	Stat() (fs.FileInfo, error)
+}
+
+func openDevice(t *thread, path string, flags int, perm fs.FileMode) (diskFile, error) {
+	if flags != os.O_RDONLY {
+		return host.Of(t).OpenFile(path, flags, perm)
+	}
+	file, err := host.Of(t).Open(path)
+	if disk, ok := file.(diskFile); ok {
+		return disk, nil
+	}
+	return unwritable{file}, err
+}
+
+// unwritable is the device of a file in an embedder's fs.FS.
+type unwritable struct{ host.File }
+
+func (unwritable) Write([]byte) (int, error) { return 0, syscall.EBADF }
+func (unwritable) Truncate(int64) error      { return syscall.EBADF }

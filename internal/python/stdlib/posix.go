@@ -54,7 +54,7 @@ var posixModule = &object.ModuleDef{Name: "posix", Init: initEnvironment, Member
 
 func initEnvironment(t *thread, module *object.Module) error {
 	environment := object.NewDict(t)
-	for _, entry := range os.Environ() {
+	for _, entry := range host.Environ(t) {
 		name, setting, _ := strings.Cut(entry, "=")
 		environment.Store(t, host.Text(name), host.Text(setting))
 	}

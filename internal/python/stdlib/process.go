@@ -1,6 +1,7 @@
 package stdlib
 
 import (
+	"context"
 	"errors"
 	"io"
 	"io/fs"
@@ -55,7 +56,8 @@ func startProcess(t *thread, args object.Args) (value, error) {
 	if err != nil {
 		return nil, err
 	} else if host.Of(t).Restricted() {
-		return nil, &fs.PathError{Op: "start", Path: string(program), Err: syscall.EACCES} // a child cannot be confined
+		refusal := object.Refusal("the runtime may not start a process") // a child cannot be confined
+		return nil, &fs.PathError{Op: "start", Path: string(program), Err: refusal}
 	}
 	command := &exec.Cmd{Path: string(program), Args: argv, Env: environment, Dir: host.Of(t).Abs(string(directory))}
 	p := &process{command: command, done: make(chan struct{})}
@@ -68,10 +70,12 @@ func startProcess(t *thread, args object.Args) (value, error) {
 	if err != nil {
 		return nil, err
 	}
-	go func() {
+	forget := context.AfterFunc(t.Runtime.Lifetime(), func() { _ = command.Process.Kill() }) // it may have ended
+	t.Runtime.Go(func() {
 		_ = command.Wait() // the status tells
+		forget()
 		close(p.done)
-	}()
+	})
 	return p, nil
 }
 

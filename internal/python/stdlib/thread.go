@@ -43,8 +43,8 @@ func startThread(t *thread, args object.Args) (value, error) {
 	if err != nil {
 		return nil, err
 	}
-	child := t.Runtime.NewThread(t.Context)
-	go func() {
+	child := t.Child()
+	t.Runtime.Go(func() {
 		child.Lock()
 		defer child.Unlock()
 		defer func() {
@@ -52,9 +52,10 @@ func startThread(t *thread, args object.Args) (value, error) {
 				reportUnraisable(child, object.SystemError.Errorf("internal error in a thread: %v", fault))
 			}
 		}()
-		_, err := object.CallArgs(child, function, call)
-		reportUnraisable(child, err)
-	}()
+		if _, err := object.CallArgs(child, function, call); child.Runtime.Lifetime().Err() == nil {
+			reportUnraisable(child, err)
+		}
+	})
 	return identity(child), nil
 }
 
