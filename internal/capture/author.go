@@ -6,6 +6,7 @@ import (
 
 	"github.com/magneto/magneto/internal/autograd"
 	"github.com/magneto/magneto/internal/dense"
+	"github.com/magneto/magneto/internal/diag"
 	"github.com/magneto/magneto/internal/graph"
 	"github.com/magneto/magneto/internal/ops"
 	"github.com/magneto/magneto/internal/pytensor"
@@ -23,7 +24,7 @@ type author struct {
 	storages  map[*dense.Storage]int
 	retained  map[*vm.Frame]bool // by new tracebacks
 
-	obstacle string // why there can be no recipe
+	obstacle *stop // why there can be no recipe
 	// An iterator's position would be wrong in a table that is rebuilt with other gaps.
 	iterated []value
 	gapped   map[value]bool
@@ -52,7 +53,7 @@ func (a *author) write(result value) *recipe {
 	}
 	a.linkViews()
 	if slices.ContainsFunc(a.iterated, func(table value) bool { return a.gapped[table] }) {
-		a.obstacle = "a loop leaves the graph while it goes over a set or dict that the graph changed"
+		a.obstacle = obstacle(diag.LoopOverChanged, "a loop leaves the graph while it goes over a set or dict that it changed")
 	}
 	return &a.recipe
 }
@@ -76,7 +77,7 @@ func (a *author) linkViews() {
 }
 
 func (a *author) refuse(v value) {
-	a.obstacle = "a '" + object.TypeName(v) + "' object that is made inside the graph outlives it"
+	a.obstacle = obstacle(diag.LastingObject, "a '"+object.TypeName(v)+"' object that is made inside the graph outlives it")
 }
 
 func (a *author) allocate(constant value) register {
@@ -214,7 +215,7 @@ func (a *author) rebuildTensor(tensor *pytensor.Tensor, into register) {
 	case guard != nil:
 		index, a.recipe.borrowed = ^len(a.recipe.borrowed), append(a.recipe.borrowed, guard)
 	default:
-		a.obstacle = "a tensor shares memory that is neither an input of the graph nor made by it"
+		a.obstacle = obstacle(diag.LastingObject, "a tensor shares memory that is neither an input of the graph nor made by it")
 	}
 	a.storages[x.Storage] = index
 	a.tensors = append(a.tensors, x)

@@ -80,7 +80,7 @@ func (r *recorder) alias(first *source, at route) *source {
 // follow guards the fields of a new source that the interpreter reads without a report.
 func (r *recorder) follow(s *source, traceable bool) value {
 	if err := r.quiet.Enter(); err != nil {
-		r.Break("a value is nested too deeply")
+		r.Break(nil, "a value is nested too deeply")
 	}
 	defer r.quiet.Leave()
 

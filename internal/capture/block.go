@@ -2,6 +2,7 @@ package capture
 
 import (
 	"errors"
+	"strings"
 
 	"github.com/magneto/magneto/internal/autograd"
 	"github.com/magneto/magneto/internal/diag"
@@ -17,13 +18,14 @@ type speculation struct {
 	*recorder
 	outer object.Recorder
 	epoch object.Header // of the values that outer takes for new
+	cause diag.Reason
 	what  string
 }
 
 // Observe implements object.Recorder.
 func (s *speculation) Observe(v object.Mutable, access object.Access, key value) {
 	if _, isModes := v.(*pytensor.Modes); access >= object.WriteAll && !isModes {
-		s.Break(s.what + " has a side effect on a '" + object.TypeName(v) + "' object")
+		s.Break(s.cause, s.what+" has a side effect on a '"+object.TypeName(v)+"' object")
 	}
 	if !s.t.BornIn(v, s.epoch) {
 		s.outer.Observe(v, access, key)
@@ -42,11 +44,12 @@ func recorderOf(t *thread) *recorder {
 // it reads. The graph breaks if the function has an effect. The error is the exception that the function raised.
 // With higher, the tensors require grad.
 func Speculate(
-	t *thread, what string, params []graph.Layout, higher bool, body func(params []*ops.Tensor) []*ops.Tensor,
+	t *thread, cause diag.Reason, what string, params []graph.Layout, higher bool,
+	body func(params []*ops.Tensor) []*ops.Tensor,
 ) (*dispatch.Block, error) {
 	r := recorderOf(t)
 	context, modes := r.context, r.context.Modes
-	defer t.RecordNested(&speculation{r, t.Recorder, t.Born(), what})()
+	defer t.RecordNested(&speculation{r, t.Recorder, t.Born(), cause, what})()
 	defer func() { context.Modes = modes }()
 	context.SavedHooks = nil
 
@@ -60,7 +63,7 @@ func Speculate(
 		}
 		lister = context.NewLister(inputs...)
 		lister.Higher = higher
-		lister.OnWrite = func() { r.Break(what + " has a side effect on a tensor") }
+		lister.OnWrite = func() { r.Break(cause, what+" has a side effect on a tensor") }
 		context.List(lister, func() { err = diag.Try(func() { lister.Finish(body(inputs)) }) })
 	})
 	switch {
@@ -69,7 +72,7 @@ func Speculate(
 	case err != nil:
 		return nil, err
 	case lister.Inexact || lister.Untaped || lister.Passes:
-		r.Break(what + " uses a transform, which cannot be listed as operators")
+		r.Break(cause, what+" uses a transform, which cannot be listed as operators")
 	}
 
 	block := &dispatch.Block{Listing: lister.Listing, Captured: lister.Sources[len(params):]}
@@ -79,6 +82,15 @@ func Speculate(
 		}
 	}
 	return block, nil
+}
+
+// BreakForError breaks the graph because of the error that Speculate gave.
+func BreakForError(t *thread, cause diag.Reason, what string, err error) {
+	r := recorderOf(t)
+	if failure, ok := errors.AsType[*diag.Error](r.refusal); ok && strings.Contains(err.Error(), failure.Message) {
+		r.Break(diag.OperatorFailure, "an operator in "+what+" fails: "+failure.Message)
+	}
+	r.Break(cause, what+" raises "+err.Error())
 }
 
 // IsFullGraph reports whether the thread is recording a function that may not break.

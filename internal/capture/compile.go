@@ -183,10 +183,10 @@ func (c *compilation) adopt(s *segment) (*segment, error) {
 
 func (s *segment) events() (events []Event) {
 	if s.ending != nil && !s.ending.silent && s.steps != toTheEnd {
-		events = append(events, Event{Kind: Broke, Reason: s.ending.reason, Stack: s.ending.stack})
+		events = append(events, Event{Kind: Broke, Cause: s.ending.cause, Reason: s.ending.reason, Stack: s.ending.stack})
 	}
-	if s.obstacle != "" {
-		events = append(events, Event{Kind: Broke, Reason: s.obstacle})
+	if s.obstacle != nil {
+		events = append(events, Event{Kind: Broke, Cause: s.obstacle.cause, Reason: s.obstacle.reason})
 	}
 	if s.specialized != "" {
 		events = append(events, Event{Kind: Specialized, Reason: s.specialized})

@@ -3,6 +3,7 @@ package capture
 import (
 	"slices"
 
+	"github.com/magneto/magneto/internal/diag"
 	"github.com/magneto/magneto/internal/graph"
 	"github.com/magneto/magneto/internal/pytensor"
 	"github.com/magneto/magneto/internal/python/object"
@@ -18,7 +19,10 @@ var truthTests = []string{"__bool__", "__contains__", "allclose", "equal", "is_n
 // NeedData implements pytensor.DataRecorder.
 func (r *recorder) NeedData(name string) {
 	why := stop{reason: name + " needs the data in a tensor", stack: r.call.execution.Stack()}
-	why.data = !slices.Contains(truthTests, name)
+	why.cause, why.data = diag.TensorValue, true
+	if slices.Contains(truthTests, name) {
+		why.cause, why.data = diag.DataBranch, false
+	}
 	why.silent = why.data && r.call.function.FullGraph
 	r.stop(why)
 }
@@ -54,7 +58,7 @@ func (r *recorder) beforeBranch() {
 // refuseBranch reports a break that only fullgraph cares about: otherwise a guard serves.
 func (r *recorder) refuseBranch(onData bool) {
 	if onData && r.call.function.FullGraph {
-		r.Break("a branch on a number that comes from a tensor's data")
+		r.Break(diag.NumberBranch, "a branch on a number that comes from a tensor's data")
 	}
 }
 

@@ -75,8 +75,8 @@ type edit struct {
 }
 
 // extractBackward returns the backward half of the recording and the storage that it needs kept.
-// It reports false if that half cannot be compiled.
-func (r *recorder) extractBackward(outputs []*ops.Tensor) (b backward, saved []*dense.Storage, ok bool) {
+// An error says why that half cannot be compiled.
+func (r *recorder) extractBackward(outputs []*ops.Tensor) (b backward, saved []*dense.Storage, err error) {
 	recording := autograd.Recording{Tracer: r.tracer, Start: r.tapeStart, Outputs: outputs}
 	for _, guard := range r.guards.tensors {
 		before := guard.source.notes.past
@@ -90,7 +90,7 @@ func (r *recorder) extractBackward(outputs []*ops.Tensor) (b backward, saved []*
 		saved = joint.Saved()
 	}
 	b.joint, b.saved = joint, len(saved)
-	return b, saved, err == nil
+	return b, saved, err
 }
 
 // gather notes, while the guards are still this call's, what finish will need.

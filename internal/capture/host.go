@@ -2,6 +2,7 @@ package capture
 
 import (
 	"github.com/magneto/magneto/internal/backend"
+	"github.com/magneto/magneto/internal/diag"
 	"github.com/magneto/magneto/internal/dispatch"
 	"github.com/magneto/magneto/internal/graph"
 	"github.com/magneto/magneto/internal/ops"
@@ -91,6 +92,8 @@ type Event struct {
 	Reason string
 	// Expected and Found are the two values of the guard that failed, if one did.
 	Expected, Found string
+	// Cause is for Broke, of which Reason says what the program did.
+	Cause diag.Reason
 	// Stack is where a break is, or else where the segment begins.
 	Stack []vm.Location
 

@@ -3,6 +3,7 @@ package capture
 import (
 	"slices"
 
+	"github.com/magneto/magneto/internal/diag"
 	"github.com/magneto/magneto/internal/pytensor"
 	"github.com/magneto/magneto/internal/python/object"
 	"github.com/magneto/magneto/internal/python/vm"
@@ -26,7 +27,7 @@ func (r *recorder) Observe(v object.Mutable, access object.Access, key value) {
 	s := r.sourceOf(v)
 	if tensor, ok := v.(*pytensor.Tensor); ok {
 		if access == object.WriteAll {
-			r.Break("a change to the metadata of a tensor from outside the graph")
+			r.Break(diag.MetadataChange, "a change to the metadata of a tensor from outside the graph")
 		}
 		r.refuseUntraceable(tensor)
 		if r.readLayout(s, tensor); key != nil {
@@ -36,7 +37,7 @@ func (r *recorder) Observe(v object.Mutable, access object.Access, key value) {
 	}
 	if !isCompound(v) {
 		if access >= object.WriteAll {
-			r.Break("a change to a '" + object.TypeName(v) + "' object from outside the graph")
+			r.Break(diag.ClassChange, "a change to a '"+object.TypeName(v)+"' object from outside the graph")
 		}
 		s.frozen, s.header, s.version = true, v.Stamp(), v.Stamp().Version()
 		return

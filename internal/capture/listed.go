@@ -70,7 +70,8 @@ func (r *recorder) finishListing(s *segment, outputs []*ops.Tensor) {
 	if exact {
 		s.listed = l
 	} else if r.settings.Backend == Delegated {
-		s.recipe, s.graph, s.obstacle = nil, nil, "the backend cannot be given a transform or saved-tensor hooks as operators"
+		s.recipe, s.graph = nil, nil
+		s.obstacle = obstacle(diag.NotForBackend, "the backend cannot be given a transform or saved-tensor hooks as operators")
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/magneto/magneto/internal/autograd"
+	"github.com/magneto/magneto/internal/diag"
 	"github.com/magneto/magneto/internal/ops"
 	"github.com/magneto/magneto/internal/pytensor"
 	"github.com/magneto/magneto/internal/python/object"
@@ -42,11 +43,11 @@ const passBeyondGraph = "a backward pass through hooks, or through operators fro
 func AdmitPass(t *thread, roots []*ops.Tensor) []*ops.Tensor {
 	r := recorderOf(t)
 	if !r.settings.TraceBackward {
-		r.Break("a backward pass to tensors from outside the graph")
+		r.Break(diag.BackwardPass, "a backward pass to tensors from outside the graph")
 	}
 	leaves, contained := autograd.LeavesSince(r.tapeStart, roots)
 	if !contained {
-		r.Break(passBeyondGraph)
+		r.Break(diag.PassBeyondGraph, passBeyondGraph)
 	}
 	for _, leaf := range leaves {
 		r.guardLeaf(leaf)
@@ -58,13 +59,13 @@ func AdmitPass(t *thread, roots []*ops.Tensor) []*ops.Tensor {
 func RecordBackward(t *thread, roots, seeds, inputs []*ops.Tensor, options autograd.Options) {
 	leaves, context := AdmitPass(t, roots), pytensor.Context(t)
 	if slices.ContainsFunc(inputs, func(x *ops.Tensor) bool { return autograd.GradFn(x) != nil }) {
-		t.Break(passBeyondGraph)
+		t.BreakFor(diag.PassBeyondGraph, passBeyondGraph)
 	}
 	if len(inputs) > 0 {
 		leaves = slices.DeleteFunc(leaves, func(leaf *ops.Tensor) bool { return !slices.Contains(inputs, leaf) })
 	}
 	if len(leaves) == 0 {
-		t.Break(passBeyondGraph) // the interpreter raises
+		t.BreakFor(diag.PassBeyondGraph, passBeyondGraph) // the interpreter raises
 	}
 	for i, grad := range context.Gradients(roots, seeds, leaves, options) {
 		owner := leaves[i].Owner.(*pytensor.Tensor)
@@ -84,7 +85,7 @@ func (r *recorder) guardLeaf(leaf *ops.Tensor) {
 		return
 	}
 	if !ok || r.sources[owner] == nil || r.sources[owner].layout == nil {
-		r.Break(passBeyondGraph)
+		r.Break(diag.PassBeyondGraph, passBeyondGraph)
 	}
 	GuardLeafness(r.t, owner)
 }

@@ -3,6 +3,7 @@ package capture
 import (
 	"slices"
 
+	"github.com/magneto/magneto/internal/diag"
 	"github.com/magneto/magneto/internal/graph"
 	"github.com/magneto/magneto/internal/pytensor"
 	"github.com/magneto/magneto/internal/python/object"
@@ -72,7 +73,7 @@ func (r *recorder) effectPaths() (paths []string) {
 // refuseUntraceable breaks the graph at a tensor whose class is not to be traced.
 func (r *recorder) refuseUntraceable(tensor *pytensor.Tensor) {
 	if slices.Contains(r.settings.Untraceable, value(tensor.Type())) {
-		r.Break("a tensor of class " + tensor.Type().Name + " is in nontraceable_tensor_subclasses")
+		r.Break(diag.UntraceableClass, "a tensor of class "+tensor.Type().Name+" is in nontraceable_tensor_subclasses")
 	}
 }
 

@@ -32,7 +32,7 @@ type recorder struct {
 	shapes    Shapes
 	settings  *Settings
 	lister    *dispatch.Lister
-	refused   bool // a native has failed
+	refusal   error // of the last tensor native that failed
 	// endsAtIterators ends the segment where it would advance a loop that began earlier. Otherwise the
 	// loop's position would be guarded, and each round would need a segment of its own.
 	endsAtIterators bool
@@ -59,6 +59,7 @@ type recorder struct {
 
 // stop is why a recording was abandoned.
 type stop struct {
+	cause  diag.Reason
 	reason string
 	stack  []vm.Location
 	// callback is the function, called by a native, inside which it happened.
@@ -93,8 +94,18 @@ func (r *recorder) Identify(v value) {
 }
 
 // Break implements object.Recorder.
-func (r *recorder) Break(reason string) {
-	r.stop(stop{reason: reason, stack: r.call.execution.Stack()})
+func (r *recorder) Break(cause object.Cause, what string) {
+	r.stop(stop{cause: reasonFor(cause), reason: what, stack: r.call.execution.Stack()})
+}
+
+func reasonFor(cause object.Cause) diag.Reason {
+	switch cause := cause.(type) {
+	case diag.Reason:
+		return cause
+	case object.Step:
+		return [...]diag.Reason{object.Printing: diag.Output, object.ChangingClass: diag.ClassChange}[cause]
+	}
+	return diag.Effect
 }
 
 func (r *recorder) stop(why stop) {

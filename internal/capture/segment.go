@@ -5,6 +5,7 @@ import (
 
 	"github.com/magneto/magneto/internal/backend"
 	"github.com/magneto/magneto/internal/dense"
+	"github.com/magneto/magneto/internal/diag"
 	"github.com/magneto/magneto/internal/dispatch"
 	"github.com/magneto/magneto/internal/graph"
 	"github.com/magneto/magneto/internal/pytensor"
@@ -22,7 +23,7 @@ type segment struct {
 
 	// Without a recipe, the interpreter runs those steps. An obstacle is a reason that users hear of.
 	recipe   *recipe
-	obstacle string
+	obstacle *stop
 	// What the host hears of, besides.
 	effects     []string
 	specialized string
@@ -37,6 +38,8 @@ type segment struct {
 	spare    *replay
 	draws    bool // from a generator, which only the runtime's lock protects
 }
+
+func obstacle(cause diag.Reason, reason string) *stop { return &stop{cause: cause, reason: reason} }
 
 // input is the memory of a guarded tensor, or else a constant that the recording made.
 type input struct {
@@ -58,7 +61,10 @@ func (r *recorder) finish(o outcome, resumed bool) *segment {
 		r.guardImports()
 		author := newAuthor(r)
 		recipe := author.write(o.result)
-		if s.obstacle = author.obstacle; s.obstacle == "" && r.finishGraph(s, author) {
+		if s.obstacle = author.obstacle; s.obstacle == nil {
+			s.obstacle = r.finishGraph(s, author)
+		}
+		if s.obstacle == nil {
 			s.recipe, s.effects = recipe, r.effectPaths()
 			r.finishListing(s, author.tensors)
 		}
@@ -83,15 +89,15 @@ func (r *recorder) guardImports() {
 	}
 }
 
-// finishGraph gives a segment its graph, and reports false if that could not stand for the operators.
-func (r *recorder) finishGraph(s *segment, a *author) bool {
+// finishGraph gives a segment its graph, or says why that could not stand for the operators.
+func (r *recorder) finishGraph(s *segment, a *author) *stop {
 	for i, in := range r.tracer.Inputs {
 		guard := r.storages[in.Storage]
 		r.tracer.Graph.Inputs[i].Attr.(*graph.InputAttr).Stable = guard == nil || guard.isWeight()
 	}
-	backward, saved, ok := r.extractBackward(a.tensors)
-	if !ok {
-		return false
+	backward, saved, err := r.extractBackward(a.tensors)
+	if err != nil {
+		return obstacle(diag.Uncompilable, err.Error())
 	}
 	g := r.tracer.Finish(append(a.outputs, saved...))
 	for i, in := range r.tracer.Inputs {
@@ -104,7 +110,7 @@ func (r *recorder) finishGraph(s *segment, a *author) bool {
 	for _, update := range g.Updates {
 		attr := update.Input.Attr.(*graph.InputAttr)
 		if attr.Stable = false; s.inputs[attr.Index].tensor == nil {
-			return false // each run would write to the same constant
+			return obstacle(diag.Uncompilable, "each run would write to the same constant")
 		}
 		r.guards.updated = append(r.guards.updated, s.inputs[attr.Index].tensor)
 	}
@@ -121,7 +127,7 @@ func (r *recorder) finishGraph(s *segment, a *author) bool {
 	s.draws = slices.ContainsFunc(g.Nodes, func(n *graph.Node) bool {
 		return n.Op == graph.Routine && n.Attr.(*graph.RoutineAttr).Generator != nil
 	})
-	return true
+	return nil
 }
 
 // isWeight reports whether the tensor is likely to be the same, and unchanged, on the next call.
@@ -131,7 +137,7 @@ func (l *layoutGuard) isWeight() bool {
 }
 
 // Refused implements pytensor.DataRecorder. The native may have been refused a write, and the program may catch that.
-func (r *recorder) Refused() { r.refused = true }
+func (r *recorder) Refused(err error) { r.refusal = err }
 
 // guardWrites adds the guards that matter only for storage that is written.
 func (r *recorder) guardWrites() {
@@ -140,7 +146,7 @@ func (r *recorder) guardWrites() {
 		updated[guard] = true
 	}
 	for _, guard := range r.guards.tensors {
-		if updated[guard] || updated[guard.sharer] || r.refused {
+		if updated[guard] || updated[guard.sharer] || r.refusal != nil {
 			guard.gradients = guard.source.notes.past.whenWritten
 		}
 	}

@@ -50,10 +50,17 @@ func settingsPage() string {
 func reasonsPage() string {
 	var page strings.Builder
 	page.WriteString(generated + "# Graph breaks\n\nAt a break the graph so far runs, one step runs eagerly, and a new graph " +
-		"begins. Results are the same, but each\nbreak costs fusion. `magneto explain` lists a program's breaks by these numbers.\n")
-	for _, reason := range diag.Reasons {
+		"begins. Results are the same, but each\nbreak costs fusion. `magneto explain` lists a program's breaks by these numbers.\n" +
+		"Unless an entry says otherwise, `fullgraph=True` raises `Unsupported` at a break.\n")
+	for _, reason := range diag.Reasons() {
+		entry := reason.Entry()
 		fmt.Fprintf(&page, "\n## %d. %s\n\n%s\n\n- %s\n",
-			reason.Number, reason.Name, reason.Explanation, strings.Join(reason.Hints, "\n- "))
+			reason.Number(), entry.Name, entry.Explanation, strings.Join(entry.Hints, "\n- "))
+		if entry.Raises == "" {
+			page.WriteString("\n`fullgraph=True` allows it.\n")
+		} else if entry.Raises != "Unsupported" {
+			fmt.Fprintf(&page, "\n`fullgraph=True` raises `%s`.\n", entry.Raises)
+		}
 	}
 	return page.String()
 }

@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"github.com/magneto/magneto/internal/capture"
-	"github.com/magneto/magneto/internal/diag"
 	"github.com/magneto/magneto/internal/python/object"
 	"github.com/magneto/magneto/internal/python/syntax"
 	"github.com/magneto/magneto/internal/python/vm"
@@ -81,9 +80,9 @@ func (w *writer) graph(g *graph) report.Graph {
 }
 
 func (w *writer) graphBreak(event capture.Event) report.Break {
-	kind := diag.ReasonFor(event.Reason)
+	kind := event.Cause.Entry()
 	return report.Break{
-		Number: kind.Number, Name: kind.Name, Reason: event.Reason, Explanation: kind.Explanation,
+		Number: event.Cause.Number(), Name: kind.Name, Reason: event.Reason, Explanation: kind.Explanation,
 		Hints: append([]string{}, kind.Hints...), Stack: mapEach(event.Stack, w.frame),
 	}
 }

@@ -23,7 +23,7 @@ func Run(t *object.Thread, name string, body Body, args object.Args) (object.Val
 		return nil, diag.Try(func() { needData(t, name) })
 	}
 	if recorder, ok := t.Recorder.(DataRecorder); ok {
-		recorder.Refused()
+		recorder.Refused(err)
 	}
 	return result, err
 }
@@ -33,14 +33,14 @@ type DataRecorder interface {
 	// NeedData is like Break, for the native of this name.
 	NeedData(name string)
 	// Refused tells that a native has failed.
-	Refused()
+	Refused(err error)
 }
 
 func needData(t *object.Thread, name string) {
 	if recorder, ok := t.Recorder.(DataRecorder); ok {
 		recorder.NeedData(name)
 	}
-	t.Break(name + " needs the data in a tensor")
+	t.BreakFor(diag.TensorValue, name+" needs the data in a tensor")
 }
 
 func attempt(t *object.Thread, body Body, args object.Args) (result object.Value, err error) {

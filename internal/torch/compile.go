@@ -2,6 +2,7 @@ package torch
 
 import (
 	"github.com/magneto/magneto/internal/capture"
+	"github.com/magneto/magneto/internal/diag"
 	"github.com/magneto/magneto/internal/pytensor"
 	"github.com/magneto/magneto/internal/python/object"
 )
@@ -75,7 +76,7 @@ func init() {
 		"_call_uncompiled": func(t *object.Thread, args object.Args) object.Value {
 			var reason string
 			unpack(t, object.Args{Values: args.Values[:min(len(args.Values), 1)]}, "_call_uncompiled(reason)", &reason)
-			t.Break(reason)
+			t.BreakFor(diag.Requested, reason)
 			return pytensor.Must(callRest(t, args.Rest()))
 		},
 		// _call_unrecorded(function, ...) runs a function for real, and a graph takes its result for a constant.

@@ -5,6 +5,7 @@ import (
 
 	"github.com/magneto/magneto/internal/autograd"
 	"github.com/magneto/magneto/internal/capture"
+	"github.com/magneto/magneto/internal/diag"
 	"github.com/magneto/magneto/internal/dispatch"
 	"github.com/magneto/magneto/internal/graph"
 	"github.com/magneto/magneto/internal/ops"
@@ -22,18 +23,18 @@ func listBranch(t *object.Thread, what string, function object.Value, params []*
 		layouts = append(layouts, ops.PreserveFormat.Like(x.Layout, x.DType))
 	}
 	var form object.Value
-	block, err := capture.Speculate(t, what, layouts, false, func(inputs []*ops.Tensor) []*ops.Tensor {
+	block, err := capture.Speculate(t, diag.ControlFlow, what, layouts, false, func(inputs []*ops.Tensor) []*ops.Tensor {
 		result := pytensor.Must(object.Call(t, function, tensorTuple(t, inputs).Items...)).(*object.Tuple)
 		form = result.Items[1]
 		return branchTensors(t, what, result.Items[0])
 	})
 	if err != nil {
-		t.Break(what + " raises an exception")
+		capture.BreakForError(t, diag.ControlFlow, what, err)
 	}
 	differentiated := pytensor.Context(t).Taping() &&
 		slices.ContainsFunc(slices.Concat(params, block.Captured), autograd.RequiresGrad)
 	if block.Generator != nil && differentiated {
-		t.Break(what + " draws random numbers, which its backward could not repeat")
+		t.BreakFor(diag.ControlFlow, what+" draws random numbers, which its backward could not repeat")
 	}
 	return block, form
 }
@@ -42,7 +43,7 @@ func branchTensors(t *object.Thread, what string, values object.Value) (tensors 
 	for _, value := range pytensor.Must(object.Collect(t, values)) {
 		x, ok := value.(*pytensor.Tensor)
 		if !ok || !pytensor.IsPlain(t, x.Type()) && x.Type().Name != "Parameter" {
-			t.Break(what + " takes or gives a '" + object.TypeName(value) + "' object, which is not a plain tensor")
+			t.BreakFor(diag.ControlFlow, what+" takes or gives a '"+object.TypeName(value)+"' object, which is not a plain tensor")
 		}
 		tensors = append(tensors, x.Read(t))
 	}
@@ -65,7 +66,7 @@ func cond(t *object.Thread, args object.Args) object.Value {
 	yes, form := listBranch(t, what, whenTrue, nil)
 	no, otherForm := listBranch(t, what, whenFalse, nil)
 	if !pytensor.Must(object.Equal(t, form, otherForm)) || !dispatch.Alike(yes.Outputs, no.Outputs) {
-		t.Break(what + " gives results unlike the other's")
+		t.BreakFor(diag.ControlFlow, what+" gives results unlike the other's")
 	}
 	return object.NewTuple(tensorTuple(t, pytensor.Context(t).Cond(predicate.Read(t), yes, no)), form)
 }
@@ -81,7 +82,7 @@ func whileLoop(t *object.Thread, args object.Args) object.Value {
 	testBlock, _ := listBranch(t, what, test, start)
 	bodyBlock, nextForm := listBranch(t, what, body, start)
 	if !pytensor.Must(object.Equal(t, form, nextForm)) || !dispatch.Alike(start, bodyBlock.Outputs) {
-		t.Break(what + " gives results unlike its arguments")
+		t.BreakFor(diag.ControlFlow, what+" gives results unlike its arguments")
 	}
 	return tensorTuple(t, pytensor.Context(t).While(testBlock, bodyBlock, start))
 }

@@ -97,7 +97,10 @@ func (d dynamo) Notify(t *object.Thread, event capture.Event) (err error) {
 	}
 
 	args := []object.Value{object.NewStr(event.Reason), object.TupleOf(event.Stack, location), object.Bool(d.fullGraph)}
-	if event.Kind == capture.Compiled {
+	switch event.Kind {
+	case capture.Broke:
+		args = append(args, object.Int(event.Cause.Number()))
+	case capture.Compiled:
 		args = []object.Value{args[1], object.Int(event.Region.Operators), describeGraph(t, event.Details)}
 	}
 	result := pytensor.Must(object.CallMethod(t, d.module, "on_"+string(event.Kind), args...))

@@ -67,7 +67,7 @@ func printProfile(name string, current show.Options) show.Options {
 }
 
 func repr(t *object.Thread, x *pytensor.Tensor) object.Value {
-	t.Break("printing a tensor")
+	t.BreakFor(diag.Output, "printing a tensor")
 	name := "tensor"
 	if !pytensor.IsPlain(t, x.Type()) && object.TypeName(x) != "Parameter" {
 		name = object.TypeName(x)

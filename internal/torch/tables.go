@@ -44,19 +44,21 @@ func settingsTable(t *object.Thread, _ object.Args) object.Value {
 	return table
 }
 
-// breakReason gives (number, name, explanation, hints) for the text of a graph break.
-func breakReason(t *object.Thread, args object.Args) object.Value {
-	var text string
-	unpack(t, args, "_break_reason(text)", &text)
-	reason := diag.ReasonFor(text)
-	return object.NewTuple(object.Int(reason.Number), object.NewStr(reason.Name), object.NewStr(reason.Explanation),
-		object.TupleOf(reason.Hints, object.NewStr))
+// breakReasons gives a dict of (name, class that fullgraph raises, explanation, hints) by number.
+func breakReasons(t *object.Thread, _ object.Args) object.Value {
+	table := object.NewDict(t)
+	for _, reason := range diag.Reasons() {
+		entry := reason.Entry()
+		pytensor.Check(table.Set(t, object.Int(reason.Number()), object.NewTuple(object.NewStr(entry.Name),
+			object.NewStr(entry.Raises), object.NewStr(entry.Explanation), object.TupleOf(entry.Hints, object.NewStr))))
+	}
+	return table
 }
 
 func init() {
 	addImpure(internals, map[string]pytensor.Body{
 		"_settings_table": settingsTable,
-		"_break_reason":   breakReason,
+		"_break_reasons":  breakReasons,
 		"_nearest_setting": func(t *object.Thread, args object.Args) object.Value {
 			var name string
 			unpack(t, args, "_nearest_setting(name)", &name)

@@ -10,7 +10,7 @@ import (
 // consoleFunctions do input and output, so they are not pure.
 func consoleFunctions() members {
 	return members{
-		"print":      object.Func(printValues),
+		"print":      object.Func(printValues).Breaking(object.Printing),
 		"input":      object.Func(input),
 		"open":       Delegate("io", "open"),
 		"breakpoint": Delegate("sys", "breakpointhook"),

@@ -22,7 +22,7 @@ func (w *watcher) Observe(v object.Mutable, access object.Access, _ object.Value
 
 func (*watcher) Identify(object.Value) {}
 
-func (w *watcher) Break(string) { w.broke = true }
+func (w *watcher) Break(object.Cause, string) { w.broke = true }
 
 func TestAccessesAreReported(t *testing.T) {
 	cases := []struct {

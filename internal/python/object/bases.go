@@ -63,7 +63,7 @@ func (typ *Type) applyCustomOrder(t *Thread) error {
 
 // setBases is assignment to __bases__. If any class would be left without an order, nothing changes.
 func setBases(t *Thread, class *Type, value Value) error {
-	t.Break("assignment to __bases__")
+	t.BreakFor(ChangingClass, "assignment to __bases__")
 	given, ok := value.(*Tuple)
 	if !ok || len(given.Items) == 0 || class.IsNative() {
 		return TypeError.Errorf("can only assign non-empty tuple to %s.__bases__", class.Name)

@@ -166,7 +166,7 @@ func setClass(t *Thread, v, value Value) error {
 // reshape comes before a change of an object's class or dict, which capture takes to be fixed.
 func (t *Thread) reshape(v Attributed) *Object {
 	if !t.IsNew(v) {
-		t.Break("assignment to __class__ or __dict__")
+		t.BreakFor(ChangingClass, "assignment to __class__ or __dict__")
 	}
 	v.Stamp().version++
 	return v.Base()

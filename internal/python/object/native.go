@@ -31,6 +31,7 @@ type Builtin struct {
 	owner  *Type
 	static bool
 	pure   bool
+	cause  Cause // of the break, if it is not pure
 }
 
 // Func makes a native that takes any arguments.
@@ -135,6 +136,12 @@ func (b *Builtin) Pure() *Builtin {
 	return b
 }
 
+// Breaking says why a call breaks the graph.
+func (b *Builtin) Breaking(cause Cause) *Builtin {
+	b.cause = cause
+	return b
+}
+
 // Named names a native that is in no table.
 func (b *Builtin) Named(name string) *Builtin {
 	b.Name = name
@@ -171,7 +178,7 @@ func (b *Builtin) Call(t *Thread, args Args) (Value, error) {
 		return nil, b.selfError(args)
 	}
 	if t.Recorder != nil && !b.pure {
-		t.Recorder.Break("call to " + b.QualName() + "()")
+		t.Recorder.Break(b.cause, "call to "+b.QualName()+"()")
 	}
 	switch {
 	case b.fn != nil:
@@ -218,6 +225,7 @@ type GetSet struct {
 	unset func(t *Thread, self Value) error
 	owner *Type
 	pure  bool
+	cause Cause
 }
 
 // Type is getset_descriptor.
@@ -257,7 +265,7 @@ func (g *GetSet) Permanent() *GetSet {
 // Get reads the attribute of self.
 func (g *GetSet) Get(t *Thread, self Value) (Value, error) {
 	if t.Recorder != nil && !g.pure {
-		t.Recorder.Break("read of " + TypeName(self) + "." + g.Name)
+		t.Recorder.Break(g.cause, "read of "+TypeName(self)+"."+g.Name)
 	}
 	return g.get(t, self)
 }
@@ -268,7 +276,7 @@ func (g *GetSet) Set(t *Thread, self, value Value) error {
 		return AttributeError.Errorf("attribute '%s' of '%s' objects is not writable", g.Name, g.owner.Name)
 	}
 	if t.Recorder != nil && !g.pure {
-		t.Recorder.Break("write to " + TypeName(self) + "." + g.Name)
+		t.Recorder.Break(g.cause, "write to "+TypeName(self)+"."+g.Name)
 	}
 	if value == nil && g.unset != nil && HasType(self, g.owner) {
 		return g.unset(t, self)
@@ -291,6 +299,19 @@ func Pure(members Members) Members {
 			member.pure = true
 		case *ClassMethodValue:
 			Pure(Members{"": member.Func})
+		}
+	}
+	return members
+}
+
+// Breaking says why a use of any native in a table breaks the graph.
+func Breaking(cause Cause, members Members) Members {
+	for _, member := range members {
+		switch member := member.(type) {
+		case *Builtin:
+			member.cause = cause
+		case *GetSet:
+			member.cause = cause
 		}
 	}
 	return members

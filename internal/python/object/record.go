@@ -50,10 +50,22 @@ type Recorder interface {
 	Identify(v Value)
 	// Break comes before a step that cannot be replayed. It does not return: it unwinds with
 	// [ErrAbandoned], and the instruction that was running is later run again, unrecorded.
-	Break(reason string)
+	Break(cause Cause, what string)
 	// Suspend makes tensor operators run for real, until the function that it returns is called.
 	Suspend() (resume func())
 }
+
+// Cause sorts graph breaks. It is nil for any step with an effect, a [Step], or a value of the recorder's own.
+type Cause any
+
+// Step is a cause that the interpreter knows by itself.
+type Step uint8
+
+// The steps.
+const (
+	Printing Step = iota
+	ChangingClass
+)
 
 // ErrAbandoned ends a recording early. No Python handler sees it.
 var ErrAbandoned = errors.New("the recording was abandoned")
@@ -111,9 +123,12 @@ func (t *Thread) Write(v Mutable) {
 }
 
 // Break must come before a pure native does something impure after all.
-func (t *Thread) Break(reason string) {
+func (t *Thread) Break(what string) { t.BreakFor(nil, what) }
+
+// BreakFor is Break with a cause.
+func (t *Thread) BreakFor(cause Cause, what string) {
 	if t.Recorder != nil {
-		t.Recorder.Break(reason)
+		t.Recorder.Break(cause, what)
 	}
 }
 

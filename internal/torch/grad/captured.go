@@ -14,6 +14,8 @@ import (
 	"github.com/magneto/magneto/internal/python/object"
 )
 
+const customBackward = "the backward of an autograd.Function"
+
 // capturedCall is a call of a torch.autograd.Function in a recording. Its backward is listed at once.
 type capturedCall struct {
 	autograd.Custom
@@ -34,16 +36,16 @@ func attachCaptured(t *object.Thread, context *node, call autograd.Custom) []*op
 	}
 	switch {
 	case runner.Duals != nil || len(call.Dirty) > 0:
-		t.Break("an autograd.Function marks an input dirty or runs in forward mode")
+		t.BreakFor(diag.CustomDerivative, "an autograd.Function marks an input dirty or runs in forward mode")
 	case len(c.flowing) > 1 && !materializes(t, context):
-		t.Break("an autograd.Function with several outputs does not materialize gradients")
+		t.BreakFor(diag.CustomDerivative, "an autograd.Function with several outputs does not materialize gradients")
 	case runner.Lister.Higher:
 		diag.Raise(diag.NotImplemented, "a custom function calls another in its backward")
 	}
 
 	var err error
 	if derivative.First, err = c.listBackward(false); err != nil {
-		t.Break("the backward of an autograd.Function raises an exception")
+		capture.BreakForError(t, diag.CustomDerivative, customBackward, err)
 	}
 	derivative.Taped, _ = c.listBackward(true) // without it, a second derivative is refused
 
@@ -70,7 +72,7 @@ func (c *capturedCall) listBackward(taped bool) (*dispatch.Block, error) {
 	defer func(modes dispatch.Modes) { runner.Modes = modes }(runner.Modes)
 	runner.NoGrad, runner.Autocast = !taped, dense.NoDType
 
-	return capture.Speculate(c.t, "the backward of an autograd.Function", layouts, taped, func(seeds []*ops.Tensor) []*ops.Tensor {
+	return capture.Speculate(c.t, diag.CustomDerivative, customBackward, layouts, taped, func(seeds []*ops.Tensor) []*ops.Tensor {
 		grads := make([]*ops.Tensor, len(c.Outputs))
 		for i, output := range c.Outputs {
 			if at := slices.Index(c.flowing, i); at >= 0 {
@@ -86,11 +88,12 @@ func (c *capturedCall) listBackward(taped bool) (*dispatch.Block, error) {
 
 // unpackAhead gives what a hook will make of a packed tensor, so that the graph can save that. The hook must be pure.
 func unpackAhead(t *object.Thread, stored packed) *ops.Tensor {
-	block, err := capture.Speculate(t, "a saved tensor's unpack hook", nil, false, func([]*ops.Tensor) []*ops.Tensor {
+	const what = "a saved tensor's unpack hook"
+	block, err := capture.Speculate(t, diag.CustomDerivative, what, nil, false, func([]*ops.Tensor) []*ops.Tensor {
 		return []*ops.Tensor{stored.unpack(t)}
 	})
 	if err != nil {
-		t.Break("a saved tensor's unpack hook raises an exception")
+		capture.BreakForError(t, diag.CustomDerivative, what, err)
 	}
 	return block.Replay(pytensor.Context(t), block.Captured, block.Numbers)[0]
 }

@@ -20,7 +20,7 @@ var Module = &object.ModuleDef{Name: "torch._C._autograd", Members: object.Membe
 	"SavedTensor": savedType,
 
 	// These break a captured graph, since they leave state that a compiled call would not.
-	"add_hook":    native(addHook),
+	"add_hook":    native(addHook).Breaking(diag.TapeUse),
 	"set_anomaly": native(setAnomaly),
 	"set_tangent": native(setTangent),
 

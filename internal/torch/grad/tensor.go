@@ -11,7 +11,7 @@ import (
 
 // Reading the first group breaks a captured graph, since the tape of a compiled call is not the recorded one.
 func init() {
-	pytensor.BaseType.Define(object.Members{
+	pytensor.BaseType.Define(object.Breaking(diag.TapeUse, object.Members{
 		"_base": object.Getter(reading(func(t *object.Thread, x *ops.Tensor) object.Value {
 			return pytensor.Wrap(t, x.Base)
 		})),
@@ -35,7 +35,7 @@ func init() {
 		"detach_": object.Method0(func(t *object.Thread, x *pytensor.Tensor) (object.Value, error) {
 			return x, autograd.DetachInPlace(x.Write(t))
 		}),
-	})
+	}))
 	pytensor.BaseType.Define(object.Pure(object.Members{
 		"grad":    object.Accessor(getGrad, setGrad),
 		"grad_fn": object.Getter(gradFn), "is_leaf": object.Getter(isLeaf),
@@ -50,7 +50,7 @@ func isLeaf(t *object.Thread, x *pytensor.Tensor) (object.Value, error) {
 func gradFn(t *object.Thread, x *pytensor.Tensor) (result object.Value, err error) {
 	defer diag.Catch(&err)
 	if capture.GuardLeafness(t, x); autograd.GradFn(x.Peek()) != nil {
-		t.Break("read of Tensor.grad_fn")
+		t.BreakFor(diag.TapeUse, "read of Tensor.grad_fn")
 	}
 	return wrapNode(t, autograd.GradFn(x.Peek())), nil
 }

@@ -121,9 +121,9 @@ torch._dynamo.decorators.mark_unbacked(unbacked, 0)
 agree(lambda v: v * 2, lambda: [(unbacked,), *batches()], graphs=1)
 
 only_magneto()
-with raises(exc.Unsupported, "a branch on a number"):
+with raises(exc.UserError, "a branch on a number"):
     compiled(checked_too_little, fullgraph=True)(ramp(16))
-with raises(exc.Unsupported, "a branch on a number"):
+with raises(exc.UserError, "a branch on a number"):
     compiled(lambda v: v if v.sum().item() * 2 > 0 else -v, fullgraph=True)(ramp(2))
 with config.patch(cache_size_limit=2):
     agree(lambda v, s: v * len(s), lambda: [(ramp(2), "a" * n) for n in range(2, 9)], graphs=2)

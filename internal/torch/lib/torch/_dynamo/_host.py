@@ -24,6 +24,7 @@ forced_backend: Any = None
 graphs_made = 0
 
 _KEPT_METRICS = 64
+_PASS_BEYOND_GRAPH = 6
 
 
 def _lazily(name: str) -> Any:
@@ -82,14 +83,19 @@ def on_compiled(stack: Stack, operators: int, stages: dict[str, Any] | None) -> 
     return f"Torch-Compiled Region: {name}"
 
 
-def on_graph_break(reason: str, stack: Stack, fullgraph: bool) -> None:
-    _count("graph_break", reason)
+def on_graph_break(reason: str, stack: Stack, fullgraph: bool, number: int) -> None:
+    name, raises, _, _ = _C._break_reasons()[number]
+    _count("graph_break_reasons", name)
+    if raises:
+        _count("graph_break", reason)
     for journal in journals:
-        journal.add_break(reason, stack)
-    if fullgraph:
-        raise _lazily("_messages").break_error(reason, stack)
+        journal.add_break(reason, stack, number)
+    if number == _PASS_BEYOND_GRAPH and config.compiled_autograd:
+        fullgraph = config.compiled_autograd_kwargs_override.get("fullgraph", fullgraph)
+    if fullgraph and raises:
+        raise _lazily("_messages").break_error(number, reason, stack)
     if _logging.is_on("graph_breaks"):
-        _logging.log("graph_breaks", _lazily("_messages").describe_break(reason, stack))
+        _logging.log("graph_breaks", _lazily("_messages").describe_break(number, reason, stack))
 
 
 def on_recompile(reason: str, stack: Stack, fullgraph: bool) -> None:

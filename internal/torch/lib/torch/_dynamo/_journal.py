@@ -49,8 +49,9 @@ class Journal:
     def add_graph(self, name: str, stack: _host.Stack, operators: int, stages: dict[str, Any]) -> None:
         self.graphs.append(Graph(name, user_stack(stack), operators, stages))
 
-    def add_break(self, reason: str, stack: _host.Stack) -> None:
-        found = Break(reason, user_stack(stack), *_C._break_reason(reason))
+    def add_break(self, reason: str, stack: _host.Stack, number: int) -> None:
+        name, _, explanation, hints = _C._break_reasons()[number]
+        found = Break(reason, user_stack(stack), number, name, explanation, hints)
         if not any(other.identity() == found.identity() for other in self.breaks):
             self.breaks.append(found)
 

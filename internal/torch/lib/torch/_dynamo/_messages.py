@@ -13,7 +13,6 @@ from torch._dynamo import config, exc
 if TYPE_CHECKING:
     from torch._dynamo._host import Stack
 
-_CONTROL_FLOW_REASON = 7
 _GRAPH_LOGS = {"aot_graphs": "primitives", "output_code": "program", "guards": "guards", "dynamic": "symbols"}
 
 
@@ -44,17 +43,18 @@ def _place(stack: Stack) -> str:
     return f"function {frames[-1].name} in {frames[-1].filename}:{frames[-1].lineno}" if frames else "a callable"
 
 
-def describe_break(reason: str, stack: Stack) -> str:
-    number, name, explanation, hints = _C._break_reason(reason)
+def describe_break(number: int, reason: str, stack: Stack) -> str:
+    name, _, explanation, hints = _C._break_reasons()[number]
     lines = [f"Graph break {number} ({name}): {reason}", f"Explanation: {explanation}", *(f"Hint: {h}" for h in hints)]
     return "\n  ".join(lines) + _user_code(stack)
 
 
-def break_error(reason: str, stack: Stack) -> Exception:
-    number, name, _, _ = _C._break_reason(reason)
-    if number == _CONTROL_FLOW_REASON:
-        return exc.UncapturedHigherOrderOpError(describe_break(reason, stack), user_stack(stack))
-    return exc.Unsupported(describe_break(reason, stack), name, real_stack=user_stack(stack))
+def break_error(number: int, reason: str, stack: Stack) -> Exception:
+    name, raises, _, _ = _C._break_reasons()[number]
+    leading = {"UserError": [exc.UserErrorType.ANTI_PATTERN]}.get(raises, [])
+    error = getattr(exc, raises)(*leading, describe_break(number, reason, stack))
+    error.real_stack, error.gb_type = user_stack(stack), name
+    return error
 
 
 def describe_recompile(reason: str, stack: Stack) -> str:

@@ -23,15 +23,33 @@ def _restore(kind: type[Exception], args: tuple[Any, ...]) -> Exception:
     return error
 
 
+def _picklable(error: Exception) -> Exception:
+    """Gives an exception itself if it survives pickling, and otherwise one with its text."""
+    import pickle
+
+    try:
+        pickle.loads(pickle.dumps(error))
+    except Exception:
+        return RuntimeError(f"{type(error).__name__}: {error}")
+    return error
+
+
 class TorchDynamoException(RuntimeError):
     """The base of the compiler's errors."""
 
+    frame_exec_strategy = None
+
     def __reduce__(self) -> tuple[Any, ...]:
         # The classes take other arguments than they keep in args, so unpickling must not call them.
-        return _restore, (type(self), self.args), vars(self)
+        state = dict(vars(self))
+        if "inner_exception" in state:
+            state["inner_exception"] = _picklable(state["inner_exception"])
+        return _restore, (type(self), self.args), state
 
 
 class _Located(TorchDynamoException):
+    skip_frame = logged = False
+
     def __init__(self, msg: str = "", real_stack: StackSummary | None = None) -> None:
         super().__init__(msg)
         self.msg = msg
@@ -40,6 +58,8 @@ class _Located(TorchDynamoException):
 
 class Unsupported(_Located):
     """A function that was compiled with `fullgraph=True` breaks the graph. `gb_type` is the reason's name."""
+
+    category = "unimplemented"
 
     def __init__(
         self,
@@ -63,11 +83,19 @@ class CondOpArgsMismatchError(TorchDynamoException):
 
 
 class UserError(_Located):
-    """The program misuses the compiler."""
+    """The program is valid in eager mode, but `fullgraph=True` needs it to settle a branch with `torch._check`."""
 
     def __init__(self, error_type: UserErrorType, msg: str, case_name: str | None = None) -> None:
         super().__init__(msg)
         self.error_type, self.message, self.case_name = error_type, msg, case_name
+
+
+class TorchRuntimeError(_Located):
+    """Under `fullgraph=True`, an operator fails in code that is recorded ahead of time, such as a branch of `cond`."""
+
+
+class PackageError(TorchDynamoException):
+    """Compiled code cannot be kept for later runs, and `config.strict_precompile` is set."""
 
 
 class ConstraintViolationError(RuntimeError):
@@ -141,10 +169,10 @@ def _derive(base: type, names: str) -> None:
         globals()[name] = type(name, (base,), {"__module__": __name__})
 
 
-_derive(_Located, "StepUnsupported TorchRuntimeError")
+_derive(_Located, "StepUnsupported")
 _derive(
     TorchDynamoException,
-    "InfiniteGeneratorError PackageError ResetRequired ResumePrologueTracingError SkipFrame "
+    "InfiniteGeneratorError ResetRequired ResumePrologueTracingError SkipFrame "
     "UnknownPropertiesDuringBackwardTrace UnsafeScriptObjectError",
 )
 _derive(
