@@ -23,6 +23,7 @@ type reportCommand struct {
 	runCommand
 
 	JSON  bool   `name:"json" help:"Print the report as JSON, and the program's own output to standard error."`
+	HTML  string `name:"html" placeholder:"FILE" help:"Also write a page with annotated source, graph pictures and a timeline."`
 	CSV   string `name:"csv" placeholder:"FILE" help:"Also write the kernels as a table."`
 	Trace string `placeholder:"FILE" help:"Also write the timeline as a Chrome trace, which Perfetto opens."`
 	Rows  *uint  `placeholder:"N" help:"List at most this many graphs and kernels, or all for 0."`
@@ -47,6 +48,7 @@ func (c *reportCommand) report(rows uint) error {
 	}
 
 	for _, file := range []reportFile{
+		{"--html", c.HTML, (*report.Run).WriteHTML},
 		{"--csv", c.CSV, (*report.Run).WriteCSV},
 		{"--trace", c.Trace, (*report.Run).WriteTrace},
 	} {

@@ -144,7 +144,9 @@ func (w *writer) kernel(k *kernel) report.Kernel {
 
 	for _, index := range k.nodes() {
 		node := k.graph.listing.nodes[index]
-		if row.Operators = appendNew(row.Operators, node.Name); row.Module == "" && len(node.Weights) > 0 {
+		row.Operators = appendNew(row.Operators, node.Name)
+		// A norm that is folded into a product is the lesser part of it.
+		if len(node.Weights) > 0 && (row.Module == "" || !strings.HasSuffix(node.Name, "_norm")) {
 			row.Module = node.Weights[0]
 		}
 	}

@@ -85,7 +85,7 @@ type Kernel struct {
 	Backward bool   `json:"backward"`
 	Name     string `json:"name"`
 
-	// Operators are those that were fused into it, and Module the path to the first layer whose weights they read.
+	// Operators are those that were fused into it, and Module the path to the main layer whose weights they read.
 	Operators []string `json:"operators"`
 	Module    string   `json:"module"`
 	// Sources are the lines that called them.

@@ -33,8 +33,12 @@ func (r Report) Text(options TextOptions) string {
 	return p.text.String()
 }
 
-// ShortPath names a file from a directory that holds it.
+// ShortPath names a file from a directory that holds it, or an installed one from its package. With no directory, it
+// changes nothing.
 func ShortPath(file, directory string) string {
+	if _, installed, found := strings.Cut(file, "site-packages"+string(filepath.Separator)); found && directory != "" {
+		return installed
+	}
 	if short, err := filepath.Rel(directory, file); directory != "" && err == nil && filepath.IsLocal(short) {
 		return short
 	}
