@@ -29,6 +29,7 @@ var (
 
 func init() {
 	bridge.Wrap = func(scope *bridge.Scope, value *ops.Tensor) any { return &Tensor{value: value, scope: scope} }
+	bridge.Fail = func(err error) any { return &Tensor{err: err} }
 	bridge.Unwrap = func(public any) (*ops.Tensor, *bridge.Scope, error) {
 		t := public.(*Tensor)
 		value, err := t.computed()

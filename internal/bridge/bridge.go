@@ -19,6 +19,8 @@ type Scope struct {
 var (
 	// Wrap makes a public tensor. Operators read t, and never change it, outside any lock.
 	Wrap func(scope *Scope, t *ops.Tensor) any
+	// Fail makes a public tensor in which an error rides.
+	Fail func(err error) any
 	// Unwrap gives what a public tensor holds, or the error that rides in it. The scope is nil for a tensor that no
 	// runtime has had a part in. Other goroutines may hold the same *ops.Tensor, so its Owner is not to be set lightly.
 	Unwrap func(public any) (*ops.Tensor, *Scope, error)

@@ -43,6 +43,10 @@ func (a *Allocator) New(bytes int) (*Storage, error) {
 	return nil, diag.Errorf(diag.OutOfMemory, "can't allocate memory: you tried to allocate %d bytes", bytes)
 }
 
+// Release hands the memory of unreachable storage back to the system, if there may be much of it. That takes two
+// collections, so it is for rare events such as new weights.
+func (a *Allocator) Release() { a.pool.release() }
+
 // Recycle takes back storage that it gave, without waiting for the collector. The caller must hold the only reference
 // to the storage and to its bytes.
 func (a *Allocator) Recycle(s *Storage) {

@@ -3,6 +3,7 @@ package dense
 import (
 	"math/bits"
 	"runtime"
+	"runtime/debug"
 	"runtime/metrics"
 	"sync"
 	"time"
@@ -139,6 +140,20 @@ func (p *pool) trim() {
 		time.AfterFunc(idleTime, p.trim)
 	} else {
 		p.free, p.freeBytes = nil, 0
+	}
+}
+
+func (p *pool) release() {
+	p.mutex.Lock()
+	worthwhile := p.usedBytes+p.freeBytes > leastBudget
+	if worthwhile {
+		p.collect()
+		p.free, p.freeBytes = nil, 0
+	}
+	p.mutex.Unlock()
+
+	if worthwhile {
+		debug.FreeOSMemory()
 	}
 }
 

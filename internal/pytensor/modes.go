@@ -102,6 +102,16 @@ func EditModes(t *object.Thread) *Modes {
 	return modes
 }
 
+// Restart puts a thread that serves one call after another in these modes, whatever the last call left.
+func Restart(t *object.Thread, start dispatch.Modes) *dispatch.Context {
+	m := ModesOf(t)
+	if m.Context.Modes != start || m.Overrides != AllOverrides || len(m.FunctionModes)+len(m.SavedHooks) > 0 {
+		t.Write(m)
+		m.Context.Modes, m.Overrides, m.FunctionModes, m.SavedHooks = start, AllOverrides, nil, nil
+	}
+	return m.Context
+}
+
 // EditEngine gives the runtime's engine for a change to its default dtype.
 func EditEngine(t *object.Thread) *dispatch.Engine {
 	settings := ModesOf(t).settings

@@ -92,6 +92,7 @@ func location(at vm.Location) object.Value {
 
 func (d dynamo) Notify(t *object.Thread, event capture.Event) (err error) {
 	defer diag.Catch(&err)
+	logEvent(t, event)
 	if journal.IsOpen(t) {
 		journal.Note(t, event, config{t, pytensor.Must(object.GetAttr(t, d.module, "config"))}.flag("verbose"))
 	}

@@ -1,6 +1,8 @@
 package vm
 
 import (
+	"strings"
+
 	"github.com/magneto/magneto/internal/python/compile"
 	"github.com/magneto/magneto/internal/python/object"
 )
@@ -26,6 +28,26 @@ func (tb *Traceback) Fields() []any { return []any{&tb.frame, &tb.pc, &tb.next} 
 func (tb *Traceback) Frame() *Frame { return tb.frame }
 
 func (tb *Traceback) span() compile.Span { return tb.frame.code.span(tb.pc) }
+
+// Step is a line that an exception passed through, and its text with no indentation.
+type Step struct {
+	Location
+	Source string
+}
+
+// Trace returns the lines of an exception's traceback, outermost first.
+func Trace(t *thread, exception *object.Exception) (steps []Step) {
+	r := report{t: t, files: map[string][]string{}}
+	for tb, _ := exception.Traceback.(*Traceback); tb != nil; tb, _ = tb.next.(*Traceback) {
+		code := tb.frame.code
+		step := Step{Location: Location{code.Filename, code.Name, int(tb.span().Line)}}
+		if lines := r.sourceLines(step.File); step.Line > 0 && step.Line <= len(lines) {
+			step.Source = strings.TrimSpace(lines[step.Line-1])
+		}
+		steps = append(steps, step)
+	}
+	return steps
+}
 
 func init() {
 	TracebackType.Define(object.Members{
