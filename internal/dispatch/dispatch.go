@@ -54,7 +54,7 @@ type Context struct {
 	nested  bool
 	span    *Span // the innermost that is open
 
-	key []byte
+	spareKey *keyWriter
 }
 
 // NewContext makes a context in the starting modes.

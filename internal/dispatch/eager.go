@@ -18,9 +18,9 @@ type plan struct {
 	program  *backend.Program
 	inputs   []planInput
 	outputs  int
-	// results is a template in which every tensor is a key of sources.
+	// results is a template, and sources has an entry for each tensor in it.
 	results []any
-	sources map[*ops.Tensor]planResult
+	sources []planResult
 }
 
 // strategy is zero for a plan that runs its program.
@@ -53,30 +53,47 @@ type call struct {
 }
 
 func (c *Context) runEagerly(op *ops.Op, args []any) []any {
-	p, operands := c.findPlan(op, args, true)
+	key := c.takeKey()
+	p := c.findPlan(key, op, args, true)
 	if p.strategy == perValue {
-		p, operands = c.findPlan(op, args, false)
+		p = c.findPlan(key, op, args, false)
 	}
 	if p.strategy == stepwise {
+		c.returnKey(key)
 		return op.Apply(c, args)
 	}
-	return p.run(operands, c.workObserver())
+	results := p.run(key.call, c.workObserver())
+	c.returnKey(key)
+	return results
 }
 
-func (c *Context) findPlan(op *ops.Op, args []any, freeFloats bool) (*plan, call) {
-	key := keyWriter{bytes: c.key[:0], freeFloats: freeFloats}
+// takeKey gives a writer that no other call is using. Reusing it spares each call three allocations.
+func (c *Context) takeKey() (key *keyWriter) {
+	if key, c.spareKey = c.spareKey, nil; key == nil {
+		return &keyWriter{}
+	}
+	return key
+}
+
+func (c *Context) returnKey(key *keyWriter) {
+	key.reset()
+	c.spareKey = key
+}
+
+func (c *Context) findPlan(key *keyWriter, op *ops.Op, args []any, freeFloats bool) *plan {
+	key.reset()
+	key.freeFloats = freeFloats
 	key.write(op, c.DefaultDType, args)
 	if c.Stream != nil {
 		key.argument(c.Stream)
 	}
-	c.key = key.bytes
 
 	p := c.plans.find(key.bytes)
 	if p == nil {
 		p = c.makePlan(op, args, key.call)
 		c.plans.add(key.bytes, p)
 	}
-	return p, key.call
+	return p
 }
 
 func (c *Context) makePlan(op *ops.Op, args []any, operands call) *plan {
@@ -85,7 +102,7 @@ func (c *Context) makePlan(op *ops.Op, args []any, operands call) *plan {
 		tracer.Graph.Symbols = graph.NewSymbols()
 		args = withFloatSymbols(args, tracer.Graph.Symbols)
 	}
-	p := &plan{sources: map[*ops.Tensor]planResult{}}
+	p := &plan{}
 	for position, tensor := range operands.tensors {
 		tracer.Import(tensor)
 		if len(tracer.Inputs) > len(p.inputs) {
@@ -129,16 +146,16 @@ func (p *plan) placeResults(results []any, arguments []*ops.Tensor) (outputs []*
 			}
 			source.output = slices.Index(outputs, result.Storage)
 		}
-		template := &ops.Tensor{Layout: result.Layout}
-		p.sources[template] = source
-		return template
+		p.sources = append(p.sources, source)
+		return &ops.Tensor{Layout: result.Layout}
 	})
 	p.outputs = len(outputs)
 	return outputs, placed
 }
 
 func (p *plan) run(operands call, observer backend.Observer) []any {
-	inputs := make([]backend.Input, len(p.inputs))
+	const usual = 4 // room for so many is on the stack
+	inputs := slices.Grow(make([]backend.Input, 0, usual), len(p.inputs))[:len(p.inputs)]
 	for i, input := range p.inputs {
 		inputs[i] = input.constant
 		if input.argument >= 0 {
@@ -146,13 +163,15 @@ func (p *plan) run(operands call, observer backend.Observer) []any {
 			inputs[i] = backend.Input{Storage: tensor.Storage, Origin: originOf(tensor)}
 		}
 	}
-	outputs := make([]*dense.Storage, p.outputs)
+	outputs := slices.Grow(make([]*dense.Storage, 0, usual), p.outputs)[:p.outputs]
 	if err := p.program.RunObserved(inputs, operands.floats, outputs, observer); err != nil {
 		diag.Throw(err)
 	}
 
+	sources := p.sources
 	return ops.MapTensors(p.results, func(template *ops.Tensor) *ops.Tensor {
-		source := p.sources[template]
+		source := sources[0]
+		sources = sources[1:]
 		if source.argument >= 0 {
 			return operands.tensors[source.argument]
 		}

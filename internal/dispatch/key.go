@@ -21,6 +21,12 @@ type keyWriter struct {
 	call
 }
 
+// reset keeps the room, and lets go of the tensors.
+func (k *keyWriter) reset() {
+	clear(k.tensors)
+	k.bytes, k.tensors, k.floats = k.bytes[:0], k.tensors[:0], k.floats[:0]
+}
+
 func (k *keyWriter) write(op *ops.Op, defaultDType dense.DType, args []any) {
 	k.int(op.Index)
 	k.int(int(defaultDType))
@@ -87,7 +93,14 @@ func each[T any](k *keyWriter, items []T, write func(*keyWriter, T)) {
 	}
 }
 
-func (k *keyWriter) int(n int)            { k.bytes = binary.AppendUvarint(k.bytes, uint64(n)) }
+func (k *keyWriter) int(n int) {
+	if uint(n) < 0x80 { // appending in place stores only the length
+		k.bytes = append(k.bytes, byte(n))
+		return
+	}
+	k.bytes = binary.AppendUvarint(k.bytes, uint64(n))
+}
+
 func (k *keyWriter) symbolic(n graph.Int) { k.int(n.Value()) }
 func (k *keyWriter) float(f float64) {
 	k.bytes = binary.LittleEndian.AppendUint64(k.bytes, math.Float64bits(f))

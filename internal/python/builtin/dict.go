@@ -54,7 +54,9 @@ func dictItem(t *thread, self, key value) (value, error) {
 	d, _ := object.As[*object.Dict](self)
 	found, err := d.Get(t, key)
 	if found == nil && err == nil && self != value(d) {
-		found, err = object.CallSpecial(t, self, "__missing__", key)
+		if missing := self.Type().Slot(t, object.SlotMissing); missing != nil {
+			return object.CallUnbound(t, missing, self, object.Args{Values: []value{key}})
+		}
 	}
 	return orKeyError(key, found, err)
 }

@@ -19,9 +19,12 @@ type mutableKind[S value, T any] struct {
 	box     func(item T) value
 	unbox   func(t *thread, v value) (T, error)
 	collect func(t *thread, iterable value) ([]T, error)
+
+	assignment string // names a write in messages
 }
 
 func defineMutableSequence[S value, T any](k mutableKind[S, T]) {
+	k.assignment = k.class.Name + " assignment"
 	define(k.class, members{
 		"__len__":     object.Method0(k.length),
 		"__getitem__": object.Method1(k.get),
@@ -50,23 +53,23 @@ func inPlace[S any](update func(t *thread, self S, operand value) (value, error)
 	})
 }
 
-func (k mutableKind[S, T]) editor(change func(items *[]T)) *object.Builtin {
+func (k *mutableKind[S, T]) editor(change func(items *[]T)) *object.Builtin {
 	return object.Method0(func(t *thread, self S) (value, error) {
 		change(k.edit(self, t))
 		return object.None, nil
 	})
 }
 
-func (k mutableKind[S, T]) length(t *thread, self S) (value, error) {
+func (k *mutableKind[S, T]) length(t *thread, self S) (value, error) {
 	return object.Int(len(k.items(self, t))), nil
 }
 
-func (k mutableKind[S, T]) copy(t *thread, self S) (value, error) {
+func (k *mutableKind[S, T]) copy(t *thread, self S) (value, error) {
 	return k.make(t, slices.Clone(k.items(self, t))), nil
 }
 
 // locate is subscript for the present length of self.
-func (k mutableKind[S, T]) locate(t *thread, self S, key value, what string) (object.Range, bool, error) {
+func (k *mutableKind[S, T]) locate(t *thread, self S, key value, what string) (object.Range, bool, error) {
 	length := len(k.items(self, t))
 	span, sliced, err := subscript(t, key, length, what)
 	if err == nil && length != len(k.items(self, t)) {
@@ -75,7 +78,7 @@ func (k mutableKind[S, T]) locate(t *thread, self S, key value, what string) (ob
 	return span, sliced, err
 }
 
-func (k mutableKind[S, T]) get(t *thread, self S, key value) (value, error) {
+func (k *mutableKind[S, T]) get(t *thread, self S, key value) (value, error) {
 	span, sliced, err := k.locate(t, self, key, k.class.Name)
 	switch {
 	case err != nil:
@@ -86,7 +89,7 @@ func (k mutableKind[S, T]) get(t *thread, self S, key value) (value, error) {
 	return k.box(k.items(self, t)[span.Start]), nil
 }
 
-func (k mutableKind[S, T]) replacement(t *thread, key, v value) ([]T, error) {
+func (k *mutableKind[S, T]) replacement(t *thread, key, v value) ([]T, error) {
 	if key.Type() == object.SliceType {
 		return k.collect(t, v)
 	}
@@ -94,12 +97,12 @@ func (k mutableKind[S, T]) replacement(t *thread, key, v value) ([]T, error) {
 	return []T{item}, err
 }
 
-func (k mutableKind[S, T]) set(t *thread, self S, key, v value) (value, error) {
+func (k *mutableKind[S, T]) set(t *thread, self S, key, v value) (value, error) {
 	replacement, err := k.replacement(t, key, v)
 	if err != nil {
 		return nil, err
 	}
-	span, _, err := k.locate(t, self, key, k.class.Name+" assignment")
+	span, _, err := k.locate(t, self, key, k.assignment)
 	if err != nil {
 		return nil, err
 	}
@@ -118,8 +121,8 @@ func (k mutableKind[S, T]) set(t *thread, self S, key, v value) (value, error) {
 	return object.None, nil
 }
 
-func (k mutableKind[S, T]) delete(t *thread, self S, key value) (value, error) {
-	span, _, err := k.locate(t, self, key, k.class.Name+" assignment")
+func (k *mutableKind[S, T]) delete(t *thread, self S, key value) (value, error) {
+	span, _, err := k.locate(t, self, key, k.assignment)
 	if err != nil {
 		return nil, err
 	}
@@ -138,7 +141,7 @@ func (k mutableKind[S, T]) delete(t *thread, self S, key value) (value, error) {
 	return object.None, nil
 }
 
-func (k mutableKind[S, T]) append(t *thread, self S, v value) (value, error) {
+func (k *mutableKind[S, T]) append(t *thread, self S, v value) (value, error) {
 	item, err := k.unbox(t, v)
 	if err == nil {
 		items := k.edit(self, t)
@@ -147,7 +150,7 @@ func (k mutableKind[S, T]) append(t *thread, self S, v value) (value, error) {
 	return object.Done(err)
 }
 
-func (k mutableKind[S, T]) extend(t *thread, self S, iterable value) (value, error) {
+func (k *mutableKind[S, T]) extend(t *thread, self S, iterable value) (value, error) {
 	more, err := k.collect(t, iterable)
 	if err != nil {
 		return nil, err
@@ -160,7 +163,7 @@ func (k mutableKind[S, T]) extend(t *thread, self S, iterable value) (value, err
 	return object.None, nil
 }
 
-func (k mutableKind[S, T]) repeat(t *thread, self S, times value) (value, error) {
+func (k *mutableKind[S, T]) repeat(t *thread, self S, times value) (value, error) {
 	return repeated(t, times, len(k.items(self, t)), k.limit, func(count int) value {
 		items := k.edit(self, t)
 		*items = slices.Repeat(*items, count)
@@ -168,7 +171,7 @@ func (k mutableKind[S, T]) repeat(t *thread, self S, times value) (value, error)
 	})
 }
 
-func (k mutableKind[S, T]) insert(t *thread, self S, where, v value) (value, error) {
+func (k *mutableKind[S, T]) insert(t *thread, self S, where, v value) (value, error) {
 	at, err := object.Index(t, where)
 	if err != nil {
 		return nil, err
@@ -185,16 +188,19 @@ func (k mutableKind[S, T]) insert(t *thread, self S, where, v value) (value, err
 	return object.None, nil
 }
 
-func (k mutableKind[S, T]) pop(t *thread, self S, args object.Args) (value, error) {
-	at := -1
-	if err := args.Unpack(t, "pop(index?, /)", &at); err != nil {
-		return nil, err
+func (k *mutableKind[S, T]) pop(t *thread, self S, args object.Args) (value, error) {
+	var index value = object.Int(-1)
+	if len(args.Values) > 0 {
+		var err error
+		if index, err = popIndex(t, args); err != nil {
+			return nil, err
+		}
 	}
 	items := k.edit(self, t)
 	if len(*items) == 0 {
 		return nil, object.IndexError.Errorf("pop from empty %s", k.class.Name)
 	}
-	at, err := position(t, object.Int(at), len(*items), "pop")
+	at, err := position(t, index, len(*items), "pop")
 	if err != nil {
 		return nil, err
 	}
@@ -206,4 +212,13 @@ func (k mutableKind[S, T]) pop(t *thread, self S, args object.Args) (value, erro
 		*items = slices.Delete(*items, at, at+1)
 	}
 	return k.box(popped), nil
+}
+
+func popIndex(t *thread, args object.Args) (value, error) {
+	if _, small := args.Values[0].(object.Int); small && len(args.Values) == 1 && len(args.Names) == 0 {
+		return args.Values[0], nil
+	}
+	var at int
+	err := args.Unpack(t, "pop(index?, /)", &at)
+	return object.Int(at), err
 }

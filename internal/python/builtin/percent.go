@@ -2,6 +2,7 @@ package builtin
 
 import (
 	"cmp"
+	"math/big"
 	"strconv"
 	"strings"
 
@@ -27,6 +28,7 @@ func (k *stringKind) interpolate(t *thread, source string, operand value) (value
 		p.mapping = operand
 	}
 	var out strings.Builder
+	out.Grow(2 * len(source))
 	for {
 		literal, _ := cutBefore(source[p.at:], "%")
 		out.WriteString(literal)
@@ -56,7 +58,9 @@ func (p *interpolation) accept(c byte) bool {
 // run consumes the leading characters that are in a set.
 func (p *interpolation) run(set string) string {
 	start := p.at
-	p.at = len(p.source) - len(strings.TrimLeft(p.source[start:], set))
+	for p.at < len(p.source) && strings.IndexByte(set, p.source[p.at]) >= 0 {
+		p.at++
+	}
 	return p.source[start:p.at]
 }
 
@@ -135,7 +139,7 @@ func (p *interpolation) specification(t *thread) (spec format.Spec, err error) {
 }
 
 func (p *interpolation) count(t *thread) (int, error) {
-	n, _ := strconv.Atoi(p.run("0123456789"))
+	n, _ := strconv.Atoi(cmp.Or(p.run("0123456789"), "0"))
 	if p.accept('*') {
 		v, err := p.nextArgument()
 		if err != nil {
@@ -210,6 +214,9 @@ func percentInteger(t *thread, v value, spec format.Spec) (string, error) {
 	}
 	if !object.HasIndex(t, v) && (spec.Type != 'd' || !convertsToFloat(t, v)) {
 		return "", object.TypeError.Errorf("%%%c format: %s is required, not %s", letter, wanted, object.TypeName(v))
+	}
+	if n, small := v.(object.Int); small {
+		return spec.Digits(big.NewInt(int64(n))), nil
 	}
 	n, err := object.Call(t, object.IntType, v)
 	if err != nil {

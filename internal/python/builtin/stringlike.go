@@ -172,7 +172,9 @@ func (k *stringKind) stripper(name string, trims ...func(string, func(rune) bool
 	isSpace := k.alphabet.IsSpace
 	return k.method(func(t *thread, s string, args object.Args) (value, error) {
 		class := isSpace
-		if len(args.Values) > 0 {
+		if characters, ok := soleText(args); ok && k.alphabet == text.Unicode {
+			class = k.alphabet.Among(characters)
+		} else if len(args.Values) > 0 {
 			characters := operand{kind: k}
 			if err := args.Unpack(t, signature, &characters); err != nil {
 				return nil, err
@@ -185,6 +187,18 @@ func (k *stringKind) stripper(name string, trims ...func(string, func(rune) bool
 		}
 		return k.wrap(t, s), nil
 	})
+}
+
+// soleText returns the only argument of a call, if that is a plain str.
+func soleText(args object.Args) (string, bool) {
+	if len(args.Values) != 1 || len(args.Names) > 0 {
+		return "", false
+	}
+	s, ok := args.Values[0].(*object.Str)
+	if !ok {
+		return "", false
+	}
+	return s.String(), true
 }
 
 func (k *stringKind) remover(remove func(s, affix string) string) *object.Builtin {

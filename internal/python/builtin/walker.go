@@ -53,11 +53,10 @@ func (it *sequenceIterator) Next(t *thread) (value, error) {
 }
 
 func (it *sequenceIterator) Step(t *thread) (item value) {
-	if list, ok := it.sequence.(*object.List); ok && it.index >= 0 {
-		if item = list.At(nil, it.index); item != nil {
-			t.Write(it)
-			it.index += it.step
-		}
+	if items, _ := object.FastItems(it.sequence); uint(it.index) < uint(len(items)) {
+		item = items[it.index]
+		t.Write(it)
+		it.index += it.step
 	}
 	return item
 }

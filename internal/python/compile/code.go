@@ -33,7 +33,8 @@ type Code struct {
 	Captures []int
 
 	Instrs       []Instr
-	Spans        []Span // one for each instruction
+	Spans        []Span  // one for each instruction
+	Depths       []int32 // of the stack, before each instruction
 	Consts       []Const
 	Names        []string
 	KeywordCalls []KeywordCall

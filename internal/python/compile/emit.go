@@ -83,6 +83,7 @@ func (u *unit) emit(op Opcode, arg int) {
 	u.code.Spans = append(u.code.Spans, u.span)
 
 	pops, pushes := u.code.Effect(instr)
+	u.code.Depths = append(u.code.Depths, int32(u.depth))
 	u.setDepth(u.depth - pops + pushes)
 	u.reachable = op.fallsThrough()
 }

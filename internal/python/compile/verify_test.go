@@ -46,6 +46,9 @@ func successors(code *Code, pc, depth int) (next []edge, err error) {
 	if pc >= len(code.Instrs) || depth > code.MaxStack {
 		return nil, fmt.Errorf("outside the code or the stack, at depth %d", depth)
 	}
+	if int(code.Depths[pc]) != depth {
+		return nil, fmt.Errorf("at depth %d, not the recorded %d", depth, code.Depths[pc])
+	}
 	instr := code.Instrs[pc]
 	op, arg := instr.Op(), instr.Arg()
 	pops, pushes := code.Effect(instr)

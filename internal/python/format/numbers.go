@@ -41,8 +41,10 @@ func (s Spec) Int(n *big.Int, typeName string) (string, error) {
 // Digits formats an integer as printf does, where the precision is the least number of digits.
 func (s Spec) Digits(n *big.Int) string {
 	radix := radixes[s.Type]
-	digits := strings.TrimPrefix(n.Text(radix.base), "-")
-	digits = strings.Repeat("0", max(0, s.Precision-len(digits))) + digits
+	digits := strings.TrimPrefix(digitsOf(n, radix.base), "-")
+	if len(digits) < s.Precision {
+		digits = strings.Repeat("0", s.Precision-len(digits)) + digits
+	}
 	if s.Type == 'X' {
 		digits = strings.ToUpper(digits)
 	}
@@ -51,6 +53,13 @@ func (s Spec) Digits(n *big.Int) string {
 		lead += radix.prefix
 	}
 	return s.layOut(lead, digits, "")
+}
+
+func digitsOf(n *big.Int, base int) string {
+	if n.IsInt64() {
+		return strconv.FormatInt(n.Int64(), base)
+	}
+	return n.Text(base)
 }
 
 func (s Spec) sign(negative bool) string {
@@ -118,8 +127,11 @@ func (s Spec) float(f float64, pointZero bool) string {
 	if s.NoNegativeZero && number.IsFinite(f) && !strings.ContainsAny(text, "123456789") {
 		negative = false
 	}
-	tail := strings.TrimLeft(text, "0123456789")
-	return s.layOut(s.sign(negative), text[:len(text)-len(tail)], tail)
+	if s.Width == 0 && s.Grouping == 0 {
+		return s.sign(negative) + text
+	}
+	whole, tail := cutDigits(text)
+	return s.layOut(s.sign(negative), whole, tail)
 }
 
 func (s Spec) magnitude(f float64, pointZero bool) string {

@@ -31,7 +31,7 @@ type cursor struct{ rest string }
 
 // take consumes and returns the next byte if it is among the choices.
 func (c *cursor) take(choices string) byte {
-	if c.rest == "" || strings.IndexByte(choices, c.rest[0]) < 0 {
+	if c.rest == "" || !among(choices, rune(c.rest[0])) {
 		return 0
 	}
 	next := c.rest[0]
@@ -39,9 +39,19 @@ func (c *cursor) take(choices string) byte {
 	return next
 }
 
+// among is for sets so small that a loop beats a call.
+func among(choices string, r rune) bool {
+	for i := range len(choices) {
+		if rune(choices[i]) == r {
+			return true
+		}
+	}
+	return false
+}
+
 // count consumes a decimal number, and returns -1 if there is none.
 func (c *cursor) count() (int, error) {
-	digits := c.rest[:len(c.rest)-len(strings.TrimLeft(c.rest, "0123456789"))]
+	digits, _ := cutDigits(c.rest)
 	if digits == "" {
 		return -1, nil
 	}
@@ -51,6 +61,14 @@ func (c *cursor) count() (int, error) {
 		return 0, complain("Too many decimal digits in format string")
 	}
 	return n, nil
+}
+
+func cutDigits(text string) (digits, rest string) {
+	i := 0
+	for i < len(text) && '0' <= text[i] && text[i] <= '9' {
+		i++
+	}
+	return text[:i], text[i:]
 }
 
 // complain words an error as CPython does, capital letter included.
@@ -104,7 +122,7 @@ func (s Spec) checkGrouping() error {
 	return complain("Cannot specify '%c' with '%c'.", s.Grouping, s.Type)
 }
 
-func (s Spec) is(types string) bool { return s.Type != 0 && strings.ContainsRune(types, s.Type) }
+func (s Spec) is(types string) bool { return among(types, s.Type) }
 
 // WantsFloat reports whether an integer must be formatted as a float.
 func (s Spec) WantsFloat() bool { return s.is("eEfFgG%") }

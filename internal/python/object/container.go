@@ -71,37 +71,6 @@ func GetItem(t *Thread, v, key Value) (Value, error) {
 	return Call(t, method, key)
 }
 
-// FastItem returns v[key] for a valid index of a list or tuple or a name in a dict, and otherwise nil.
-func FastItem(t *Thread, v, key Value) Value {
-	switch v := v.(type) {
-	case *List:
-		if i, ok := key.(Int); ok {
-			return v.At(t, int(i))
-		}
-	case *Tuple:
-		if i, ok := key.(Int); ok && uint(i) < uint(len(v.Items)) {
-			return v.Items[i]
-		}
-	case *Dict:
-		if name, ok := key.(*Str); ok {
-			return v.Lookup(t, name)
-		}
-	}
-	return nil
-}
-
-// FastStore sets a list's item at a valid index, and reports false for all else. It tells no recorder.
-func FastStore(v, key, value Value) bool {
-	list, isList := v.(*List)
-	i, isInt := key.(Int)
-	if !isList || !isInt || uint(i) >= uint(len(list.items)) {
-		return false
-	}
-	list.items[i] = value
-	list.version++
-	return true
-}
-
 // SetItem is v[key] = value.
 func SetItem(t *Thread, v, key, value Value) error {
 	switch v := v.(type) {

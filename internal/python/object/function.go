@@ -1,5 +1,7 @@
 package object
 
+import "slices"
+
 // Code is the body of a Python function. The virtual machine implements it.
 type Code interface {
 	Value
@@ -73,7 +75,7 @@ func (m *BoundMethod) Type() *Type {
 
 // Call calls the function with self in front.
 func (m *BoundMethod) Call(t *Thread, args Args) (Value, error) {
-	return CallArgs(t, m.Func, args.Prepend(m.Self))
+	return callWithFirst(t, m.Func, m.Self, args)
 }
 
 // Fields makes bound methods [Stateful].
@@ -81,7 +83,30 @@ func (m *BoundMethod) Fields() []any { return []any{&m.Func, &m.Self} }
 
 // Call is fn(*args).
 func Call(t *Thread, fn Value, args ...Value) (Value, error) {
-	return CallArgs(t, fn, Args{Values: args})
+	return callWithFirst(t, fn, nil, Args{Values: args})
+}
+
+// callWithFirst calls fn with one more argument in front, unless that is nil. The callee gets a copy on the
+// thread's stack of arguments, so neither this function nor its caller allocates.
+func callWithFirst(t *Thread, fn, first Value, args Args) (Value, error) {
+	start := len(t.arguments)
+	if first != nil {
+		t.arguments = append(t.arguments, first)
+	}
+	for _, arg := range args.Values {
+		t.arguments = append(t.arguments, arg)
+	}
+	end := len(t.arguments)
+	var names []string
+	if len(args.Names) > 0 {
+		names = slices.Clone(args.Names)
+	}
+	result, err := CallArgs(t, fn, Args{t.arguments[start:end:end], names})
+	for i := start; i < len(t.arguments); i++ {
+		t.arguments[i] = nil
+	}
+	t.arguments = t.arguments[:start]
+	return result, err
 }
 
 // CallMethod is v.name(*args).
@@ -179,7 +204,7 @@ func Construct(t *Thread, class *Type, args Args) (Value, error) {
 	if err != nil {
 		return nil, err
 	}
-	return CallArgs(t, constructor, args.Prepend(class))
+	return callWithFirst(t, constructor, class, args)
 }
 
 // CheckInitResult refuses an __init__ that returned something.

@@ -109,15 +109,18 @@ func HashItems(t *Thread, items ...Value) (Value, error) {
 
 func hashItems(t *Thread, items []Value) (int64, error) {
 	const prime1, prime2, prime5 = 11400714785074694791, 14029467366897019727, 2870177450012600261
-	if err := t.Enter(); err != nil {
-		return 0, err
-	}
-	defer t.Leave()
 	state := uint64(prime5)
 	for _, item := range items {
-		hash, err := Hash(t, item)
-		if err != nil {
-			return 0, err
+		hash, plain := plainHash(item)
+		if !plain {
+			err := t.Enter()
+			if err == nil {
+				hash, err = Hash(t, item)
+				t.Leave()
+			}
+			if err != nil {
+				return 0, err
+			}
 		}
 		state = bits.RotateLeft64(state+uint64(hash)*prime2, 31) * prime1
 	}

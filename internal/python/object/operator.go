@@ -1,6 +1,9 @@
 package object
 
-import "cmp"
+import (
+	"cmp"
+	"math"
+)
 
 // BinaryOp is an operator with two operands.
 type BinaryOp uint8
@@ -252,7 +255,7 @@ func Equal(t *Thread, a, b Value) (bool, error) {
 	return Holds(t, Eq, a, b)
 }
 
-// plainEqual compares ints, strings and flat tuples of them, which is what most keys are.
+// plainEqual compares numbers, strings and flat tuples of them, which is what most keys are.
 func plainEqual(a, b Value) (equal, known bool) {
 	x, ok := a.(*Tuple)
 	if !ok {
@@ -278,6 +281,9 @@ func atomsEqual(a, b Value) (equal, known bool) {
 	case *Str:
 		y, ok := b.(*Str)
 		return ok && x.text == y.text, ok
+	case Float:
+		y, ok := b.(Float)
+		return x == y && ok, ok && !math.IsNaN(float64(x)) // a NaN equals itself only by identity
 	}
 	return false, false
 }

@@ -84,10 +84,16 @@ func (l *List) Items(t *Thread) []Value {
 	return l.items
 }
 
+// firstCapacity spares a new list the copies of growing from one item to two, and to four.
+const firstCapacity = 4
+
 // Append adds an item at the end.
 func (l *List) Append(t *Thread, item Value) {
 	t.Report(l, WriteEnd, nil)
 	l.version++
+	if l.items == nil {
+		l.items = make([]Value, 0, firstCapacity)
+	}
 	l.items = append(l.items, item)
 }
 
@@ -134,7 +140,9 @@ func (s *Slice) Indices(t *Thread, length int) (Range, error) {
 }
 
 func sliceBound(t *Thread, bound Value, fallback int) (int, error) {
-	if bound == None {
+	if n, ok := bound.(Int); ok {
+		return max(int(n), -math.MaxInt), nil
+	} else if bound == None {
 		return fallback, nil
 	}
 	if !HasIndex(t, bound) {

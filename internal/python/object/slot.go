@@ -18,6 +18,7 @@ const (
 	SlotGetItem
 	SlotSetItem
 	SlotDelItem
+	SlotMissing
 	SlotContains
 	SlotLen
 	SlotIter
@@ -47,7 +48,7 @@ var slotNames = nameSlots()
 func nameSlots() (names [slotCount]*Str) {
 	stems := []string{
 		"new", "init", "call", "getattribute", "getattr", "setattr", "delattr", "get", "set", "delete",
-		"getitem", "setitem", "delitem", "contains", "len", "iter", "next", "bool", "hash", "repr", "str",
+		"getitem", "setitem", "delitem", "missing", "contains", "len", "iter", "next", "bool", "hash", "repr", "str",
 		"format", "index", "float", "enter", "exit", "instancecheck", "subclasscheck",
 	}
 	for _, op := range unaryOps {
@@ -87,16 +88,16 @@ func CallSpecial(t *Thread, self Value, name string, args ...Value) (Value, erro
 // CallUnbound calls, on self, a method that was found on its type.
 func CallUnbound(t *Thread, method, self Value, args Args) (Value, error) {
 	if BindsSelf(method) {
-		return CallArgs(t, method, args.Prepend(self))
+		return callWithFirst(t, method, self, args)
 	}
 	bound, err := Bind(t, method, self, self.Type())
 	if err != nil {
 		return nil, err
 	}
-	return CallArgs(t, bound, args)
+	return callWithFirst(t, bound, nil, args)
 }
 
-// The next three spare natives of fixed arity a slice of arguments.
+// The next three enter natives of fixed arity directly.
 
 func callSlot0(t *Thread, method, self Value) (Value, error) {
 	if native, ok := method.(*Builtin); ok && native.fn1 != nil && native.admits(t, self) {
@@ -108,9 +109,6 @@ func callSlot0(t *Thread, method, self Value) (Value, error) {
 func callSlot1(t *Thread, method, self, a Value) (Value, error) {
 	if native, ok := method.(*Builtin); ok && native.fn2 != nil && native.admits(t, self) {
 		return native.fn2(t, self, a)
-	}
-	if BindsSelf(method) {
-		return Call(t, method, self, a)
 	}
 	return CallUnbound(t, method, self, Args{Values: []Value{a}})
 }

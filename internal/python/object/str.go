@@ -24,29 +24,20 @@ var asciiStrs = func() (table [utf8.RuneSelf]Str) {
 }()
 
 // NewStr returns a str with this text.
-func NewStr(text string) *Str {
-	if len(text) == 1 && text[0] < utf8.RuneSelf {
-		return &asciiStrs[text[0]]
+func NewStr(s string) *Str {
+	if len(s) == 1 && s[0] < utf8.RuneSelf {
+		return &asciiStrs[s[0]]
 	}
-	return &Str{text: text, length: countCodePoints(text)}
+	return &Str{text: s, length: text.Unicode.Len(s)}
 }
 
 // NewStrs returns a str for each text. They share one allocation, as pieces of one text share its bytes.
 func NewStrs(texts []string) []Value {
 	strs, values := make([]Str, len(texts)), make([]Value, len(texts))
-	for i, text := range texts {
-		strs[i].text, strs[i].length, values[i] = text, countCodePoints(text), &strs[i]
+	for i, s := range texts {
+		strs[i].text, strs[i].length, values[i] = s, text.Unicode.Len(s), &strs[i]
 	}
 	return values
-}
-
-func countCodePoints(text string) (count int) {
-	for i := range len(text) {
-		if utf8.RuneStart(text[i]) {
-			count++
-		}
-	}
-	return count
 }
 
 // Type is str.

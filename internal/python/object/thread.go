@@ -88,6 +88,7 @@ type Thread struct {
 	suspended int // recordings that wait for an import
 	depth     int
 	showing   []Value
+	arguments []Value // of the calls that Go is making
 	slab      slab
 }
 

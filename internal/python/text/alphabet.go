@@ -49,7 +49,10 @@ func (a Alphabet) All(s string) iter.Seq2[int, rune] {
 // Len counts the characters of s.
 func (a Alphabet) Len(s string) int {
 	count := len(s)
-	for i := 0; a == Unicode && i < len(s); i++ {
+	if a == Bytes {
+		return count
+	}
+	for i := asciiPrefix(s); i < len(s); i++ {
 		if !utf8.RuneStart(s[i]) {
 			count--
 		}
@@ -76,7 +79,10 @@ func (a Alphabet) classifies(r rune) bool { return a == Unicode || r < utf8.Rune
 
 // IsSpace reports whether r is white space.
 func (a Alphabet) IsSpace(r rune) bool {
-	return a.classifies(r) && unicode.IsSpace(r) || a == Unicode && 0x1c <= r && r <= 0x1f
+	if r < utf8.RuneSelf {
+		return r == ' ' || '\t' <= r && r <= '\r' || a == Unicode && 0x1c <= r && r <= 0x1f
+	}
+	return a == Unicode && unicode.IsSpace(r)
 }
 
 // Every reports whether s is not empty and all its characters are in a class.
@@ -92,7 +98,7 @@ func (a Alphabet) Every(s string, class func(rune) bool) bool {
 // Among returns the class of the characters of a string.
 func (a Alphabet) Among(characters string) func(rune) bool {
 	return func(r rune) bool {
-		if a == Bytes {
+		if a == Bytes || r < utf8.RuneSelf {
 			return strings.IndexByte(characters, byte(r)) >= 0
 		}
 		return strings.Contains(characters, FromRunes(r))

@@ -15,6 +15,9 @@ func (a Alphabet) Quote(s string) string {
 	if strings.Contains(s, "'") && !strings.Contains(s, `"`) {
 		quote = '"'
 	}
+	if skipPlain(s, ' ') == "" && !strings.ContainsAny(s, "'\\\x7f") {
+		return "'" + s + "'"
+	}
 	out := append(make([]byte, 0, len(s)+2), byte(quote))
 	for _, r := range a.All(s) {
 		switch {

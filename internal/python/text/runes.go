@@ -4,18 +4,25 @@
 package text
 
 import (
+	"encoding/binary"
 	"unicode/utf16"
 	"unicode/utf8"
 )
 
 // IsASCII reports whether every byte is below 128.
-func IsASCII(s string) bool {
-	for i := range len(s) {
-		if s[i] >= utf8.RuneSelf {
-			return false
-		}
+func IsASCII(s string) bool { return asciiPrefix(s) == len(s) }
+
+// asciiPrefix counts the leading bytes that are below 128.
+func asciiPrefix(s string) int {
+	const word, highBits = 8, 0x8080808080808080
+	i := 0
+	for i+word <= len(s) && binary.LittleEndian.Uint64([]byte(s[i:i+word]))&highBits == 0 {
+		i += word
 	}
-	return true
+	for i < len(s) && s[i] < utf8.RuneSelf {
+		i++
+	}
+	return i
 }
 
 // Decode returns the first character of a string that is not empty, and its size.

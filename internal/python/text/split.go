@@ -3,18 +3,29 @@ package text
 import (
 	"slices"
 	"strings"
+	"unicode/utf8"
 )
 
 func (a Alphabet) isWord(r rune) bool { return !a.IsSpace(r) }
 
+// skipPlain drops the leading ASCII characters from least on, which need no closer look.
+func skipPlain(s string, least byte) string {
+	i := 0
+	for i < len(s) && least <= s[i] && s[i] < utf8.RuneSelf {
+		i++
+	}
+	return s[i:]
+}
+
 // Fields splits at runs of white space, from the left, at most limit times unless that is negative.
 func (a Alphabet) Fields(s string, limit int) []string {
-	var fields []string
+	const usualCount = 8
+	fields := make([]string, 0, usualCount)
 	for s = a.TrimLeft(s, a.IsSpace); s != ""; limit-- {
 		if limit == 0 {
 			return append(fields, s)
 		}
-		rest := a.TrimLeft(s, a.isWord)
+		rest := a.TrimLeft(skipPlain(s, '!'), a.isWord)
 		fields = append(fields, s[:len(s)-len(rest)])
 		s = a.TrimLeft(rest, a.IsSpace)
 	}
@@ -67,7 +78,7 @@ func (a Alphabet) continuesLine(r rune) bool {
 func (a Alphabet) Lines(s string, keepEnds bool) []string {
 	var lines []string
 	for s != "" {
-		rest := a.TrimLeft(s, a.continuesLine)
+		rest := a.TrimLeft(skipPlain(s, ' '), a.continuesLine)
 		end, ending := len(s)-len(rest), 0
 		if strings.HasPrefix(rest, "\r\n") {
 			ending = 2

@@ -14,9 +14,10 @@ type site struct {
 	resolved *object.Resolved // the version of the type for which route holds
 	member   value            // what that type has under the name
 
+	binds  bool         // member is a method, unless the instance hides it
 	native *object.Type // a type of which member is a method that nothing can hide
 
-	globals *object.Dict // for a global name, member is its value in these, at this namesVersion
+	globals *object.Dict // for a builtin's name, member is its value in these, at this namesVersion
 	version uint64
 }
 
@@ -49,7 +50,7 @@ func (s *site) stale(t *thread, typ *object.Type) bool {
 	if resolved == s.resolved && t.Recorder == nil {
 		return false
 	}
-	s.resolved, s.native = resolved, nil
+	s.resolved, s.native, s.binds = resolved, nil, false
 	return true
 }
 
@@ -136,6 +137,7 @@ func loadAttr(m *machine, f *Frame, arg int) error {
 	case member == nil:
 		return m.missingAttribute(self, s.name, nil)
 	case f.current().Op() == compile.LoadMethod && object.BindsSelf(member):
+		s.binds = s.route == viaDict
 		if typ.IsNative() && object.DictOf(self) == nil {
 			s.native = typ
 		}

@@ -32,10 +32,14 @@ func (m *machine) bind(fn *object.Function, self value, args object.Args) (*Fram
 	for _, slot := range code.Cells {
 		f.slots[slot] = object.NewCell(m.t, f.slots[slot])
 	}
-	for i, cell := range fn.Closure {
-		f.slots[code.FirstFree()+i] = cell
-	}
+	f.takeClosure(fn)
 	return f, nil
+}
+
+func (f *Frame) takeClosure(fn *object.Function) {
+	for i, cell := range fn.Closure {
+		f.slots[f.code.FirstFree()+i] = cell
+	}
 }
 
 // binding puts arguments in the slots of a function's parameters.
@@ -143,7 +147,10 @@ func (b binding) fillDefaults() error {
 }
 
 func (b binding) checkFilled(start, end int, kind string) error {
-	if !slices.ContainsFunc(b.slots[start:end], func(v value) bool { return v == nil }) {
+	for start < end && b.slots[start] != nil {
+		start++
+	}
+	if start == end {
 		return nil
 	}
 	var missing []string

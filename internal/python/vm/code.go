@@ -18,12 +18,13 @@ var CodeType = object.NewType("code", object.ObjectType).Final()
 type Code struct {
 	*compile.Code
 
-	instrs []compile.Instr // the argument of an instruction with a cache is an index into sites
-	consts []value
-	names  []*object.Str
-	sites  []site
-	plain  bool // it has only positional parameters
-	simple bool // and no cells, and it runs when it is called
+	instrs    []compile.Instr // the argument of an instruction with a cache is an index into sites
+	shortcuts []shortcut      // one for each instruction
+	consts    []value
+	names     []*object.Str
+	sites     []site
+	plain     bool // it has only positional parameters
+	simple    bool // and makes no cells, and it runs when it is called
 
 	name, qualName *object.Str
 	doc            value
@@ -80,7 +81,7 @@ func (c *Code) has(flags compile.Flags) bool { return c.Flags&flags != 0 }
 
 func (c *Code) prepare(runtime *object.Runtime) {
 	c.plain = c.KwOnlyCount == 0 && !c.has(compile.FlagVarArgs|compile.FlagVarKeywords)
-	c.simple = c.plain && len(c.Cells)+len(c.Captures) == 0 && !c.has(suspends)
+	c.simple = c.plain && len(c.Cells) == 0 && !c.has(suspends)
 	for _, constant := range c.Consts {
 		c.consts = append(c.consts, constantValue(runtime, constant))
 	}
@@ -90,11 +91,12 @@ func (c *Code) prepare(runtime *object.Runtime) {
 	c.instrs = slices.Clone(c.Instrs)
 	for pc, instr := range c.instrs {
 		switch op := instr.Op(); op { //nolint:exhaustive // only these have caches
-		case compile.LoadAttr, compile.LoadMethod, compile.StoreAttr, compile.LoadGlobal:
+		case compile.LoadAttr, compile.LoadMethod, compile.StoreAttr, compile.LoadGlobal, compile.LoadName, compile.StoreName:
 			c.instrs[pc] = compile.Instr(len(c.sites))<<8 | compile.Instr(op)
 			c.sites = append(c.sites, site{name: c.names[instr.Arg()]})
 		}
 	}
+	c.planShortcuts()
 }
 
 // maxInterned is the length up to which a constant may be a name, and so is worth interning.

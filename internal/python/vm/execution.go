@@ -23,10 +23,14 @@ func NewExecution(t *thread) Execution {
 
 // launcher is the code of an execution's bottom frame, through which any callable starts alike.
 // It has no caches, so runtimes share it.
-var launcher = &Code{
-	Code:   &compile.Code{MaxStack: 3, Spans: make([]compile.Span, 2)},
-	instrs: []compile.Instr{1<<8 | compile.Instr(compile.CallEx), compile.Instr(compile.Return)},
-}
+var launcher = func() *Code {
+	code := &Code{Code: &compile.Code{
+		Instrs: []compile.Instr{1<<8 | compile.Instr(compile.CallEx), compile.Instr(compile.Return)},
+		Depths: []int32{3, 1}, MaxStack: 3, Spans: make([]compile.Span, 2),
+	}}
+	code.prepare(nil)
+	return code
+}()
 
 // Start pushes the frame that will make the call.
 func (e Execution) Start(fn value, args object.Args) {

@@ -5,7 +5,7 @@
 // instructions. Only a call that passes through a native, such as the key function of sorted, uses the
 // Go stack.
 //
-// Every opcode has a handler in one table. The loop in sprint.go is a shortcut for the common cases of
+// Every opcode has a handler in one table. The loop in sprint.go takes shortcuts through the common cases of
 // the hottest ones, and never runs while a recorder is attached.
 package vm
 

@@ -5,174 +5,198 @@ import (
 	"github.com/magneto/magneto/internal/python/object"
 )
 
-// sprint runs instructions until one returns an error. It keeps the frame's state in registers and
-// serves the easy cases itself; a case that does not `continue` falls to the opcode's handler.
+// sprint runs shortcuts until an instruction returns an error. It serves the easy cases itself, and changes
+// nothing before it knows that a case is easy: one that does not `continue` takes a detour through its handler.
 //
 //nolint:gocyclo,gocognit,funlen,cyclop // a call for each case is the very cost that this loop avoids
 func (m *machine) sprint() error {
 	f := m.frame
-	instrs, slots, pc, sp := f.code.instrs, f.slots, f.pc, f.sp
+	shortcuts, consts, slots, pc := f.code.shortcuts, f.code.consts, f.slots, f.pc
 	for {
-		op, arg := instrs[pc].Op(), instrs[pc].Arg()
-		pc++
-		switch op { //nolint:exhaustive // the handlers serve all
+		s := &shortcuts[pc]
+		var truth, known bool
+		switch s.op { //nolint:exhaustive // the handlers serve all
 		case compile.LoadLocal:
-			if v := slots[arg]; v != nil {
-				slots[sp] = v
-				if sp++; instrs[pc].Op() == compile.LoadConst { // the commonest pair, which spares a dispatch
-					slots[sp] = f.code.consts[instrs[pc].Arg()]
-					sp, pc = sp+1, pc+1
-				}
+			if v := slots[s.arg]; v != nil {
+				slots[s.to] = v
+				pc++
+				continue
+			}
+		case compile.LoadConst:
+			slots[s.to] = consts[s.arg]
+			pc++
+			continue
+		case compile.LoadCell:
+			if v := slots[s.arg].(*object.Cell).Get(nil); v != nil {
+				slots[s.to] = v
+				pc++
+				continue
+			}
+		case compile.LoadGlobal, compile.LoadName:
+			if v := m.global(f, &f.code.sites[s.arg]); v != nil && (s.op == compile.LoadGlobal || f.atTopLevel()) {
+				slots[s.to] = v
+				pc++
 				continue
 			}
 		case compile.StoreLocal:
-			sp--
-			slots[arg] = slots[sp]
-			continue
-		case compile.LoadConst:
-			slots[sp] = f.code.consts[arg]
-			sp++
-			continue
+			if v := s.y.in(slots, consts); v != nil {
+				slots[s.arg], slots[s.top-1] = v, nil
+				pc += int(s.width)
+				continue
+			}
 		case compile.PushNil:
-			slots[sp] = nil
-			sp++
+			slots[s.to] = nil
+			pc++
 			continue
 		case compile.Pop:
-			sp--
-			slots[sp] = nil
+			slots[s.y] = nil
+			pc++
 			continue
 		case compile.Copy:
-			slots[sp] = slots[sp-arg]
-			sp++
+			slots[s.to] = slots[s.top-s.arg]
+			pc++
 			continue
 		case compile.Swap:
-			slots[sp-1], slots[sp-arg] = slots[sp-arg], slots[sp-1]
+			slots[s.y], slots[s.top-s.arg] = slots[s.top-s.arg], slots[s.y]
+			pc++
 			continue
+
 		case compile.Binary, compile.InPlace:
-			if v := object.FastBinary(m.t, object.BinaryOp(arg), slots[sp-2], slots[sp-1]); v != nil {
-				sp--
-				slots[sp-1] = v
+			if v := object.FastBinary(m.t, object.BinaryOp(s.arg), s.x.in(slots, consts), s.y.in(slots, consts)); v != nil {
+				slots[s.to] = v
+				pc += int(s.width)
 				continue
 			}
 		case compile.Compare:
-			if truth, ok := object.FastOrder(object.CompareOp(arg), slots[sp-2], slots[sp-1]); ok {
-				sp--
-				if next := instrs[pc]; next.Op() != compile.JumpIfFalse || next.Arg() < pc {
-					slots[sp-1] = truth
-				} else if sp, pc = sp-1, pc+1; !truth {
-					pc = next.Arg()
-				}
-				continue
-			}
-		case compile.ForIter:
-			if stepper, ok := slots[sp-1].(object.Stepper); ok {
-				if slots[sp] = stepper.Step(m.t); slots[sp] != nil {
-					sp++
-					continue
-				}
-			}
-		case compile.Unpack:
-			if tuple, ok := slots[sp-1].(*object.Tuple); ok && len(tuple.Items) == arg {
-				sp += arg - 1
-				for i, item := range tuple.Items {
-					slots[sp-1-i] = item
-				}
+			var ordered object.Bool
+			ordered, known = object.FastOrder(object.CompareOp(s.arg), s.x.in(slots, consts), s.y.in(slots, consts))
+			truth = bool(ordered)
+		case compile.Is:
+			x, y := s.x.in(slots, consts), s.y.in(slots, consts)
+			known = x != nil && y != nil
+			truth = known && object.Is(x, y) != (s.arg == 1)
+		case compile.Not:
+			truth, known = object.FastTruth(s.y.in(slots, consts))
+			truth = !truth
+
+		case compile.LoadItem:
+			if v := object.FastItem(m.t, s.x.in(slots, consts), s.y.in(slots, consts)); v != nil {
+				slots[s.to] = v
+				pc += int(s.width)
 				continue
 			}
 		case compile.StoreItem:
-			if object.FastStore(slots[sp-2], slots[sp-1], slots[sp-3]) {
-				sp -= 3
-				slots[sp], slots[sp+1] = nil, nil
+			if object.FastStore(s.x.in(slots, consts), s.y.in(slots, consts), slots[s.top-3]) {
+				slots[s.top-3], slots[s.top-2] = nil, nil
+				pc += int(s.width)
 				continue
 			}
-		case compile.StoreAttr:
-			if s := &f.code.sites[arg]; s.store(slots[sp-1], slots[sp-2]) {
-				sp -= 2
-				slots[sp], slots[sp+1] = nil, nil
+		case compile.ListAppend:
+			if v := s.y.in(slots, consts); v != nil {
+				slots[s.top-1-s.arg].(*object.List).Append(nil, v)
+				pc += int(s.width)
 				continue
 			}
-		case compile.LoadItem:
-			if v := object.FastItem(m.t, slots[sp-2], slots[sp-1]); v != nil {
-				sp--
-				slots[sp-1] = v
+		case compile.Unpack:
+			if items, ok := object.FastItems(s.y.in(slots, consts)); ok && len(items) == int(s.arg) {
+				for i, item := range items {
+					slots[int(s.to)-i] = item
+				}
+				pc += int(s.width)
 				continue
 			}
-		case compile.LoadGlobal:
-			if s := &f.code.sites[arg]; s.globals == f.globals && s.version == m.namesVersion(f) {
-				slots[sp] = s.member
-				sp++
-				continue
-			}
+
 		case compile.LoadAttr:
-			if v := f.code.sites[arg].own(slots[sp-1]); v != nil {
-				slots[sp-1] = v
+			if v := f.code.sites[s.arg].own(s.y.in(slots, consts)); v != nil {
+				slots[s.to] = v
+				pc += int(s.width)
 				continue
 			}
 		case compile.LoadMethod:
-			if method := f.code.sites[arg].method(slots[sp-1]); method != nil {
-				slots[sp-1], slots[sp] = method, slots[sp-1]
-				sp++
-				continue
-			} else if v := f.code.sites[arg].own(slots[sp-1]); v != nil {
-				slots[sp-1], slots[sp] = v, nil
-				sp++
+			if function, self := f.code.sites[s.arg].callee(s.y.in(slots, consts)); function != nil {
+				slots[s.to-1], slots[s.to] = function, self
+				pc += int(s.width)
 				continue
 			}
-		case compile.LoadCell:
-			if v := slots[arg].(*object.Cell).Get(nil); v != nil {
-				slots[sp] = v
-				sp++
+		case compile.StoreAttr:
+			if f.code.sites[s.arg].store(s.y.in(slots, consts), s.x.in(slots, consts)) {
+				slots[s.top-2], slots[s.top-1] = nil, nil
+				pc += int(s.width)
 				continue
 			}
+
 		case compile.Call:
-			if native, ok := slots[sp-arg-2].(*object.Builtin); ok && native.Name != "next" {
-				f.pc, f.sp = pc, sp-arg-2
-				if err := f.callNative(m.t, native, slots[f.sp+1:sp:sp]); err != nil {
+			f.pc, f.sp = pc+1, int(s.to)
+			if native, ok := slots[s.to].(*object.Builtin); ok && native.Name != "next" {
+				if err := f.callNative(m.t, native, slots[s.to+1:s.top:s.top]); err != nil {
 					return err
 				}
-				sp = f.sp
+				pc++
 				continue
 			}
-			if callee := m.enterPlainly(f, slots[sp-arg-2:sp]); callee != nil {
-				f.pc, f.sp, f = pc, sp-arg-2, callee
-				instrs, slots, pc, sp = f.code.instrs, f.slots, 0, f.sp
+			if callee := m.enterPlainly(f, slots[s.to:s.top]); callee != nil {
+				f = callee
+				shortcuts, consts, slots, pc = f.code.shortcuts, f.code.consts, f.slots, 0
 				continue
 			}
 		case compile.Return:
-			if result := slots[sp-1]; f.then == thenPush {
+			if result := s.y.in(slots, consts); f.then == thenPush && result != nil {
+				f.pc = pc + int(s.width)
 				m.finish(f)
 				f = m.frame
-				instrs, slots, pc, sp = f.code.instrs, f.slots, f.pc, f.sp+1
-				slots[sp-1] = result
+				shortcuts, consts, slots, pc = f.code.shortcuts, f.code.consts, f.slots, f.pc
+				slots[f.sp] = result
 				continue
 			}
-		case compile.JumpIfNone, compile.JumpIfNotNone:
-			if arg >= pc {
-				if sp--; (slots[sp] == object.None) == (op == compile.JumpIfNone) {
-					pc = arg
+
+		case compile.ForIter:
+			if stepper, ok := slots[s.y].(object.Stepper); ok {
+				if item := stepper.Step(m.t); item != nil {
+					slots[s.to] = item
+					pc += int(s.width)
+					continue
 				}
-				continue
 			}
 		case compile.Jump:
 			if !m.pollIsDue() {
-				pc = arg
+				pc = int(s.arg)
+				continue
+			}
+		case compile.JumpIfNone, compile.JumpIfNotNone:
+			if v := s.y.in(slots, consts); v != nil && int(s.arg) >= pc+int(s.width) {
+				if pc += int(s.width); (v == object.None) == (s.op == compile.JumpIfNone) {
+					pc = int(s.arg)
+				}
 				continue
 			}
 		case compile.JumpIfFalse, compile.JumpIfTrue:
-			if truth, ok := slots[sp-1].(object.Bool); ok && (arg >= pc || !m.pollIsDue()) {
-				sp--
-				if bool(truth) == (op == compile.JumpIfTrue) {
-					pc = arg
+			if holds, ok := object.FastTruth(s.y.in(slots, consts)); ok && (int(s.arg) >= pc+int(s.width) || !m.pollIsDue()) {
+				if pc += int(s.width); holds == (s.op == compile.JumpIfTrue) {
+					pc = int(s.arg)
 				}
 				continue
 			}
 		}
-		f.pc, f.sp = pc, sp
-		if err := handlers[op](m, f, arg); err != nil {
+
+		switch {
+		case !known:
+		case s.jumpIf == noJump:
+			slots[s.to] = object.Bool(truth)
+			pc += int(s.width)
+			continue
+		case truth != (s.jumpIf == onTrue):
+			pc += int(s.width)
+			continue
+		case int(s.to) >= pc+int(s.width) || !m.pollIsDue():
+			pc = int(s.to)
+			continue
+		}
+
+		if err := m.detour(f, pc); err != nil {
 			return err
 		}
 		f = m.frame
-		instrs, slots, pc, sp = f.code.instrs, f.slots, f.pc, f.sp
+		shortcuts, consts, slots, pc = f.code.shortcuts, f.code.consts, f.slots, f.pc
 	}
 }
 
@@ -194,6 +218,7 @@ func (m *machine) enterPlainly(caller *Frame, operands []value) *Frame {
 	for i, arg := range args {
 		f.slots[i], args[i] = arg, nil
 	}
+	f.takeClosure(fn)
 	f.back, f.then, f.outer, m.frame = caller, thenPush, m.t.Handling, f
 	m.depth++
 	return f
@@ -224,46 +249,4 @@ func (m *machine) pollIsDue() bool {
 	}
 	m.ticks++
 	return false
-}
-
-// instanceDict returns the dict of an instance for which the site's route is viaDict, or nil.
-func (s *site) instanceDict(self value) *object.Dict {
-	if instance, ok := self.(*object.Instance); ok && s.route == viaDict && instance.Type().Resolved() == s.resolved {
-		return instance.Dict()
-	}
-	return nil
-}
-
-// own returns an instance's attribute if it is where it was last time, or else nil.
-func (s *site) own(self value) value {
-	if dict := s.instanceDict(self); dict != nil {
-		return dict.Hinted(s.name, s.hint)
-	}
-	if module, ok := self.(*object.Module); ok && s.route == viaModule && module.Type() == object.ModuleType {
-		return module.Dict().Hinted(s.name, s.hint)
-	}
-	return nil
-}
-
-// store sets an instance's attribute if that takes only its dict, and reports whether it did.
-func (s *site) store(self, v value) bool {
-	dict := s.instanceDict(self)
-	if dict != nil {
-		dict.StoreNear(nil, s.name, v, &s.hint)
-	}
-	return dict != nil
-}
-
-// method returns the function that self's class gave last time, if it still serves, or else nil.
-func (s *site) method(self value) value {
-	if _, ok := s.member.(*object.Function); !ok {
-		if s.native != nil && self.Type() == s.native {
-			return s.member
-		}
-		return nil
-	}
-	if dict := s.instanceDict(self); dict == nil || dict.Lookup(nil, s.name) != nil {
-		return nil
-	}
-	return s.member
 }

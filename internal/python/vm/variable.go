@@ -49,12 +49,12 @@ func init() {
 		},
 		compile.DeleteGlobal: func(m *machine, f *Frame, i int) error { return deleteName(m.t, f.globals, f.code.names[i]) },
 		compile.DeleteName:   func(m *machine, f *Frame, i int) error { return deleteName(m.t, f.namespace, f.code.names[i]) },
-		compile.StoreName: func(m *machine, f *Frame, i int) error {
-			return object.SetItem(m.t, f.namespace, f.code.names[i], f.pop())
+		compile.StoreName:    storeName,
+		compile.LoadName:     loadName,
+		compile.LoadKeyOrGlobal: func(m *machine, f *Frame, i int) error {
+			return loadKeyOrGlobal(m.t, f, f.pop(), f.code.names[i])
 		},
-		compile.LoadName:        func(m *machine, f *Frame, i int) error { return loadName(m.t, f, f.namespace, i) },
-		compile.LoadKeyOrGlobal: func(m *machine, f *Frame, i int) error { return loadName(m.t, f, f.pop(), i) },
-		compile.LoadNamespace:   func(_ *machine, f *Frame, _ int) error { return f.give(f.namespace, nil) },
+		compile.LoadNamespace: func(_ *machine, f *Frame, _ int) error { return f.give(f.namespace, nil) },
 		compile.LoadKeyOrCell: func(m *machine, f *Frame, slot int) error {
 			if found, err := lookupKey(m.t, f.pop(), object.NewStr(f.code.Locals[slot].Name)); found != nil || err != nil {
 				return f.give(found, err)
@@ -109,30 +109,41 @@ func (m *machine) namesVersion(f *Frame) uint64 {
 
 func loadGlobal(m *machine, f *Frame, arg int) error {
 	s := &f.code.sites[arg]
-	v := f.globals.LookupNear(m.t, s.name, &s.hint)
-	if v == nil {
-		if v = m.t.Runtime.Builtins.Lookup(m.t, s.name); v == nil {
-			return undefined(s.name)
-		}
-	}
 	s.globals = nil
-	if isDefinition(v) {
-		s.globals, s.version, s.member = f.globals, m.namesVersion(f), v
+	if v := f.globals.LookupNear(m.t, s.name, &s.hint); v != nil {
+		return f.give(v, nil)
 	}
+	v := m.t.Runtime.Builtins.Lookup(m.t, s.name)
+	if v == nil {
+		return undefined(s.name)
+	}
+	s.globals, s.version, s.member = f.globals, m.namesVersion(f), v
 	return f.give(v, nil)
 }
 
-// isDefinition tells what a cache may hold on to from data, which must be freed once its name is rebound.
-func isDefinition(v value) bool {
-	switch v.(type) {
-	case *object.Function, *object.Builtin, *object.Type, *object.Module:
-		return true
-	}
-	return false
+// atTopLevel reports whether the frame's namespace is its globals.
+func (f *Frame) atTopLevel() bool {
+	namespace, _ := f.namespace.(*object.Dict)
+	return namespace == f.globals
 }
 
-func loadName(t *thread, f *Frame, namespace value, index int) error {
-	name := f.code.names[index]
+func loadName(m *machine, f *Frame, arg int) error {
+	if f.atTopLevel() {
+		return loadGlobal(m, f, arg)
+	}
+	return loadKeyOrGlobal(m.t, f, f.namespace, f.code.sites[arg].name)
+}
+
+func storeName(m *machine, f *Frame, arg int) error {
+	s := &f.code.sites[arg]
+	if dict, ok := f.namespace.(*object.Dict); ok {
+		dict.StoreNear(m.t, s.name, f.pop(), &s.hint)
+		return nil
+	}
+	return object.SetItem(m.t, f.namespace, s.name, f.pop())
+}
+
+func loadKeyOrGlobal(t *thread, f *Frame, namespace value, name *object.Str) error {
 	for _, scope := range [...]value{namespace, f.globals, t.Runtime.Builtins} {
 		if found, err := lookupKey(t, scope, name); found != nil || err != nil {
 			return f.give(found, err)

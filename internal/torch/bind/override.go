@@ -65,6 +65,9 @@ func IsOverridden(t *object.Thread, values []object.Value) bool {
 		return false
 	}
 	for _, value := range values {
+		if x, ok := value.(*pytensor.Tensor); ok && pytensor.IsPlain(t, x.Type()) {
+			continue
+		}
 		if items, ok := meta.Items(t, value); ok {
 			if slices.ContainsFunc(items, func(item object.Value) bool { return Overrides(t, item) }) {
 				return true
