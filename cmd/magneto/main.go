@@ -46,6 +46,9 @@ func execute(args []string) int {
 	line.Explain.programArgs, line.Profile.programArgs = line.Run.programArgs, line.Run.programArgs
 	command, err := parser.Parse(args)
 	if err == nil {
+		err = backend.CheckInstructionSet()
+	}
+	if err == nil {
 		err = command.Run()
 	}
 	if status, ok := errors.AsType[exitStatus](err); ok || err == nil {

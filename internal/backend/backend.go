@@ -51,3 +51,6 @@ func (m *Machine) Close() { m.pool.Load().Close() }
 
 // InstructionSet names the instructions that kernels use on this computer.
 func InstructionSet() string { return isa.Host().Name }
+
+// CheckInstructionSet reports a MAGNETO_ISA that this computer cannot follow. Machines pass over such a one.
+func CheckInstructionSet() error { return isa.Check() }

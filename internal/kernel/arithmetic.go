@@ -169,7 +169,7 @@ func (b *Builder) neverNaN(x Value) bool {
 		return true
 	}
 	in := &b.program.Code[x.id]
-	return in.Op == OpConst && in.float() == in.float()
+	return in.Op == OpConst && in.Float() == in.Float()
 }
 
 // Floor rounds a float down.

@@ -119,7 +119,7 @@ func TestExtremesKeepNaN(t *testing.T) {
 }
 
 func TestFailureReportsTheFirstBadLane(t *testing.T) {
-	indices := []int64{0, 3, -4, 1, 99, 0, 0, 0}
+	indices := []int64{0, 3, -4, 99, kernel.MaxLanes - 1: 0}
 	status := isa.Host().Build("check", func(b *builder) {
 		x := b.Load(dense.Int64, kernel.At(b.Arg(0), 0), kernel.All)
 		b.FailIf(b.Or(b.Less(x, b.Like(x, 0)), b.Greater(x, b.Like(x, 9))), 7, x)

@@ -66,7 +66,7 @@ func (p *Program) name(v Value) string {
 	in := &p.Code[v.id]
 	switch {
 	case in.Op == OpConst && in.Type.IsFloat():
-		return strconv.FormatFloat(in.float(), 'g', -1, in.Type.Bits())
+		return strconv.FormatFloat(in.Float(), 'g', -1, in.Type.Bits())
 	case in.Op == OpConst:
 		return strconv.FormatInt(in.Imm, 10)
 	case in.Op == OpIota:
@@ -78,8 +78,8 @@ func (p *Program) name(v Value) string {
 	}
 }
 
-// float is the value of a floating-point constant.
-func (in *Instr) float() float64 {
+// Float is the value of a floating-point constant.
+func (in *Instr) Float() float64 {
 	if in.Type == F32 {
 		return float64(math.Float32frombits(uint32(in.Imm)))
 	}

@@ -19,11 +19,22 @@ package kernel
 
 import "github.com/magneto/magneto/internal/dense"
 
+// MaxLanes is the most lanes that a target may have.
+const MaxLanes = 16
+
 // Target is what a kernel's author may know of the machine.
 type Target struct {
 	Name      string
 	Lanes     int // elements in a vector of any type; a power of two
 	Registers int // vector registers; a vector of 64-bit elements takes two
+	Scalars   int // registers for Ints
+	// MaskedSize is the size of the smallest element that loads and stores can mask, or 0 if they cannot.
+	MaskedSize int
+}
+
+// Masks reports whether a load or store of dtype under a mask is one instruction, and need not go lane by lane.
+func (t Target) Masks(dtype dense.DType) bool {
+	return t.MaskedSize > 0 && dtype.Size() >= t.MaskedSize
 }
 
 // Type is the type of a Value. All but Int are vectors of Target.Lanes elements.

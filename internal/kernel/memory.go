@@ -90,8 +90,10 @@ func (b *Builder) limit(lanes Value) Value {
 
 // contiguous reports whether targets can access those lanes of dtype in one instruction.
 func (b *Builder) contiguous(dtype dense.DType, lanes Value) bool {
-	n, known := b.Known(lanes)
-	return !lanes.Valid() || dtype.Size() >= 4 && (!known || n > 0)
+	if n, known := b.Known(lanes); known {
+		return n > 0 && (dtype.Size() >= 4 || b.Target.Masks(dtype))
+	}
+	return !lanes.Valid() || b.Target.Masks(dtype)
 }
 
 // Load reads consecutive elements as TypeOf(dtype). Inactive lanes are zero, and their memory is not touched.

@@ -51,7 +51,8 @@ const (
 	OpOdds     // cut into groups of Imm lanes: a1 b1 a3 b3 ...
 
 	// Memory is an 8-, 16-, 32- or 64-bit integer (Uint32 for Int only), Float32 or Float64. Args[3] may limit a
-	// vector access of 32- or 64-bit elements to the lanes of a mask, or to a count that is an Int constant.
+	// vector access to the lanes of a mask, where Target.Masks allows, or to a count that is an Int constant, there
+	// and for all 32- and 64-bit elements.
 	OpLoad
 	OpLoadSplat // one 32- or 64-bit element in every lane
 	OpStore     // of c

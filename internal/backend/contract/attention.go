@@ -31,7 +31,7 @@ func (p *planner) attention(attr graph.AttentionAttr) {
 	}
 	a.queries, a.keys, a.features = a.query.sizes[tokenDim], a.key.sizes[tokenDim], a.value.sizes[featureDim]
 
-	if a.queries < p.lanes/2 {
+	if a.queries < p.fullEnough()/2 {
 		p.singleQueries(a)
 	} else {
 		p.queryBlocks(a)

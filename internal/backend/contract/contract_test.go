@@ -8,6 +8,9 @@ import (
 
 	"github.com/magneto/magneto/internal/dense"
 	"github.com/magneto/magneto/internal/graph"
+	"github.com/magneto/magneto/internal/kernel"
+	"github.com/magneto/magneto/internal/kernel/amd64"
+	"github.com/magneto/magneto/internal/kernel/arm64"
 	"github.com/magneto/magneto/internal/kernel/isa"
 )
 
@@ -146,7 +149,7 @@ func TestWinogradAdjoint(t *testing.T) {
 	for seed, side := range []int{2, 6, 7, 8} {
 		d := newDice(seed)
 		attr := padded(seed%2, 1)
-		images := 200 / side / side
+		images := 500 / side / side
 		input := []int{70, images, side + 2 - seed%2*2, side}
 		c := convTrial(d, dense.Float32, attr, input, []int{75, images, side, side})
 		c.sparsely = true
@@ -173,7 +176,7 @@ func TestWinograd(t *testing.T) {
 	for seed := range 12 {
 		d := newDice(seed)
 		attr := padded(d.IntN(3), 1)
-		inputs, outputs, side := 70+d.IntN(9), 70+d.IntN(9), oneOf(d, 5, 7)
+		inputs, outputs, side := 70+d.IntN(9), 70+d.IntN(9), []int{3, 4, 5, 7, 8, 12}[seed%6]
 		image := []int{1 + d.IntN(2), inputs, side + d.IntN(3), side}
 		c := convTrial(d, dense.Float32, attr, image, []int{outputs, inputs, 3, 3})
 		c.sparsely = true
@@ -244,33 +247,55 @@ func (c *trial) attentionWeights(b, h, group, l int) []float64 {
 	return collect(len(scores), func(s int) float64 { return math.Exp(scores[s]) / total })
 }
 
+// attentionAt gives a function that must be called for a row's features in order.
+func (c *trial) attentionAt() func(index []int) (sum, scale float64) {
+	var weights []float64
+	return func(index []int) (sum, scale float64) {
+		b, h, f := index[0], index[headDim], index[featureDim]
+		group := h / (c.result.Sizes[headDim] / c.operands[1].Sizes[headDim])
+		if f == 0 {
+			weights = c.attentionWeights(b, h, group, index[tokenDim])
+		}
+		for s, weight := range weights {
+			term := weight * element(c.operands[2], b, group, s, f)
+			sum, scale = sum+term, scale+math.Abs(term)
+		}
+		return sum, scale
+	}
+}
+
 func TestAttention(t *testing.T) {
 	for seed := range 200 {
 		c := randomAttention(newDice(seed))
-		var weights []float64
-		c.check(t, func(index []int) (sum, scale float64) {
-			b, h, f := index[0], index[headDim], index[featureDim]
-			group := h / (c.result.Sizes[headDim] / c.operands[1].Sizes[headDim])
-			if f == 0 {
-				weights = c.attentionWeights(b, h, group, index[tokenDim])
-			}
-			for s, weight := range weights {
-				term := weight * element(c.operands[2], b, group, s, f)
-				sum, scale = sum+term, scale+math.Abs(term)
-			}
-			return sum, scale
-		})
+		c.check(t, c.attentionAt())
+	}
+}
+
+// Each target has tiles of its own, which the interpreter can try on any machine.
+func TestSizesOfEveryTarget(t *testing.T) {
+	for _, target := range []kernel.Target{amd64.AVX2(), amd64.AVX512(), arm64.NEON()} {
+		cache := isa.NewCache(isa.Interpreted(target), 16)
+		for seed := range 12 {
+			d := newDice(seed)
+			product := matMulTrial(d, d.floatType(), nil, 1+d.IntN(20), 1+d.IntN(40), 1+d.IntN(90))
+			product.check(t, product.matMulAt, cache)
+			conv := randomConv(d)
+			conv.check(t, conv.convAt, cache)
+			attention := randomAttention(d)
+			attention.check(t, attention.attentionAt(), cache)
+		}
 	}
 }
 
 func TestPortableGivesTheSameBits(t *testing.T) {
-	portable := isa.NewCache(isa.Portable(), 16)
 	for seed := range 20 {
 		d := newDice(seed)
 		product := matMulTrial(d, d.floatType(), nil, 1+d.IntN(9), 33, 29)
 		for _, c := range []*trial{product, randomConv(d), randomAttention(d)} {
-			if !slices.Equal(c.run(testCache, 1), c.run(portable, 1)) {
-				t.Fatalf("seed %d: the targets disagree on %v", seed, c.op)
+			for _, cache := range everyCache {
+				if !slices.Equal(c.run(cache, 1), c.run(isa.NewCache(isa.Interpreted(cache.Target), 16), 1)) {
+					t.Fatalf("seed %d: %s and its interpreter disagree on %v", seed, cache.Name, c.op)
+				}
 			}
 		}
 	}

@@ -30,7 +30,9 @@ func (e *emitter) transfer(t transfer, to, from address) {
 			t.outer, t.count, t.stride = t.outer[:len(t.outer)-1], last.size, last.right
 		}
 	}
-	across := slices.IndexFunc(t.outer, func(a axis) bool { return a.right == t.from.Size() && a.size >= e.lanes })
+	across := slices.IndexFunc(t.outer, func(a axis) bool {
+		return a.right == t.from.Size() && a.size >= e.fullEnough()
+	})
 	if across < 0 || t.stride == t.from.Size() {
 		e.nest(t.outer, to, from, func(to, from address) { e.copyRun(t, to, from) })
 		return
@@ -61,8 +63,8 @@ func (e *emitter) put(t transfer, to address, x value, count int) {
 
 // eachPiece covers the innermost dimension a vector at a time, without a loop if it is short.
 func (e *emitter) eachPiece(t transfer, to, from address, body func(to, from address, count int)) {
-	const unrolled = 4
-	e.inParts(t.count, unrolled*e.lanes, func(start value, size int) {
+	const unrolled = 32 // elements
+	e.inParts(t.count, unrolled, func(start value, size int) {
 		to, from := e.advance(to, start, t.to.Size()), e.advance(from, start, t.stride)
 		for i := 0; i < size; i += e.lanes {
 			body(to.Plus(i*t.to.Size()), from.Plus(i*t.stride), min(size-i, e.lanes))
@@ -79,18 +81,19 @@ func (e *emitter) copyRun(t transfer, to, from address) {
 // transpose copies squares, which it reads along the axis across and writes along the innermost dimension.
 // The last square overlaps the one before it.
 func (e *emitter) transpose(t transfer, across axis, to, from address) {
-	e.For(e.Int(0), e.Int(across.size), e.lanes, func(i value) {
-		i = e.Min(i, e.Int(across.size-e.lanes))
+	side := min(e.lanes, across.size)
+	e.For(e.Int(0), e.Int(across.size), side, func(i value) {
+		i = e.Min(i, e.Int(across.size-side))
 		to, from := e.advance(to, i, across.left), e.advance(from, i, across.right)
 		e.eachPiece(t, to, from, func(to, from address, count int) {
 			square := collect(e.lanes, func(row int) value {
 				if row >= count {
 					return e.Const(kernel.TypeOf(t.from), 0)
 				}
-				return e.Load(t.from, from.Plus(row*t.stride), kernel.All)
+				return e.Load(t.from, from.Plus(row*t.stride), e.Int(side))
 			})
 			e.Transpose(square)
-			for row, x := range square {
+			for row, x := range square[:side] {
 				e.put(t, to.Plus(row*across.left), x, count)
 			}
 		})

@@ -14,7 +14,7 @@ const (
 func (p *planner) suitsDots(m *product) bool {
 	const fewRows = 4
 	depth := merged(m.depth)
-	if len(depth) > 1 || depth[0].size < p.lanes || depth[0].right != m.right.dtype.Size() {
+	if len(depth) > 1 || depth[0].size < p.fullEnough() || depth[0].right != m.right.dtype.Size() {
 		return false
 	}
 	if p.isStable(m.right) && p.favoursPacking() {

@@ -3,8 +3,8 @@ package contract
 import "github.com/magneto/magneto/internal/kernel"
 
 const (
-	// keyTiles is how many tiles of keys are scored between two updates of the softmax.
-	keyTiles = 24
+	// stretchKeys is about how many keys are scored between two updates of the softmax.
+	stretchKeys = 144
 	// manyQueries read the values often enough to repay a copy.
 	manyQueries = 256
 )
@@ -23,6 +23,7 @@ type queryBlock struct {
 type blockScratch struct {
 	width     int // queries in a full block
 	keyRows   int // keys in a tile
+	stretch   int // keys in a stretch: whole tiles
 	line      int // bytes of one number for each query
 	mixedLine int // bytes of one query's result
 
@@ -39,10 +40,11 @@ func (p *planner) queryBlocks(a *attention) {
 	}
 
 	size := p.wide().Size()
-	s := blockScratch{width: p.tileVectors() * p.lanes, keyRows: min(p.tileRows(p.tileVectors()), a.keys)}
+	s := blockScratch{width: p.queryVectors() * p.lanes, keyRows: evenPart(a.keys, p.tileRows(p.queryVectors()))}
+	s.stretch = roundUp(stretchKeys, s.keyRows)
 	s.line, s.mixedLine = s.width*size, roundUp(a.features, p.lanes)*size
 	s.transposed = p.private(a.query.sizes[featureDim] * s.line)
-	s.scores = p.private(((keyTiles+2)*s.keyRows + p.strands()) * s.line)
+	s.scores = p.private((s.stretch + 2*s.keyRows + p.strands()) * s.line)
 	s.scores.offset += s.keyRows * s.line
 	s.factors, s.mixed = p.private(s.line), p.private(s.width*s.mixedLine)
 
@@ -75,7 +77,7 @@ func (q *queryBlock) emit() {
 	q.maximum = collect(q.vectors, func(int) *kernel.Var { return q.NewVar(q.minusInfinity()) })
 	q.totals = collect(q.vectors, func(int) *kernel.Var { return q.NewVar(q.zero()) })
 
-	visible, stretch := q.visibleKeys(q.count), keyTiles*q.keyRows
+	visible, stretch := q.visibleKeys(q.count), q.stretch
 	q.For(q.Int(0), visible, stretch, func(start value) {
 		end := q.Min(q.AddInt(start, stretch), visible)
 		before := collect(q.vectors, func(v int) value { return q.Get(q.maximum[v]) })
@@ -145,9 +147,9 @@ func (q *queryBlock) exponentiate(before []value, keys value) {
 
 func (q *queryBlock) mixStretch(start, keys value) {
 	size, values := q.wide().Size(), q.advance(q.valueAt, start, q.value.strides[tokenDim])
-	split := splitRows(q.count, q.tileRows(q.tileVectors()))
 
-	q.inParts(q.features, q.width, func(feature value, count int) {
+	q.inParts(q.features, q.tileVectors()*q.lanes, func(feature value, count int) {
+		split := splitRows(q.count, q.tileRows(ceilDiv(count, q.lanes)))
 		values := q.advance(values, feature, q.value.strides[featureDim])
 		q.times(split.tiles, func(index value) {
 			q.rowTile(split, index, func(query value, height int) {

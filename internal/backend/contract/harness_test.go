@@ -15,7 +15,13 @@ import (
 	"github.com/magneto/magneto/internal/parallel"
 )
 
-var testCache = isa.NewCache(isa.Host(), 256)
+var (
+	testCache = isa.NewCache(isa.Host(), 256)
+	// everyCache has each instruction set of this processor that generates code, or else the portable one.
+	everyCache = collect(max(len(isa.Supported())-1, 1), func(i int) *isa.Cache {
+		return isa.NewCache(isa.Supported()[i], 256)
+	})
+)
 
 // poisoned is memory that reads as NaN, so that a stray read shows in the result.
 func poisoned(bytes int) []byte { return slices.Repeat([]byte{0xFF}, bytes) }
@@ -124,24 +130,44 @@ func (c *trial) run(cache *isa.Cache, threads int) []byte {
 }
 
 // check compares the results with want, which also gives the sum of the sizes of the terms.
-func (c *trial) check(t *testing.T, want func(index []int) (sum, scale float64)) {
+// Without caches it uses everyCache.
+func (c *trial) check(t *testing.T, want func(index []int) (sum, scale float64), caches ...*isa.Cache) {
 	t.Helper()
-	name := fmt.Sprint(c.attr, c.problem(1).Operands, c.problem(1).Result)
-	if !slices.Equal(c.run(testCache, 1), c.run(testCache, 3)) {
+	if caches == nil {
+		caches = everyCache
+	}
+
+	var references []reference
+	d := newDice(0)
+	eachIndex(c.result.Sizes, func(index []int) {
+		if !c.sparsely || d.IntN(16) == 0 {
+			sum, scale := want(index)
+			references = append(references, reference{slices.Clone(index), sum, scale})
+		}
+	})
+	for _, cache := range caches {
+		c.checkOn(t, cache, references)
+	}
+}
+
+type reference struct {
+	index      []int
+	sum, scale float64
+}
+
+func (c *trial) checkOn(t *testing.T, cache *isa.Cache, references []reference) {
+	t.Helper()
+	name := fmt.Sprint(cache.Name, c.attr, c.problem(1).Operands, c.problem(1).Result)
+	if !slices.Equal(c.run(cache, 1), c.run(cache, 3)) {
 		t.Fatalf("%s: the result depends on the threads", name)
 	}
 
 	tolerance := map[dense.DType]float64{dense.Float32: 1e-5, dense.Float64: 1e-13}[c.result.DType]
-	d := newDice(0)
-	eachIndex(c.result.Sizes, func(index []int) {
-		if c.sparsely && d.IntN(8) > 0 {
-			return
+	for _, want := range references {
+		if got := element(c.result, want.index...); !(math.Abs(got-want.sum) <= tolerance*want.scale) {
+			t.Fatalf("%s: result%v = %v, want %v", name, want.index, got, want.sum)
 		}
-		sum, scale := want(index)
-		if got := element(c.result, index...); !(math.Abs(got-sum) <= tolerance*scale) {
-			t.Fatalf("%s: result%v = %v, want %v", name, index, got, sum)
-		}
-	})
+	}
 
 	for offset := range c.result.Offsets() {
 		copy(c.result.Storage.Bytes()[offset*c.result.DType.Size():], poisoned(c.result.DType.Size()))

@@ -116,8 +116,8 @@ func isCrosswise(left tensor, depth int) bool {
 // prefersTransposed reports whether vectors should run down the result's rows: because there are too few columns to
 // fill them, or because that is how the result lies.
 func (p *planner) prefersTransposed(rows, columns int) bool {
-	if columns < p.lanes/2 {
+	if columns < p.fullEnough()/2 {
 		return rows > columns
 	}
-	return rows >= p.lanes && p.Result.Strides[len(p.Result.Strides)-2] == 1 && !p.favoursPacking()
+	return rows >= p.fullEnough() && p.Result.Strides[len(p.Result.Strides)-2] == 1 && !p.favoursPacking()
 }

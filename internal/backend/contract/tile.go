@@ -69,12 +69,6 @@ type tile struct {
 	sums          []*kernel.Var
 }
 
-// tileRows is the height of the tallest tile that leaves room for its operands.
-func (p *planner) tileRows(vectors int) int { return (p.registers - vectors - 1) / vectors }
-
-// tileVectors is the width of the tile that needs the fewest loads for its multiply-adds.
-func (p *planner) tileVectors() int { return max(p.registers/8, 1) }
-
 func (e *emitter) newTile(rows, vectors int) *tile {
 	t := &tile{emitter: e, rows: rows, vectors: vectors}
 	for range rows * vectors {
@@ -98,9 +92,6 @@ func (t *tile) drain(finish func(row, vector int, x value)) {
 		})
 	}
 }
-
-// strands is how many chains of elementary functions fit in the registers at once.
-func (p *planner) strands() int { return p.registers / 4 }
 
 // addOuter adds the product of each left(row) and each right(vector). It holds the shorter side in registers.
 func (t *tile) addOuter(left, right func(int) value) {

@@ -65,7 +65,11 @@ func (p *planner) tiles(m product) {
 func (p *planner) chooseTile(t *tiling) {
 	const enoughSums = 8
 	vectors := t.width / p.lanes
-	t.split = splitRows(t.height(), p.tileRows(vectors))
+	rows := p.tileRows(vectors)
+	if len(t.rows) > 1 {
+		rows = min(rows, p.pointedRows())
+	}
+	t.split = splitRows(t.height(), rows)
 
 	panels := 1
 	for sums := t.split.height * vectors; sums*panels < enoughSums && 2*panels*sums+t.split.height < p.registers; {

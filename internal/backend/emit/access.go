@@ -150,7 +150,7 @@ func (e *emitter) load(x *loop.Expr, slice int) kernel.Value {
 	case x.Index.Steps[e.vector] != graph.N(1):
 	case e.isUniform(x.Guard):
 		return b.Load(x.DType, e.redirect(x, a), lanes)
-	case x.DType.Size() >= 4:
+	case b.Target.Masks(x.DType):
 		return b.Load(x.DType, a, e.guarded(x, slice))
 	}
 

@@ -47,7 +47,7 @@ func Compile(cache *isa.Cache, nest *loop.Nest, general bool) *Kernel {
 	}
 	if plan.vector == plan.depth-1 {
 		// Tasks then share no cache line, and only the last has a partial vector.
-		k.Quantum = 2 * plan.unroll * cache.Lanes
+		k.Quantum = plan.unroll * max(cache.Lanes, lineElements)
 	}
 	if passes.rows > 0 {
 		k.Scratch = k.Sizes[plan.vector].Add(graph.N(cache.Lanes)).Mul(graph.N(passes.rows * rowElement))

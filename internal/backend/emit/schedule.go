@@ -29,6 +29,8 @@ const (
 
 	enoughTasks = 16
 	cacheLine   = 64
+	// lineElements is how many float32 fill a cache line.
+	lineElements = cacheLine / 4
 	// longChain is the most expressions of which four copies are worth their code and their spills.
 	longChain = 48
 	// shortSum is the most terms that float32 adds one after another with no loss worth avoiding.
@@ -57,7 +59,7 @@ func arrange(nest *loop.Nest, lanes int, general bool) schedule {
 		if across := transposedAxis(nest, plan.vector); across >= 0 {
 			// A strip that is a cache line wide uses every line that it touches before it moves on.
 			moveAxis(nest, across, plan.kept-1)
-			plan.vector, plan.unroll, divisible = plan.vector-1, 2, plan.kept-1
+			plan.vector, plan.unroll, divisible = plan.vector-1, max(lineElements/lanes, 1), plan.kept-1
 		}
 	}
 	plan.depth = taskDepth(nest, divisible, lanes)

@@ -2,44 +2,57 @@ package amd64
 
 import (
 	bytes "encoding/binary"
+	"slices"
 
+	"github.com/magneto/magneto/internal/kernel/isel"
 	"github.com/magneto/magneto/internal/kernel/regalloc"
 )
 
-const vectorBytes = 32
-
-// constant is the contents of one vector register.
-type constant [vectorBytes / 4]uint32
+// hasPeriod reports whether the longest register is filled by copies of c's first size bytes.
+func hasPeriod(c *isel.Constant, size int) bool { return slices.Equal(c[size/4:], c[:len(c)-size/4]) }
 
 // assembler is the regalloc.Machine.
 type assembler struct {
 	encoder
-	constants []constant
-	open      []int // for each open block: its pending jump, or the head of its loop
+	constants []isel.Constant
+	blocks    isel.Blocks
 }
 
 // sequence is a Form that takes several instructions.
 type sequence func(a *assembler, in *regalloc.Instr, o *regalloc.Operands)
 
-func (*assembler) Registers(class regalloc.Class) uint32 {
-	if class == regalloc.Scalar {
+func (a *assembler) Registers(class regalloc.Class) uint32 {
+	switch {
+	case class == regalloc.Scalar:
 		return 0xFFFF &^ (1<<rsp | 1<<rbp | 1<<rdi)
+	case class == regalloc.Mask:
+		return 0xFE // K0 cannot limit an instruction
+	case a.width == avx512:
+		return 0xFFFF_FFFF
+	default:
+		return 0xFFFF
 	}
-	return 0xFFFF
 }
 
-func (*assembler) SlotSize(class regalloc.Class) int {
-	return [...]int{regalloc.Scalar: 8, regalloc.Vector: vectorBytes}[class]
+func (a *assembler) SlotSize(class regalloc.Class) int {
+	if class == regalloc.Vector {
+		return int(a.width)
+	}
+	return 8
 }
 
 func (a *assembler) plain(name string, reg int, rm operand) { a.encode(forms[name], reg, 0, rm, 0) }
 
 func (a *assembler) Move(class regalloc.Class, to, from int) {
-	a.plain([...]string{regalloc.Scalar: "mov", regalloc.Vector: "vmovaps"}[class], to, direct(from))
+	moves := [...]string{regalloc.Scalar: "mov", regalloc.Vector: "vmovaps", regalloc.Mask: "kmovw"}
+	a.plain(moves[class], to, direct(from))
 }
 
 func (a *assembler) Spill(class regalloc.Class, to regalloc.Home, from int) {
-	a.plain([...]string{regalloc.Scalar: "mov.store8", regalloc.Vector: "vmovups.store32"}[class], from, operandAt(to))
+	stores := [...]string{
+		regalloc.Scalar: "mov.store8", regalloc.Vector: vectorStores[a.width], regalloc.Mask: "kmovw.store",
+	}
+	a.plain(stores[class], from, operandAt(to))
 }
 
 func (a *assembler) Reload(class regalloc.Class, to int, from regalloc.Home) {
@@ -50,11 +63,22 @@ func (a *assembler) Reload(class regalloc.Class, to int, from regalloc.Home) {
 		a.plain("lea", to, based(rbp, from.Offset))
 	case class == regalloc.Scalar:
 		a.plain("mov.load8", to, operandAt(from))
-	case from.Area == regalloc.Constants && a.constants[from.Offset] == constant{}:
+	case class == regalloc.Mask:
+		a.plain("kmovw", to, operandAt(from))
+	case from.Area == regalloc.Constants && a.constants[from.Offset] == isel.Constant{}:
 		a.encode(forms["vxorps"], to, to, direct(to), 0)
+	case a.isRepeated(from, 4):
+		a.plain(splatLoads[4], to, operandAt(from))
+	case a.isRepeated(from, 8):
+		a.plain(splatLoads[8], to, operandAt(from))
 	default:
-		a.plain("vmovups.load32", to, operandAt(from))
+		a.plain(vectorLoads[a.width], to, operandAt(from))
 	}
+}
+
+// isRepeated reports whether home is a constant that AVX-512 can read as one element of that size.
+func (a *assembler) isRepeated(home regalloc.Home, size int) bool {
+	return a.width == avx512 && size > 0 && home.Area == regalloc.Constants && hasPeriod(&a.constants[home.Offset], size)
 }
 
 // loadImmediate leaves the flags alone.
@@ -106,6 +130,7 @@ func (a *assembler) instruction(f form, in *regalloc.Instr, o *regalloc.Operands
 			rm.index, rm.scale = o.In[regalloc.Index], in.Scale
 		}
 	}
+	rm.mask, rm.repeated = registers[f.mask], o.Repeats || a.isRepeated(o.Home, int(f.element()))
 	a.encode(&f, registers[f.reg], registers[f.vvvv], rm, in.Imm|int64(registers[f.is4])<<4)
 }
 
@@ -131,32 +156,16 @@ func (f *form) arrangeFused(o *regalloc.Operands) {
 
 func (a *assembler) control(in *regalloc.Instr) {
 	const loopAlign = 32
-	switch in.Kind {
-	case regalloc.If:
-		a.open = append(a.open, a.jump(in.Imm^1))
-		return
-	case regalloc.Loop:
+	if in.Kind == regalloc.Loop {
 		a.align(loopAlign)
-		a.open = append(a.open, len(a.code))
-		return
 	}
-
-	last := len(a.open) - 1
-	start := a.open[last]
-	a.open = a.open[:last]
-	if in.Kind == regalloc.Else {
-		a.open = append(a.open, a.jump(always))
-	}
-	if in.Kind == regalloc.Repeat {
-		a.land(a.jump(in.Imm), start)
-	} else {
-		a.land(start, len(a.code))
-	}
+	a.blocks.Assemble(in, a)
 }
 
 func (a *assembler) leave(code int64) {
 	a.loadImmediate(rax, code)
-	a.bytes(0xC5, 0xF8, 0x77, 0xC3) // vzeroupper; ret
+	a.bytes(clearUpperHalves...)
+	a.bytes(returnToCaller)
 }
 
 func (a *assembler) fail(in *regalloc.Instr, o *regalloc.Operands) {
@@ -168,7 +177,7 @@ func (a *assembler) fail(in *regalloc.Instr, o *regalloc.Operands) {
 func (a *assembler) compareToBit(in *regalloc.Instr, o *regalloc.Operands) {
 	a.plain("cmp", o.In[0], direct(o.In[1]))
 	a.loadImmediate(o.Out, 0)
-	a.bytes(0x40|byte(o.Out>>3), 0x0F, 0x90+byte(in.Imm), 0xC0|byte(o.Out&7)) // setcc
+	a.setIf(in.Imm, o.Out)
 }
 
 // divide borrows RAX and RDX, and steers round the two divisors for which IDIV can trap.
@@ -182,16 +191,16 @@ func (a *assembler) divide(_ *regalloc.Instr, o *regalloc.Operands) {
 	var special [2]int
 	for i, divisor := range []int64{0, -1} {
 		a.encode(forms["cmp.const"], 0, 0, scratch, divisor)
-		special[i] = a.jump(equal)
+		special[i] = a.Jump(equal)
 	}
-	a.bytes(0x48, 0x99) // cqo
+	a.bytes(extendSign...)
 	a.plain("idiv", 0, scratch)
-	done := a.jump(always)
+	done := a.Jump(isel.Always)
 	for _, jump := range special {
-		a.land(jump, len(a.code))
+		a.Land(jump, len(a.code))
 	}
 	a.plain("imul", rax, scratch) // for both, the product is the answer
-	a.land(done, len(a.code))
+	a.Land(done, len(a.code))
 
 	a.plain("mov.store8", rax, scratch)
 	a.plain("mov.load8", rax, savedAX)
@@ -199,15 +208,17 @@ func (a *assembler) divide(_ *regalloc.Instr, o *regalloc.Operands) {
 	a.plain("mov.load8", o.Out, scratch)
 }
 
-// appendConstants puts the constants that were used after the code.
+// appendConstants puts after the code as much of each constant as is read, the longest first to keep them aligned.
 func (a *assembler) appendConstants() {
-	a.align(vectorBytes)
+	a.align(int(a.width))
+	slices.SortStableFunc(a.references, func(x, y poolReference) int { return y.size - x.size })
+
 	offsets := make([]int, len(a.constants))
 	for _, reference := range a.references {
 		offset := &offsets[reference.constant]
 		if *offset == 0 {
 			*offset = len(a.code)
-			for _, word := range a.constants[reference.constant] {
+			for _, word := range a.constants[reference.constant][:reference.size/4] {
 				a.int32(int32(word))
 			}
 		}

@@ -3,6 +3,8 @@ package amd64
 import (
 	bytes "encoding/binary"
 	"math"
+
+	"github.com/magneto/magneto/internal/kernel/isel"
 )
 
 // The general registers that have a fixed role.
@@ -23,6 +25,10 @@ type operand struct {
 	index    int
 	scale    uint8
 	disp     int32 // or the constant's number
+
+	// Only EVEX has these.
+	repeated bool // memory holds one element, for every lane
+	mask     int  // the register that limits the whole instruction, or 0
 }
 
 type operandKind uint8
@@ -41,6 +47,7 @@ func based(base int, disp int64) operand {
 
 // encoder turns forms and operands into bytes.
 type encoder struct {
+	width      width
 	code       []byte
 	references []poolReference
 }
@@ -49,6 +56,7 @@ type encoder struct {
 type poolReference struct {
 	at, end  int // of the displacement, and of its instruction
 	constant int32
+	size     int // of the part that is read
 }
 
 func (e *encoder) bytes(code ...byte) { e.code = append(e.code, code...) }
@@ -64,11 +72,15 @@ func (e *encoder) encode(f *form, reg, vvvv int, rm operand, imm int64) {
 	if f.reg == none {
 		reg = int(f.digit)
 	}
-	extensions := byte(reg>>3<<2 | rm.index>>3<<1 | rm.register>>3)
-	if f.traits&legacy != 0 {
+	extensions, unit := byte(reg>>3&1<<2|rm.index>>3<<1|rm.register>>3&1), 1
+	switch {
+	case f.traits&legacy != 0:
 		e.legacyPrefix(f, extensions)
-	} else {
+	case f.traits&vex != 0 || e.width == avx2:
 		e.vexPrefix(f, extensions, vvvv)
+	default:
+		e.evexPrefix(f, extensions, reg, vvvv, rm)
+		unit = f.span(e.width, rm.repeated)
 	}
 
 	opcode := byte(f.opcode)
@@ -76,7 +88,7 @@ func (e *encoder) encode(f *form, reg, vvvv int, rm operand, imm int64) {
 		opcode += byte(imm)
 	}
 	e.bytes(opcode)
-	e.modRM(byte(reg&7<<3), rm)
+	e.modRM(byte(reg&7<<3), rm, int32(unit))
 
 	displacementEnd := len(e.code)
 	if f.traits&imm8 != 0 || f.is4 != none {
@@ -85,7 +97,8 @@ func (e *encoder) encode(f *form, reg, vvvv int, rm operand, imm int64) {
 		e.int32(int32(imm))
 	}
 	if rm.kind == inPool {
-		e.references = append(e.references, poolReference{displacementEnd - 4, len(e.code), rm.disp})
+		size := f.span(e.width, rm.repeated)
+		e.references = append(e.references, poolReference{displacementEnd - 4, len(e.code), rm.disp, size})
 	}
 }
 
@@ -129,9 +142,30 @@ func (e *encoder) vexPrefix(f *form, extensions byte, vvvv int) {
 	}
 }
 
+// evexPrefix adds to VEX a fifth bit for each vector register, a mask and a broadcast.
+func (e *encoder) evexPrefix(f *form, extensions byte, reg, vvvv int, rm operand) {
+	const wide, zeroing, broadcast = 0x80, 0x80, 0x10
+	extensions |= byte(rm.register >> 4 << 1) // in the place of the index's bit
+
+	first := ^(extensions<<1|byte(reg>>4))<<4 | vexMaps[byte(f.escape())]
+	second := byte(^vvvv&15)<<3 | 4 | vexPrefixes[f.prefix()]
+	third := byte(f.length(e.width)/32<<5 | ^vvvv>>4&1<<3 | rm.mask)
+	if f.traits&(w|evexW) != 0 {
+		second |= wide
+	}
+	if rm.mask != 0 && f.layout == load {
+		third |= zeroing
+	}
+	if rm.repeated {
+		third |= broadcast
+	}
+	e.bytes(0x62, first, second, third)
+}
+
 var scaleFields = [...]byte{2: 0x40, 4: 0x80, 8: 0xC0}
 
-func (e *encoder) modRM(reg byte, rm operand) {
+// modRM counts a short displacement in units of that many bytes.
+func (e *encoder) modRM(reg byte, rm operand, unit int32) {
 	const withDisp8, withDisp32, withRegister = 0x40, 0x80, 0xC0
 	base := byte(rm.register & 7)
 
@@ -143,7 +177,7 @@ func (e *encoder) modRM(reg byte, rm operand) {
 	case rm.kind == inPool:
 		e.bytes(reg|rbp, 0, 0, 0, 0) // relative to the next instruction
 		return
-	case rm.disp != int32(int8(rm.disp)):
+	case rm.disp != int32(int8(rm.disp/unit))*unit:
 		mode = withDisp32
 	case rm.disp != 0 || base == rbp:
 		mode = withDisp8
@@ -156,7 +190,7 @@ func (e *encoder) modRM(reg byte, rm operand) {
 	}
 	switch mode {
 	case withDisp8:
-		e.bytes(byte(rm.disp))
+		e.bytes(byte(rm.disp / unit))
 	case withDisp32:
 		e.int32(rm.disp)
 	}
@@ -171,12 +205,26 @@ const (
 	less      condition = 0xC
 	lessEqual condition = 0xE
 	greater   condition = 0xF
-	always    condition = -1
 )
 
-// jump appends a jump whose target land will give, and returns its end.
-func (e *encoder) jump(when condition) int {
-	if when == always {
+// setIf writes to the low byte of a register whether a condition holds.
+func (e *encoder) setIf(holds condition, to int) {
+	e.bytes(0x40|byte(to>>3), 0x0F, 0x90+byte(holds), 0xC0|byte(to&7))
+}
+
+// The instructions that have no operands.
+var (
+	extendSign       = []byte{0x48, 0x99}
+	clearUpperHalves = []byte{0xC5, 0xF8, 0x77}
+)
+
+const returnToCaller = 0xC3
+
+func (e *encoder) Here() int { return len(e.code) }
+
+// Jump appends a jump whose target Land will give, and returns its end.
+func (e *encoder) Jump(when condition) int {
+	if when == isel.Always {
 		e.bytes(0xE9)
 	} else {
 		e.bytes(0x0F, 0x80+byte(when))
@@ -185,7 +233,7 @@ func (e *encoder) jump(when condition) int {
 	return len(e.code)
 }
 
-func (e *encoder) land(jump, target int) { e.patch(jump-4, target-jump) }
+func (e *encoder) Land(jump, target int) { e.patch(jump-4, target-jump) }
 
 // align pads with instructions that do nothing.
 func (e *encoder) align(boundary int) {

@@ -3,161 +3,236 @@ package amd64
 import (
 	"fmt"
 	"maps"
-	"os"
-	"os/exec"
-	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"testing"
 
-	"github.com/magneto/magneto/internal/dense"
-	"github.com/magneto/magneto/internal/kernel"
+	"github.com/magneto/magneto/internal/kernel/isel"
+	"github.com/magneto/magneto/internal/kernel/llvmtest"
+	"github.com/magneto/magneto/internal/kernel/regalloc"
 )
 
 var (
-	generalNames = strings.Fields("ax cx dx bx sp bp si di 8 9 10 11 12 13 14 15")
-	listingLine  = regexp.MustCompile(`(?m)^\s*[0-9a-f]+:\t(.*)$`)
-	anyRegister  = regexp.MustCompile(`\b(?:[xy]mm(\d+)|r(\d+)[dwb]?|[re]?([abcd])[xl]|[re]?(sp|bp|si|di)l?)\b`)
+	generalNames = strings.Fields("rax rcx rdx rbx rsp rbp rsi rdi r8 r9 r10 r11 r12 r13 r14 r15")
+
+	onlyAVX2 = strings.Fields(`vcmpps vcmppd vpcmpeqd vpcmpeqq vpcmpgtd vpcmpgtq vpmuludq vblendps vblendvps vpshufb
+		vpermpd vperm2f128 vinsertf128 vmovmskps vmaskmovps.load vmaskmovps.store vpbroadcastd vpbroadcastq`)
+	onlyAVX512 = strings.Fields(`vpmullq vpminsq vpmaxsq vpsravq vpsraq vpmovqd vpmovdw vcmpps.mask vcmppd.mask vpcmpd
+		vpcmpq vblendmps vblendmpd vshuff32x4 vpermt2ps vinsertf32x8 vextractf32x8 vpbroadcastd.general
+		vpbroadcastq.general vmovups.load64 vmovups.store64 vmovupd.load vmovupd.store vmovdqu8.load vmovdqu16.load
+		vpmovdb.store vpmovdw.store`)
+
+	// evexNames are those of the instructions that AVX-512 calls otherwise.
+	evexNames = map[string]string{
+		"vpand": "vpandd", "vpandn": "vpandnd", "vpor": "vpord", "vpxor": "vpxord",
+		"vroundps": "vrndscaleps", "vroundpd": "vrndscalepd", "vextractf128": "vextractf32x4",
+	}
 )
 
-// disassemble lists code in Intel's syntax with GNU objdump, which shares nothing with this package.
-func disassemble(t *testing.T, code []byte) (lines []string) {
-	t.Helper()
-	file := filepath.Join(t.TempDir(), "code")
-	if err := os.WriteFile(file, code, 0o600); err != nil {
-		t.Fatal(err)
-	}
-	listing, err := exec.CommandContext(t.Context(),
-		"objdump", "-D", "-b", "binary", "-m", "i386:x86-64", "-M", "intel", "--no-show-raw-insn", file).Output()
-	if err != nil {
-		t.Skip("this needs GNU objdump for x86-64:", err)
-	}
-	for _, match := range listingLine.FindAllStringSubmatch(string(listing), -1) {
-		lines = append(lines, strings.TrimPrefix(match[1], "rex "))
-	}
-	return lines
-}
+// The kinds of register, as patterns for their names.
+const (
+	generalKind = "general"
+	vectorKind  = "[xyz]mm"
+	maskKind    = "k"
+)
 
-// registersIn gives the numbers of the registers that a line names, whatever their widths.
-func registersIn(line string) (numbers []string) {
-	for _, match := range anyRegister.FindAllStringSubmatch(line, -1) {
-		name := match[1] + match[2] + match[4]
-		if match[3] != "" {
-			name = match[3] + "x"
-		}
-		if number := slices.Index(generalNames, name); number >= 0 {
-			name = fmt.Sprint(number)
-		}
-		numbers = append(numbers, name)
-	}
-	return numbers
-}
-
-// sample is one encoded instruction, and what its listing must show.
-type sample struct {
-	mnemonic  string
-	registers []string
-	address   string
-}
-
-func encodeSample(e *encoder, name string, reg, vvvv int, rm operand) sample {
-	const is4, belowOrEqual = 13, 6
+// kindOf says what register an operand of the named form is.
+func kindOf(name string, operand slot) string {
 	f := forms[name]
-	s := sample{}
-	s.mnemonic, _, _ = strings.Cut(name, ".")
-
-	imm := int64(is4 << 4)
-	if f.traits&conditional != 0 {
-		imm, s.mnemonic = belowOrEqual, s.mnemonic+"be"
+	switch {
+	case operand == out:
+		return [...]string{regalloc.Scalar: generalKind, regalloc.Vector: vectorKind, regalloc.Mask: maskKind}[f.class()]
+	case name[0] == 'k':
+		return maskKind
+	case name[0] != 'v' || name == "vmovq" || strings.HasSuffix(name, ".general"):
+		return generalKind
+	default:
+		return vectorKind
 	}
-	if f.vvvv == none {
-		vvvv = 0
-	}
-	e.encode(f, reg, vvvv, rm, imm)
+}
 
-	fields := map[slot][]int{f.reg: {reg}, f.vvvv: {vvvv}, f.rm: {rm.register}, f.is4: {is4}}
+// sampler encodes one form with the k-th choice of registers, and says how that must be listed.
+type sampler struct {
+	name  string
+	width width
+	k     int
+}
+
+func (s sampler) isEVEX() bool { return s.width == avx512 && forms[s.name].traits&(legacy|vex) == 0 }
+
+// register picks one for an operand, and gives the pattern for its name at any width.
+func (s sampler) register(operand slot) (number int, listed string) {
+	kind := kindOf(s.name, operand)
+	number = (s.k + 7*int(operand)) % map[string]int{generalKind: 16, vectorKind: int(s.width) / 2, maskKind: 8}[kind]
+	if operand == none {
+		return 0, ""
+	}
+	if kind != generalKind {
+		return number, fmt.Sprint(kind, number)
+	}
+
+	name := generalNames[number]
+	if number >= 8 {
+		return number, name + "[dwb]?"
+	}
+	return number, fmt.Sprintf("([re]?%s|%sl)", name[1:], strings.TrimSuffix(name[1:], "x"))
+}
+
+// addresses has a displacement of each length. EVEX counts the short one in units of what is read.
+func (s sampler) addresses() []operand {
+	base := s.k % 16
+	indexed := operand{kind: inMemory, register: base, index: (s.k+3)%16 | 1, scale: 1 << (s.k % 4), disp: -128}
+	all := []operand{indexed, based(base, 0), based(base, 0x1235), {kind: inPool, index: noIndex}}
+	if s.isEVEX() && forms[s.name].traits&repeats != 0 && forms[s.name].folds != 0 {
+		indexed.repeated = true
+		all = slices.Insert(all, 1, indexed)
+	}
+	return all
+}
+
+func listedAddress(rm operand) string {
+	text := generalNames[rm.register]
+	if rm.kind == inPool {
+		text = "rip"
+	}
 	if rm.index != noIndex {
-		fields[f.rm] = append(fields[f.rm], rm.index)
-		s.address = fmt.Sprintf("*%d", rm.scale)
+		text += strings.Replace(fmt.Sprintf(` \+ %d\*%s`, rm.scale, generalNames[rm.index]), ` 1\*`, " ", 1)
 	}
 	if rm.disp != 0 {
-		s.address += fmt.Sprintf("%+#x]", rm.disp)
+		text += strings.NewReplacer("+", ` \+ `, "-", " - ").Replace(fmt.Sprintf("%+d", rm.disp))
+	}
+	if rm.repeated {
+		return `\w+ ptr \[` + text + `\]\{1to\d+\}`
+	}
+	return `(\w+ ptr )?\[` + text + `\]`
+}
+
+// constant gives the form's mnemonic, a constant operand for it, and the end of its listing.
+func (s sampler) constant() (mnemonic string, imm int64, ending string) {
+	const belowOrEqual = 6
+	mnemonic, _, _ = strings.Cut(s.name, ".")
+	if renamed := evexNames[mnemonic]; renamed != "" && s.isEVEX() {
+		mnemonic = renamed
 	}
 
-	order := []slot{out, in0, in1, in2, address}
-	if f.reg == in0 && f.rm == address {
-		order = []slot{address, in1, in0}
+	switch traits := forms[s.name].traits; {
+	case traits&conditional != 0:
+		return mnemonic + "be", belowOrEqual, ""
+	case traits&imm8 != 0 && strings.Contains(mnemonic, "cmp"):
+		return strings.Replace(mnemonic, "cmp", "cmple", 1), 2, ""
+	case traits&imm8 != 0:
+		return mnemonic, 3, ", 3"
+	case traits&imm32 != 0:
+		return mnemonic, -70000, ", -70000"
+	default:
+		return mnemonic, 0, ""
 	}
-	for _, operand := range order {
-		for _, number := range fields[operand] {
-			s.registers = append(s.registers, fmt.Sprint(number))
+}
+
+// sample takes its r/m operand from memory if it is given an address.
+func (s sampler) sample(at *operand) llvmtest.Sample {
+	f := forms[s.name]
+	var numbers [address + 1]int
+	var listed [address + 1]string
+	for _, operand := range []slot{f.reg, f.vvvv, f.rm, f.is4} {
+		numbers[operand], listed[operand] = s.register(operand)
+	}
+	rm := direct(numbers[f.rm])
+	if at != nil {
+		rm, listed[f.rm] = *at, listedAddress(*at)
+	}
+
+	operands := slices.DeleteFunc(listed[:], func(text string) bool { return text == "" })
+	if f.reg == in0 && f.rm == address {
+		slices.Reverse(operands)
+	}
+	if s.isEVEX() && f.mask != none && !strings.HasPrefix(s.name, "vmovs") {
+		rm.mask = 1 + s.k%7
+		operands[0] += fmt.Sprintf(` \{k%d\}`, rm.mask)
+		if f.layout == load {
+			operands[0] += ` \{z\}`
 		}
 	}
-	return s
+
+	mnemonic, imm, ending := s.constant()
+	e := encoder{width: s.width}
+	e.encode(f, numbers[f.reg], numbers[f.vvvv], rm, imm|int64(numbers[f.is4])<<4)
+	return llvmtest.Sample{Code: e.code, Want: mnemonic + " " + strings.Join(operands, ", ") + ending}
+}
+
+func (s sampler) samples() (all []llvmtest.Sample) {
+	f := forms[s.name]
+	if f.rm != address {
+		all = append(all, s.sample(nil))
+	}
+	if f.rm == address || f.folds != 0 {
+		for _, at := range s.addresses() {
+			all = append(all, s.sample(&at))
+		}
+	}
+	for i := range min(len(all), 3) {
+		all[i].Recorded = s.k == 19
+	}
+	return all
+}
+
+// spelled are samples of what is written without a form of its own.
+func spelled(target width) (samples []llvmtest.Sample) {
+	add := func(want string, emit func(*assembler)) {
+		a := &assembler{encoder: encoder{width: target}}
+		emit(a)
+		samples = append(samples, llvmtest.Sample{Code: a.code, Want: want, Recorded: true})
+	}
+	fused := func(out, memory int) func(*assembler) {
+		return func(a *assembler) {
+			o := &regalloc.Operands{Out: out, In: [5]int{1, 2, 3}, Memory: memory}
+			if memory >= 0 {
+				o.Home = regalloc.Home{Area: regalloc.Frame}
+			}
+			a.instruction(*forms["vfmadd231ps"], &regalloc.Instr{}, o)
+		}
+	}
+	padding := func(gap int) func(*assembler) {
+		return func(a *assembler) {
+			a.code = make([]byte, 16-gap)
+			a.align(16)
+			a.code = a.code[len(a.code)-gap:]
+		}
+	}
+
+	add(`vfmadd213ps .mm1, .mm2, .mm3`, fused(1, -1))
+	add(`vfmadd132ps .mm1, .mm3, .mmword ptr \[rbp\]`, fused(1, 1))
+	add(`vfmadd231ps .mm3, .mm2, .mmword ptr \[rbp\]`, fused(3, 0))
+	add("movabs r9, 1099511627776", func(a *assembler) { a.loadImmediate(9, 1<<40) })
+	add("jl -6", func(a *assembler) { a.Land(a.Jump(less), 0) })
+	add("jmp 95", func(a *assembler) { a.Land(a.Jump(isel.Always), 100) })
+	add("setle sil", func(a *assembler) { a.setIf(lessEqual, 6) })
+	add("setg r9b", func(a *assembler) { a.setIf(greater, 9) })
+	add("cqo", func(a *assembler) { a.bytes(extendSign...) })
+	add("vzeroupper", func(a *assembler) { a.bytes(clearUpperHalves...) })
+	add("ret", func(a *assembler) { a.bytes(returnToCaller) })
+	for _, gap := range []int{1, 2, 3, 4, 8} {
+		add("nop.*", padding(gap))
+	}
+	return samples
 }
 
 func TestFormsAgainstDisassembler(t *testing.T) {
-	var e encoder
-	var samples []sample
-	for _, name := range slices.Sorted(maps.Keys(forms)) {
-		f := forms[name]
-		for r := range 16 {
-			var operands []operand
-			if f.rm != address {
-				operands = append(operands, direct(r))
+	for _, target := range []struct {
+		name    string
+		width   width
+		lacking []string
+	}{{"avx2", avx2, onlyAVX512}, {"avx512", avx512, onlyAVX2}} {
+		samples := spelled(target.width)
+		for _, name := range slices.Sorted(maps.Keys(forms)) {
+			if slices.Contains(target.lacking, name) {
+				continue
 			}
-			if f.rm == address || f.folds != 0 {
-				indexed := operand{kind: inMemory, register: r, index: (r+3)%16 | 1, scale: 1 << (r % 4), disp: -8}
-				operands = append(operands, based(r, 0), based(r, 0x1234), indexed)
-			}
-			for _, rm := range operands {
-				samples = append(samples, encodeSample(&e, name, (r+6)%16, 15-r, rm))
+			// These vary every bit of each register's number, and have the four bases that are special.
+			for _, k := range []int{0, 4, 5, 12, 13, 19, 26, 31} {
+				samples = append(samples, sampler{name, target.width, k}.samples()...)
 			}
 		}
-	}
-
-	lines := disassemble(t, e.code)
-	for i, want := range samples {
-		line := lines[i]
-		if strings.Fields(line)[0] != want.mnemonic || !slices.Equal(registersIn(line), want.registers) ||
-			!strings.Contains(line, want.address) {
-			t.Fatalf("got %q, want %v", line, want)
-		}
-	}
-}
-
-// A long epilogue needs registers that the tile has, but the inner loop must not pay for that.
-func TestTileStaysInRegisters(t *testing.T) {
-	const rows, vectors = 6, 2
-	b := kernel.NewBuilder("tile", Target())
-	b.For(b.Int(0), b.Arg(3), 1, func(kernel.Value) {
-		var sums [rows * vectors]*kernel.Var
-		for i := range sums {
-			sums[i] = b.NewVar(b.Const(kernel.F32, 0))
-		}
-		b.For(b.Int(0), b.Arg(4), 8, func(k kernel.Value) {
-			right := kernel.Indexed(b.Arg(1), k, 8)
-			held := []kernel.Value{
-				b.Load(dense.Float32, right, kernel.All), b.Load(dense.Float32, right.Plus(32), kernel.All),
-			}
-			for row := range rows {
-				x := b.LoadSplat(dense.Float32, kernel.Indexed(b.Arg(0), k, 1).Plus(1000*row))
-				for v, y := range held {
-					b.Set(sums[row*vectors+v], b.FMA(x, y, b.Get(sums[row*vectors+v])))
-				}
-			}
-		})
-		b.Interleave(len(sums), func(i int) {
-			b.Store(dense.Float32, kernel.At(b.Arg(2), 32*i), b.Erf(b.Get(sums[i])), kernel.All)
-		})
-	})
-
-	code, _ := Compile(b.Finish())
-	lines := disassemble(t, code)
-	first := slices.IndexFunc(lines, func(line string) bool { return strings.Contains(line, "*8]") })
-	length := slices.IndexFunc(lines[first:], func(line string) bool { return strings.HasPrefix(line, "jl") })
-	if want := vectors + rows + rows*vectors + 2; length != want {
-		t.Errorf("the loop has %d instructions, want %d:\n%s", length, want, strings.Join(lines[first:], "\n"))
+		t.Run(target.name, func(t *testing.T) { llvmtest.AMD64.Check(t, "testdata/"+target.name+".txt", samples) })
 	}
 }

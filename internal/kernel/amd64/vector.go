@@ -1,6 +1,9 @@
 package amd64
 
-import "github.com/magneto/magneto/internal/kernel"
+import (
+	"github.com/magneto/magneto/internal/kernel"
+	"github.com/magneto/magneto/internal/kernel/isel"
+)
 
 // byType names a form for each type of operand.
 type byType [kernel.F64 + 1]string
@@ -43,7 +46,7 @@ var vectorForms = [kernel.NumOps]byType{
 var shiftsByConstant = [kernel.NumOps]byType{
 	kernel.OpShl: numbers("vpslld", "vpsllq", "", ""),
 	kernel.OpShr: numbers("vpsrld", "vpsrlq", "", ""),
-	kernel.OpSar: numbers("vpsrad", "", "", ""),
+	kernel.OpSar: numbers("vpsrad", "vpsraq", "", ""),
 }
 
 // immediates holds the rounding modes of VROUNDPS, without exceptions, and the predicates of VCMPPS.
@@ -52,17 +55,25 @@ var immediates = [kernel.NumOps]int64{
 	kernel.OpEqual: 0, kernel.OpLess: 1, kernel.OpLessEqual: 2, kernel.OpNotEqual: 4,
 }
 
+// formOf names the instruction that does op on a register of t, if there is one.
+func (l *lowering) formOf(op kernel.Op, t kernel.Type) string {
+	if name := wideForms[op][t]; name != "" && l.width == avx512 {
+		return name
+	}
+	return vectorForms[op][t]
+}
+
 func (l *lowering) arithmetic(in *instr) lowered {
 	if in.Type == kernel.Int {
-		return single(l.scalar(in))
+		return isel.Single(l.scalar(in))
 	}
-	return eachPart(in.Type, func(i int) reg {
-		x, y := l.arg(in, 0, i), l.arg(in, 1, i)
-		switch name := vectorForms[in.Op][in.Type]; {
+	return isel.EachPart(in.Type, func(i int) reg {
+		x, y := l.Arg(in, 0, i), l.Arg(in, 1, i)
+		switch name := l.formOf(in.Op, in.Type); {
 		case in.Op == kernel.OpAndNot:
 			return l.op(name, y, x)
 		case name != "":
-			return l.op(name, x, y, l.arg(in, 2, i))
+			return l.op(name, x, y, l.Arg(in, 2, i))
 		case in.Op == kernel.OpMul:
 			return l.multiply64(x, y)
 		case in.Op == kernel.OpMin:
@@ -81,28 +92,28 @@ func (l *lowering) multiply64(x, y reg) reg {
 }
 
 func (l *lowering) round(in *instr) lowered {
-	return eachPart(in.Type, func(i int) reg {
-		return l.opImm(vectorForms[kernel.OpRound][in.Type], immediates[in.Op], l.arg(in, 0, i))
+	return isel.EachPart(in.Type, func(i int) reg {
+		return l.opImm(vectorForms[kernel.OpRound][in.Type], immediates[in.Op], l.Arg(in, 0, i))
 	})
 }
 
 func (l *lowering) shift(in *instr) lowered {
 	if in.Type == kernel.Int {
-		return single(l.scalar(in))
+		return isel.Single(l.scalar(in))
 	}
-	return eachPart(in.Type, func(i int) reg {
+	return isel.EachPart(in.Type, func(i int) reg {
 		by := func(op kernel.Op, x reg) reg {
-			if n, ok := l.known(in.Args[1]); ok && n == int64(uint8(n)) {
+			if n, ok := l.Known(in.Args[1]); ok && n == int64(uint8(n)) {
 				return l.opImm(shiftsByConstant[op][in.Type], n, x)
 			}
-			return l.op(vectorForms[op][in.Type], x, l.arg(in, 1, i))
+			return l.op(l.formOf(op, in.Type), x, l.Arg(in, 1, i))
 		}
 
-		x := l.arg(in, 0, i)
-		if in.Op != kernel.OpSar || in.Type == kernel.I32 {
+		x := l.Arg(in, 0, i)
+		if l.formOf(in.Op, in.Type) != "" {
 			return by(in.Op, x)
 		}
-		sign := l.op("vpcmpgtq", l.repeated(0), x)
+		sign := l.op("vpcmpgtq", l.Repeated(0), x)
 		return l.op("vpxor", by(kernel.OpShr, l.op("vpxor", x, sign)), sign)
 	})
 }
@@ -110,11 +121,11 @@ func (l *lowering) shift(in *instr) lowered {
 func (l *lowering) compare(in *instr) lowered {
 	t := in.Args[0].Type()
 	if t == kernel.Int {
-		return single(l.scalar(in))
+		return isel.Single(l.scalar(in))
 	}
 
-	mask := eachPart(t, func(i int) reg {
-		x, y := l.arg(in, 0, i), l.arg(in, 1, i)
+	mask := isel.EachPart(t, func(i int) reg {
+		x, y := l.Arg(in, 0, i), l.Arg(in, 1, i)
 		equals, exceeds := vectorForms[kernel.OpEqual][t], vectorForms[kernel.OpLess][t]
 		switch {
 		case t.IsFloat() || in.Op == kernel.OpEqual:
@@ -122,46 +133,45 @@ func (l *lowering) compare(in *instr) lowered {
 		case in.Op == kernel.OpLess:
 			return l.op(exceeds, y, x)
 		case in.Op == kernel.OpLessEqual:
-			return l.op("vpxor", l.op(exceeds, x, y), l.repeated(-1))
+			return l.op("vpxor", l.op(exceeds, x, y), l.Repeated(-1))
 		default:
-			return l.op("vpxor", l.op(equals, x, y), l.repeated(-1))
+			return l.op("vpxor", l.op(equals, x, y), l.Repeated(-1))
 		}
 	})
-	if partsOf(t) == 1 {
+	if isel.PartsOf(t) == 1 {
 		return mask
 	}
-	return lowered{parts: [2]reg{l.lowWords(mask.parts)}, other: mask.parts}
+	return lowered{Parts: [2]reg{l.lowWords(mask.Parts)}, Wide: mask.Parts}
 }
 
 // maskFor gives mask with lanes as wide as those of t.
 func (l *lowering) maskFor(t kernel.Type, mask kernel.Value) [2]reg {
-	switch m := l.values[mask.ID()]; {
-	case partsOf(t) == 1:
-		return m.parts
-	case m.other[0] != 0:
-		return m.other
+	switch m := l.Of(mask); {
+	case isel.PartsOf(t) == 1:
+		return m.Parts
+	case m.Wide[0] != 0:
+		return m.Wide
+	case l.width == avx512:
+		return [2]reg{m.Parts[0], l.opImm("kshiftrw", 8, m.Parts[0])}
 	default:
-		return l.widen("vpmovsxdq", m.parts[0]).parts
+		return l.widen("vpmovsxdq", m.Parts[0]).Parts
 	}
-}
-
-func (l *lowering) isZero(v kernel.Value) bool {
-	bits, ok := l.known(v)
-	return ok && bits == 0
 }
 
 func (l *lowering) choose(in *instr) lowered {
 	if in.Type == kernel.Int {
-		return single(l.opImm("cmov", l.test(in.Args[0]), l.arg(in, 2, 0), l.arg(in, 1, 0)))
+		return isel.Single(l.opImm("cmov", l.test(in.Args[0]), l.Arg(in, 2, 0), l.Arg(in, 1, 0)))
 	}
 
 	mask := l.maskFor(in.Type, in.Args[0])
-	return eachPart(in.Type, func(i int) reg {
-		x, y := l.arg(in, 1, i), l.arg(in, 2, i)
+	return isel.EachPart(in.Type, func(i int) reg {
+		x, y := l.Arg(in, 1, i), l.Arg(in, 2, i)
 		switch {
-		case l.isZero(in.Args[2]):
+		case l.width == avx512:
+			return l.op(maskedBlends[isel.PartsOf(in.Type)], y, x, mask[i])
+		case l.IsZero(in.Args[2]):
 			return l.op("vandps", mask[i], x)
-		case l.isZero(in.Args[1]):
+		case l.IsZero(in.Args[1]):
 			return l.op("vandnps", mask[i], y)
 		default:
 			return l.op("vblendvps", y, x, mask[i])

@@ -34,7 +34,7 @@ func TestPartialAccessesStopAtTheEnd(t *testing.T) {
 		source[i] = 1
 	}
 
-	for _, set := range []*Set{Host(), Portable()} {
+	for _, set := range Supported() {
 		for _, dtype := range storedTypes {
 			for count := range 2 * set.Lanes {
 				start := len(source) - count/2*dtype.Size()

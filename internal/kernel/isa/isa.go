@@ -4,13 +4,9 @@ package isa
 import (
 	"fmt"
 	"os"
-	"runtime"
-	"strings"
-
-	"golang.org/x/sys/cpu"
+	"sync"
 
 	"github.com/magneto/magneto/internal/kernel"
-	"github.com/magneto/magneto/internal/kernel/amd64"
 	"github.com/magneto/magneto/internal/kernel/native"
 	"github.com/magneto/magneto/internal/kernel/portable"
 )
@@ -18,29 +14,20 @@ import (
 // Set is an instruction set that this machine can run. Its Name is the one shown to users.
 type Set struct {
 	kernel.Target
-	encode func(*kernel.Program) (code []byte, frameSize int) // nil for portable
+	encode Encoder // nil for portable
 }
+
+// Encoder gives a program's machine code, and the bytes of frame that it needs.
+type Encoder func(*kernel.Program) (code []byte, frameSize int)
+
+// Encoded runs a target's kernels as the machine code that encode gives.
+func Encoded(target kernel.Target, encode Encoder) *Set { return &Set{target, encode} }
 
 // Portable runs kernels in plain Go.
-func Portable() *Set { return &Set{Target: portable.Target()} }
+func Portable() *Set { return Interpreted(portable.Target()) }
 
-// Host is the best instruction set of this machine. It is Portable if MAGNETO_ISA says "portable", or if the system
-// denies executable memory.
-func Host() *Set {
-	if strings.EqualFold(os.Getenv("MAGNETO_ISA"), Portable().Name) || !hasAVX2() {
-		return Portable()
-	}
-	set := &Set{Target: amd64.Target(), encode: amd64.Compile}
-	if probe := set.Build("probe", func(*kernel.Builder) {}); probe.native == nil {
-		return Portable()
-	}
-	return set
-}
-
-// hasAVX2 does not ask for F16C, which is older than the rest and comes with them.
-func hasAVX2() bool {
-	return runtime.GOARCH == "amd64" && cpu.X86.HasAVX2 && cpu.X86.HasFMA && cpu.X86.HasBMI1 && cpu.X86.HasBMI2
-}
+// Interpreted runs another target's kernels in plain Go, and gives the bits that its machine code would.
+func Interpreted(target kernel.Target) *Set { return &Set{Target: target} }
 
 // Kernel is a compiled program. It is immutable, and any number of goroutines may run it at once.
 type Kernel struct {
@@ -50,14 +37,19 @@ type Kernel struct {
 	portable *portable.Kernel // if native is nil
 }
 
-// Compile makes a program runnable. If executable memory has run out, the kernel is slow but gives the same results.
+var warnOnce sync.Once
+
+// Compile makes a program runnable. Without executable memory, the kernel is slow but gives the same results.
 func (s *Set) Compile(program *kernel.Program) *Kernel {
 	k := &Kernel{name: program.Name, args: program.Args}
 	if s.encode != nil {
-		if code, err := native.Load(s.encode(program)); err == nil {
-			k.native = code
+		var err error
+		if k.native, err = native.Load(s.encode(program)); err == nil {
 			return k
 		}
+		warnOnce.Do(func() {
+			fmt.Fprintf(os.Stderr, "magneto: using portable, which is far slower than %s, as there is %v\n", s.Name, err)
+		})
 	}
 	k.portable = portable.Compile(program)
 	return k

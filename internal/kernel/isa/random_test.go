@@ -2,6 +2,7 @@ package isa
 
 import (
 	"bytes"
+	"flag"
 	"math/rand/v2"
 	"slices"
 	"testing"
@@ -16,9 +17,11 @@ type (
 	binary  = func(*builder, value, value) value
 )
 
+var seeds = flag.Uint64("seeds", 500, "how many random kernels to run on each instruction set")
+
 const (
 	inputBytes  = 1024
-	outputBytes = 1 << 16
+	outputBytes = 1 << 17
 )
 
 var (
@@ -73,7 +76,7 @@ func (g *generator) small(limit int) value {
 	if g.random.IntN(2) == 0 {
 		return g.Int(g.random.IntN(limit + 1))
 	}
-	return g.Min(g.And(g.value(kernel.Int), g.Int(15)), g.Int(limit))
+	return g.Min(g.And(g.value(kernel.Int), g.Int(31)), g.Int(limit))
 }
 
 func (g *generator) source() kernel.Address {
@@ -83,7 +86,7 @@ func (g *generator) source() kernel.Address {
 func (g *generator) lanes() value {
 	switch g.random.IntN(4) {
 	case 0:
-		return g.small(8)
+		return g.small(g.Target.Lanes)
 	case 1:
 		return g.Less(g.Load(dense.Int8, g.source(), kernel.All), g.Const(kernel.I32, 0))
 	default:
@@ -109,8 +112,8 @@ func (g *generator) load(dtype dense.DType) value {
 func (g *generator) settled(x value) value { return g.Select(g.IsNaN(x), g.Like(x, 3), x) }
 
 func (g *generator) store(x value) {
-	at, dtype := kernel.At(g.Arg(1), g.written%(outputBytes-256)), oneOf(g, storedTypes)
-	g.written += 128
+	at, dtype := kernel.At(g.Arg(1), g.written%(outputBytes-512)), oneOf(g, storedTypes)
+	g.written += 256
 	if x.Type() == kernel.Int {
 		g.StoreInt(dtype, at, x)
 		return
@@ -140,7 +143,8 @@ func (g *generator) expression() value {
 	case choice == 5:
 		return oneOf(g, shiftOps)(g.builder, x, oneOf(g, []value{y, g.And(y, g.Like(y, 63))}))
 	case choice == 6 && t.IsFloat():
-		return oneOf(g, []func(x, y, z value) value{g.FMA, g.FNMA})(x, y, g.value(t))
+		y = oneOf(g, []value{y, g.Convert(g.LoadSplat(oneOf(g, []dense.DType{dense.Float32, dense.Float64}), g.source()), t)})
+		return oneOf(g, []value{g.FMA(x, y, g.value(t)), g.FMA(y, x, x), g.FNMA(x, y, g.value(t)), g.Mul(y, x)})
 	case choice == 6:
 		return oneOf(g, bitOps)(g.builder, x, y)
 	case choice == 7:
@@ -154,10 +158,10 @@ func (g *generator) expression() value {
 
 func (g *generator) shuffled(x, y value) value {
 	return oneOf(g, []value{
-		g.Extract(x, g.random.IntN(8)),
-		g.Blend(x, y, g.random.UintN(256)),
+		g.Extract(x, g.random.IntN(g.Target.Lanes)),
+		g.Blend(x, y, g.random.UintN(1<<g.Target.Lanes)),
 		g.Reduce(x, g.Add),
-		g.ReduceEach([]value{x, y, y, x, y, x, x, y}, g.Sub),
+		g.ReduceEach(slices.Repeat([]value{x, y, y, x, y, x, x}, 3)[:g.Target.Lanes], g.Sub),
 		g.Bitcast(x, x.Type().Integer()),
 		g.Select(g.value(kernel.Mask), x, y),
 	})
@@ -208,12 +212,15 @@ func (g *generator) statement(depth int) {
 }
 
 func TestNativeEqualsPortable(t *testing.T) {
-	host := Host()
-	if host.encode == nil {
-		t.Skip("this machine runs no generated code")
+	for _, set := range Supported() {
+		if set.encode != nil {
+			t.Run(set.Name, func(t *testing.T) { compareWithPortable(t, set) })
+		}
 	}
+}
 
-	for seed := range uint64(500) {
+func compareWithPortable(t *testing.T, host *Set) {
+	for seed := range *seeds {
 		g := &generator{builder: kernel.NewBuilder("random", host.Target), random: rand.New(rand.NewPCG(seed, 0))}
 		g.values = []value{g.Arg(2)}
 		g.block(0)
@@ -232,7 +239,12 @@ func TestNativeEqualsPortable(t *testing.T) {
 		got, gotStatus := run(host)
 		want, wantStatus := run(Portable())
 		if !bytes.Equal(got, want) || gotStatus != wantStatus || !bytes.Equal(input, before) {
-			t.Fatalf("seed %d: the targets disagree (%v, %v) on\n%v", seed, gotStatus, wantStatus, program)
+			at := 0
+			for at < len(got)-8 && got[at] == want[at] {
+				at++
+			}
+			t.Fatalf("seed %d: got %v and %x at byte %d, want %v and %x, from\n%v",
+				seed, gotStatus, got[at:at+8], at, wantStatus, want[at:at+8], program)
 		}
 	}
 }

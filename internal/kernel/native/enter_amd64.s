@@ -3,7 +3,7 @@
 
 // The frame is stackFrame bytes, and room to align them. The assembler saves and restores BP, and Go's calling
 // convention for assembly leaves every other register free.
-TEXT ·enter(SB), 0, $2112-40
+TEXT ·enter(SB), 0, $4160-40
 	NO_LOCAL_POINTERS
 	MOVQ  entry+0(FP), AX
 	MOVQ  args+8(FP), DI

@@ -13,7 +13,7 @@ import (
 )
 
 // stackFrame is the largest frame that fits in the entry stub's own. Larger ones come from the heap.
-const stackFrame = 2048
+const stackFrame = 4096
 
 // Code is a kernel in executable memory.
 type Code struct {

@@ -1,4 +1,4 @@
-//go:build unix
+//go:build unix && !(darwin && arm64)
 
 package native
 
@@ -14,9 +14,6 @@ func mapExecutable(code []byte) ([]byte, error) {
 		unmap(pages)
 		return nil, err
 	}
+	flushInstructions(pages)
 	return pages, nil
-}
-
-func unmap(pages []byte) {
-	_ = unix.Munmap(pages) // a failure only leaks the pages
 }

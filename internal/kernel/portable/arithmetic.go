@@ -87,7 +87,7 @@ var floatFunctions = [kernel.NumOps]func(float64) float64{
 	kernel.OpRound: math.RoundToEven,
 }
 
-func floating[T float](o operation, fma func(out, a, b, c *[lanes]T, sign T)) step {
+func floating[T float](o operation, fma func(out, a, b, c []T, sign T)) step {
 	if f := floatFunctions[o.Op]; f != nil {
 		return unary(o, func(x T) T { return T(f(float64(x))) })
 	}
@@ -99,7 +99,7 @@ func floating[T float](o operation, fma func(out, a, b, c *[lanes]T, sign T)) st
 	return func() { fma(out, a, b, c, sign) }
 }
 
-func fma64(out, a, b, c *[lanes]float64, sign float64) {
+func fma64(out, a, b, c []float64, sign float64) {
 	for i := range out {
 		out[i] = math.FMA(sign*a[i], b[i], c[i])
 	}
@@ -107,7 +107,7 @@ func fma64(out, a, b, c *[lanes]float64, sign float64) {
 
 // fma32 works in float64, where the product is exact. The sum is rounded twice, which matters only if the first
 // rounding lands on a tie of the second. A tie, subnormal or not, has at least 28 low bits clear.
-func fma32(out, a, b, c *[lanes]float32, sign float32) {
+func fma32(out, a, b, c []float32, sign float32) {
 	for i := range out {
 		product, addend := float64(sign*a[i])*float64(b[i]), float64(c[i])
 		sum := product + addend
@@ -142,7 +142,7 @@ func integral[T integer, Unsigned uint32 | uint64](o operation) step {
 }
 
 func bitwise(o operation) step {
-	words := lanes * o.Type.Bits() / 64
+	words := len(o.out) * o.Type.Bits() / 64
 	return func() {
 		for i := range words {
 			o.out[i] = kernel.Scalar(o.Op, o.a[i], o.b[i])

@@ -29,15 +29,15 @@ func access(o operation) step {
 
 // address is the Int that a memory instruction computes.
 type address struct {
-	base, index   *register
+	base, index   *int64
 	scale, offset int64
 }
 
 func addressOf(o operation) address {
 	if o.b == nil {
-		return address{o.a, o.a, 0, o.Imm}
+		return address{&o.a[0], &o.a[0], 0, o.Imm}
 	}
-	return address{o.a, o.b, int64(o.Scale), o.Imm}
+	return address{&o.a[0], &o.b[0], int64(o.Scale), o.Imm}
 }
 
 // element is the i-th T from a. The caller of the kernel keeps that memory alive, and it never moves.
@@ -45,7 +45,7 @@ func addressOf(o operation) address {
 //go:nocheckptr
 func element[T any](a *address, i int) *T {
 	var zero T
-	word := uintptr(a.base[0]+a.index[0]*a.scale+a.offset) + uintptr(i)*unsafe.Sizeof(zero)
+	word := uintptr(*a.base+*a.index*a.scale+a.offset) + uintptr(i)*unsafe.Sizeof(zero)
 	return *(**T)(unsafe.Pointer(&word))
 }
 
@@ -57,7 +57,7 @@ func activeBits(o *operation) int64 {
 	case kernel.Int:
 		return 1<<o.d[0] - 1
 	default:
-		return 1<<lanes - 1
+		return -1
 	}
 }
 
@@ -79,7 +79,7 @@ func move[Stored number, Lane integer](o operation) step {
 	}
 }
 
-func load[Stored number, Lane integer](out *[lanes]Lane, at *address, active int64) {
+func load[Stored number, Lane integer](out []Lane, at *address, active int64) {
 	for i := range out {
 		out[i] = 0
 		if active>>i&1 != 0 {
@@ -88,7 +88,7 @@ func load[Stored number, Lane integer](out *[lanes]Lane, at *address, active int
 	}
 }
 
-func store[Stored number, Lane integer](x *[lanes]Lane, at *address, active int64) {
+func store[Stored number, Lane integer](x []Lane, at *address, active int64) {
 	for i, lane := range x {
 		if active>>i&1 != 0 {
 			*element[Stored](at, i) = Stored(lane)

@@ -11,16 +11,18 @@ import (
 	"github.com/magneto/magneto/internal/kernel"
 )
 
-// lanes matches AVX2, so that both group their sums alike.
-const lanes = 8
-
-// Target describes this package to a kernel.Builder.
-func Target() kernel.Target { return kernel.Target{Name: "portable", Lanes: lanes, Registers: 16} }
+// Target describes this package to a kernel.Builder. Its sizes are those of AVX2, so that both give the same bits.
+func Target() kernel.Target {
+	return kernel.Target{Name: "portable", Lanes: 8, Registers: 16, Scalars: 13, MaskedSize: 4}
+}
 
 // register holds one value of any type. An Int is its first word, and a mask is 32-bit lanes of 0 or -1.
-type register [lanes]int64
+// It has a word for each lane.
+type register []int64
 
-func as[T any](r *register) *[lanes]T { return (*[lanes]T)(unsafe.Pointer(r)) }
+func as[T any](r register) []T {
+	return unsafe.Slice((*T)(unsafe.Pointer(unsafe.SliceData(r))), len(r))
+}
 
 // step runs one instruction, or one whole branch or loop.
 type step func()
@@ -30,7 +32,7 @@ type Kernel struct {
 	machines sync.Pool
 }
 
-// Compile prepares a program that was built for a target of eight lanes.
+// Compile prepares a program that was built for any target.
 func Compile(program *kernel.Program) *Kernel {
 	k := &Kernel{}
 	k.machines.New = func() any { return newMachine(program) }
@@ -47,21 +49,23 @@ func (k *Kernel) Run(args []uint64) kernel.Status {
 
 // machine is a program bound to the registers of one run.
 type machine struct {
-	code      []kernel.Instr
-	registers []register
-	args      []*register
-	locals    []byte
-	body      []step
-	status    kernel.Status
-	next      int // the instruction that is being translated
+	code   []kernel.Instr
+	lanes  int
+	words  []int64 // of the registers, one for each instruction
+	args   []register
+	locals []byte
+	body   []step
+	status kernel.Status
+	next   int // the instruction that is being translated
 }
 
 func newMachine(program *kernel.Program) *machine {
 	m := &machine{
-		code:      program.Code,
-		registers: make([]register, len(program.Code)),
-		args:      make([]*register, program.Args),
-		locals:    make([]byte, program.Locals+kernel.LocalAlign),
+		code:   program.Code,
+		lanes:  program.Target.Lanes,
+		words:  make([]int64, len(program.Code)*program.Target.Lanes),
+		args:   make([]register, program.Args),
+		locals: make([]byte, program.Locals+kernel.LocalAlign),
 	}
 	m.body, _ = m.translateBlock()
 	return m
@@ -90,18 +94,20 @@ func (m *machine) runBlock(block []step) {
 // operation is an instruction with the registers of its result and operands.
 type operation struct {
 	*kernel.Instr
-	out, a, b, c, d *register
+	out, a, b, c, d register
 }
+
+func (m *machine) register(id int) register { return m.words[id*m.lanes:][:m.lanes] }
 
 func (m *machine) bind(id int) operation {
 	in := &m.code[id]
-	var args [4]*register
+	var args [4]register
 	for i, arg := range in.Args {
 		if arg.Valid() {
-			args[i] = &m.registers[arg.ID()]
+			args[i] = m.register(arg.ID())
 		}
 	}
-	return operation{in, &m.registers[id], args[0], args[1], args[2], args[3]}
+	return operation{in, m.register(id), args[0], args[1], args[2], args[3]}
 }
 
 // translateBlock returns the steps up to the end of the current block, and the instruction that ends it.
@@ -129,7 +135,9 @@ func (m *machine) preset(o operation) {
 		aligned := (kernel.WordOf(m.locals) + kernel.LocalAlign - 1) &^ (kernel.LocalAlign - 1)
 		o.out[0] = int64(aligned) + o.Imm
 	case kernel.OpIota:
-		*as[int32](o.out) = [lanes]int32{0, 1, 2, 3, 4, 5, 6, 7}
+		for i := range o.out {
+			as[int32](o.out)[i] = int32(i)
+		}
 	default:
 		bits := o.Imm
 		if o.Type == kernel.Mask {
@@ -148,15 +156,15 @@ func (m *machine) translate(o operation) step {
 	case kernel.OpFail:
 		return func() { m.status = kernel.Status{Code: int(o.Imm), Value: o.a[0]} }
 	case kernel.OpVar, kernel.OpGet, kernel.OpBitcast:
-		return func() { *o.out = *o.a }
+		return func() { copy(o.out, o.a) }
 	case kernel.OpSet:
-		return func() { *o.a = *o.b }
+		return func() { copy(o.a, o.b) }
 	default:
 		return compute(o)
 	}
 }
 
-func (m *machine) translateIf(condition *register) step {
+func (m *machine) translateIf(condition register) step {
 	var otherwise []step
 	then, end := m.translateBlock()
 	if end.Op == kernel.OpElse {

@@ -2,7 +2,7 @@ package portable
 
 import "github.com/magneto/magneto/internal/kernel"
 
-func splat(out *register, t kernel.Type, bits int64) {
+func splat(out register, t kernel.Type, bits int64) {
 	if t.Bits() == 32 {
 		bits = bits<<32 | int64(uint32(bits))
 	}
@@ -11,7 +11,7 @@ func splat(out *register, t kernel.Type, bits int64) {
 	}
 }
 
-func maskBits(mask *register) (bits int64) {
+func maskBits(mask register) (bits int64) {
 	for i, lane := range as[int32](mask) {
 		bits |= int64(lane&1) << i
 	}
@@ -49,7 +49,7 @@ func permute[T integer](o operation) step {
 		}
 	}
 
-	var sources [lanes]*T
+	sources := make([]*T, len(out))
 	x, y, width := as[T](o.a), as[T](o.b), int(o.Imm)
 	for i := range sources {
 		switch o.Op {
@@ -62,7 +62,7 @@ func permute[T integer](o operation) step {
 		}
 	}
 	return func() {
-		for i, source := range &sources {
+		for i, source := range sources {
 			out[i] = *source
 		}
 	}

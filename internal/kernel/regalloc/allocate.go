@@ -189,7 +189,7 @@ func (a *allocator) hint(in *Instr) int8 {
 func (a *allocator) chooseMemoryOperand(in *Instr, o *Operands) {
 	*o = Operands{Memory: -1}
 	if in.folded != 0 {
-		o.Memory = bits.TrailingZeros8(in.folded)
+		o.Memory, o.Repeats = bits.TrailingZeros8(in.folded), in.repeats
 	}
 	if in.In[Base] != 0 {
 		return

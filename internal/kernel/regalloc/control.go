@@ -151,7 +151,7 @@ func (a *allocator) planLoop(b *block) {
 }
 
 // reloadRoom is how many registers a loop keeps free if some of its values must come from memory.
-var reloadRoom = [classes]int{Scalar: 2, Vector: 1}
+var reloadRoom = [classes]int{Scalar: 2, Vector: 1, Mask: 1}
 
 // weigh lists the values from outside that the loop at the present position uses, the most valuable first.
 func (a *allocator) weigh(b *block) (used [classes][]Reg) {

@@ -15,6 +15,7 @@ type Class uint8
 const (
 	Scalar Class = iota
 	Vector
+	Mask
 	classes
 )
 
@@ -24,7 +25,7 @@ type Kind uint8
 // The kinds. Spill code may come between any two instructions, so it must leave the processor's flags alone.
 const (
 	Pure   Kind = iota // dropped if Out is unused
-	Load               // a pure load of a whole register, which may become its user's memory operand
+	Load               // a pure load that fills a register, which may become its user's memory operand
 	Move               // copies In[0]; the only kind that may write a register a second time
 	Effect             // always kept
 	If                 // branches on the flags
@@ -53,10 +54,13 @@ type Instr struct {
 	Scale uint8
 	Tied  uint8 // Out overwrites one of these inputs (a bit for each)
 	Folds uint8 // one of these inputs may be in memory
+	// Element is the size of what a Load repeats in every lane, or of what another instruction can so repeat from memory.
+	Element uint8
 
-	folded uint8 // the input that is read from the instruction's address
-	kills  uint8 // the inputs that die here, and deadResult
-	next   [inputs + 1]int32
+	folded  uint8 // the input that is read from the instruction's address
+	repeats bool  // that input is one element
+	kills   uint8 // the inputs that die here, and deadResult
+	next    [inputs + 1]int32
 }
 
 const deadResult = 1 << inputs
@@ -123,6 +127,8 @@ type Operands struct {
 	// Memory is the input that has no register, or -1. It is at Home if that is set, else at the instruction's address.
 	Memory int
 	Home   Home
+	// Repeats says that the instruction's address holds one element, for every lane.
+	Repeats bool
 }
 
 // Machine describes a target, and receives its instructions in order.

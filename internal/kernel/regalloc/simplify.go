@@ -42,8 +42,11 @@ func (f *Function) foldLoads() {
 				continue
 			}
 			load := &f.Code[loadOf[r]-1]
+			if load.Element != 0 && load.Element != in.Element {
+				continue
+			}
 			in.In[k], in.In[Base], in.In[Index] = 0, load.In[Base], load.In[Index]
-			in.Scale, in.Disp, in.folded = load.Scale, load.Disp, 1<<k
+			in.Scale, in.Disp, in.folded, in.repeats = load.Scale, load.Disp, 1<<k, load.Element != 0
 			load.Out = 0
 		}
 

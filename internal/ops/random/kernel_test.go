@@ -21,7 +21,7 @@ func TestKernelsGiveTheBitsThatPyTorchDoes(t *testing.T) {
 		{"normal_(0.3, 0.7)", buildNormal, 0.7, 0.3, 0x19b6419e},
 		{"uniform_(-0.3, 0.7)", buildUniform, 1, -0.3, 0x2d772fa4},
 	}
-	for _, set := range []*isa.Set{isa.Host(), isa.Portable()} {
+	for _, set := range isa.Supported() {
 		for _, c := range cases {
 			storage := dense.Wrap(make([]byte, 4*160000))
 			words := dense.Elements[uint32](storage)

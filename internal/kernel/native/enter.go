@@ -1,3 +1,5 @@
+//go:build amd64 || arm64
+
 package native
 
 // enter calls machine code. If frame is nil, the code gets stackFrame bytes of the goroutine's stack.
