@@ -96,3 +96,9 @@ func normSlope(self, result ops.Value, p float64, dims []int) ops.Value {
 func carried(logarithms ops.Value, dim int) ops.Value {
 	return delayed(logarithms, dim, 0).Sub(logarithms).ClampMax(1).Exp()
 }
+
+// sharesSum adds up the terms' shares of each running total. It is 1 but for the rounding of the logarithms, which
+// grows with their size, and which dividing by it cancels.
+func sharesSum(self, logarithms ops.Value, dim int) ops.Value {
+	return carried(logarithms, dim).Recur(self.Sub(logarithms).Exp(), dim).NanToNum(1.0)
+}

@@ -74,5 +74,5 @@
   values: selfT.Gather(dim, indices)
 
 - name: logcumsumexp
-  self: recurBackward(carried(result, dim), grad, dim).Mul(self.Sub(result).Exp())
-  result: carried(result, dim).Recur(selfT.Mul(selfP.Sub(result).Exp()), dim)
+  self: recurBackward(carried(result, dim), grad.Div(sharesSum(self, result, dim)), dim).Mul(self.Sub(result).Exp())
+  result: carried(result, dim).Recur(selfT.Mul(selfP.Sub(result).Exp()), dim).Div(sharesSum(selfP, result, dim))

@@ -342,7 +342,7 @@ func init() {
 					grad := f.Grads[0]
 					result := ops.ValueArg(f.Builder, f.Results[0])
 					self := ops.ValueArg(f.Builder, f.Args[0])
-					r0 := recurBackward(carried(result, dim), grad, dim).Mul(self.Sub(result).Exp())
+					r0 := recurBackward(carried(result, dim), grad.Div(sharesSum(self, result, dim)), dim).Mul(self.Sub(result).Exp())
 					return []any{r0.Result()}
 				}},
 		},
@@ -353,7 +353,7 @@ func init() {
 					result := ops.ValueArg(f.Builder, f.Results[0])
 					selfP := ops.ValueArg(f.Builder, f.Args[0])
 					selfT := ops.ValueArg(f.Builder, f.Tangents[0])
-					r0 := carried(result, dim).Recur(selfT.Mul(selfP.Sub(result).Exp()), dim)
+					r0 := carried(result, dim).Recur(selfT.Mul(selfP.Sub(result).Exp()), dim).Div(sharesSum(selfP, result, dim))
 					return []any{r0.Result()}
 				}},
 		},

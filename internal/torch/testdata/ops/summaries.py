@@ -29,6 +29,9 @@ same(torch.stack(t([3, 1, 3, 2, 1]).mode()), [1, 4])
 same(t([[nan, 3, 1, 2], [nan] * 4]).nanmedian(1).values, [2, nan])
 same(t([nan, 4, 2]).nanquantile(0.25), 2.5)
 same(t([-math.inf, 0, 0]).logcumsumexp(0), [-math.inf, 0, math.log(2)], tolerance=1e-6)
+with torch.autograd.forward_ad.dual_level():  # large totals round coarsely, and their derivatives must not
+    dual = torch.autograd.forward_ad.make_dual(torch.full((3,), 1e4), t([3.0, 1.0, 2.0]))
+    same(torch.autograd.forward_ad.unpack_dual(dual.logcumsumexp(0)).tangent, [3, 2, 2], tolerance=1e-5)
 
 samples = t([[0.0, 1, 2], [4, 2, 0]])
 same(samples.cov(), [[1, -2], [-2, 4]], tolerance=1e-6)
