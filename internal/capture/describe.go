@@ -2,14 +2,9 @@ package capture
 
 import (
 	"fmt"
-	"reflect"
-	"slices"
-	"strings"
 
-	"github.com/magneto/magneto/internal/dispatch"
-	"github.com/magneto/magneto/internal/graph"
-	"github.com/magneto/magneto/internal/pytensor"
 	"github.com/magneto/magneto/internal/python/object"
+	"github.com/magneto/magneto/internal/python/vm"
 )
 
 // This file puts guards into words.
@@ -22,6 +17,12 @@ func shown(t *thread, v value) string {
 		return "nothing"
 	case *object.Type:
 		return "the class " + v.Name
+	case *object.Function:
+		if code, _ := codeOf(t, v); code != nil {
+			return "the function " + shown(t, code)
+		}
+	case *vm.Code:
+		return fmt.Sprintf("%s of line %d", v.Name, v.FirstLine)
 	case *object.Traced:
 		return shown(t, v.Hint)
 	}
@@ -33,124 +34,6 @@ func shown(t *thread, v value) string {
 	}
 	return object.Describe(t, v)
 }
-
-// identified is shown, with what tells two objects of one class apart.
-func identified(t *thread, v value) string {
-	switch v := v.(type) {
-	case *object.Type:
-		return shown(t, v)
-	case *object.Function:
-		if code, _ := codeOf(t, v); code != nil {
-			return fmt.Sprintf("the function %s at %p", code.Name, v)
-		}
-	}
-	if reflect.ValueOf(v).Kind() != reflect.Pointer {
-		return shown(t, v)
-	}
-	return fmt.Sprintf("%s at %p", shown(t, v), v)
-}
-
-// complaint is a guard that failed, as a sentence and as its two values.
-type complaint struct{ text, expected, found string }
-
-func change(subject string, before, after any) complaint {
-	expected, found := fmt.Sprint(before), fmt.Sprint(after)
-	return complaint{fmt.Sprintf("%s changed from %s to %s", subject, expected, found), expected, found}
-}
-
-// another is for a guard on a fact that has no better words than the sentence.
-func another(text string) complaint { return complaint{text, "as before", "changed"} }
-
-// complaint says which of the segment's guards a call fails, with the value expected and the one found.
-func (s *segment) complaint(c *call, roots []value) complaint {
-	g := s.guards
-	if !s.resumed && (len(roots) != len(g.roots) || !slices.Equal(s.keywords, c.args.Names)) {
-		return another("the number or the names of the arguments changed")
-	}
-	g.hold(c.t, roots)
-	defer g.release()
-
-	switch unmet := g.unmet; {
-	case unmet.step != "":
-		subject, expected := unmet.step, shown(c.t, unmet.constant)
-		if g.failed != nil {
-			subject = g.failed.path() + subject
-		}
-		if unmet.source != nil {
-			expected = "a value"
-		}
-		return change(subject, expected, shown(c.t, g.found))
-	case g.failed != nil:
-		return g.failed.complaint(c.t, g.numbers)
-	}
-	for _, guard := range g.symbols.Guards {
-		if !guard.Holds(g.numbers) {
-			sources := strings.Join(g.describeSources(), ", ")
-			return complaint{fmt.Sprintf("%v no longer holds, where %s", guard, sources), guard.String(), sources}
-		}
-	}
-	return another("a comparison of floats, or which tensors share memory, changed")
-}
-
-func (s *source) complaint(t *thread, numbers []int) complaint {
-	switch found := s.value; {
-	case s.class == nil:
-		return another(s.path() + " is no longer the same object as another that the function reads")
-	case found.Type() != s.class:
-		return change("the type of "+s.path(), s.class.Name, found.Type().Name)
-	case s.pinned != nil && found != s.pinned:
-		was, is := identified(t, s.pinned), identified(t, found)
-		return complaint{fmt.Sprintf("%s is another object: %s, not %s", s.path(), is, was), was, is}
-	case s.layout != nil && !s.dirty || s.layout != nil && s.layout.differs(numbers):
-		return s.layout.complaint(numbers)
-	case s.length != 0:
-		if length, _ := object.Len(t, found); length != s.length-1 {
-			return change("len("+s.path()+")", s.length-1, length)
-		}
-	}
-	if s.whole == nil {
-		return another(s.path() + " changed")
-	}
-	state := open(t, s.value, contents{})
-	switch s.value.(type) {
-	case *object.List, *object.Tuple, *object.Set:
-		if len(state.values) != len(s.whole.values) {
-			return change("len("+s.path()+")", len(s.whole.values), len(state.values))
-		}
-	case *pytensor.Modes, *pytensor.Settings:
-		return change(s.path(), describeFacts(s.whole.facts), describeFacts(state.facts))
-	}
-	return another(s.path() + " changed")
-}
-
-func describeFacts(facts []any) string {
-	if modes, ok := facts[0].(dispatch.Modes); ok {
-		return fmt.Sprintf("(grad %v, inference %v, autocast %v)", !modes.NoGrad, modes.Inference, modes.Autocast)
-	}
-	return fmt.Sprint(facts)
-}
-
-func (l *layoutGuard) differs(numbers []int) bool { return l.tensor != nil && !l.holds(numbers) }
-
-func (l *layoutGuard) complaint(numbers []int) complaint {
-	x, path := l.source.value.(*pytensor.Tensor).Peek(), l.source.path()
-	state := gradientStateOf(x, l.gradients.has(written))
-	switch {
-	case x.DType != l.layout.DType:
-		return change(path+".dtype", l.layout.DType, x.DType)
-	case state.has(requiresGrad) != l.gradients.has(requiresGrad):
-		return change(path+".requires_grad", l.gradients.has(requiresGrad), state.has(requiresGrad))
-	case state != l.gradients:
-		return another("the history or the hooks of " + path + " changed")
-	case x.Rank() != l.layout.Rank() || !reflect.DeepEqual(graph.EvalAll(l.layout.Sizes, numbers), x.Sizes):
-		return change(path+".shape", spelled(l.layout.Sizes), spelled(x.Sizes))
-	case !l.layout.Eval(numbers).Same(x.Layout):
-		return change("the layout of "+path, l.layout.Describe(), x.Describe())
-	}
-	return another("which tensors are the same as " + path + ", or share its memory, changed")
-}
-
-func spelled(sizes []graph.Int) string { return strings.ReplaceAll(fmt.Sprint(sizes), " ", ", ") }
 
 // describe gives a line for each guard on a value, a length, a layout or a symbol.
 func (g *guards) describe(t *thread) (lines []string) {

@@ -193,13 +193,14 @@ func (r *recorder) derive(x, y graph.Scalar, compute func(t *thread, a, b value)
 	return r.taint(result, x, y)
 }
 
+func (d derivation) holds(t *thread, g *guards) bool {
+	result := d.evaluate(t, g.numbers)
+	return result != nil && result.Type() == d.class && (result == d.truth || g.setSymbol(d.symbol, result))
+}
+
 func (g *guards) numbersHold(t *thread) bool {
 	for _, d := range g.derived {
-		result := d.evaluate(t, g.numbers)
-		if result == nil || result.Type() != d.class {
-			return false
-		}
-		if result != d.truth && !g.setSymbol(d.symbol, result) {
+		if !d.holds(t, g) {
 			return false
 		}
 	}

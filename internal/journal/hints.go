@@ -16,7 +16,7 @@ var recompileHints = []struct {
 			"To start that way, pass dynamic=True or use torch._dynamo.mark_dynamic.",
 	},
 	{
-		[]string{"no longer holds"},
+		[]string{"no longer holds", "a comparison or result"},
 		"The code compares this size or number, or needs its very value. Compute with it as a tensor, " +
 			"or round sizes up to a few fixed ones.",
 	},
@@ -27,7 +27,8 @@ var recompileHints = []struct {
 	{[]string{"the layout of"}, "Give the tensor the same strides on each call, for instance with contiguous()."},
 	{[]string{"len("}, "Each length needs a graph of its own. Stack the items in one tensor, or pad to a fixed length."},
 	{[]string{"the arguments changed"}, "Pass the same arguments in the same way on each call."},
-	{[]string{"is another object"}, "Make it once, outside the loop, and pass the same one to each call."},
+	{[]string{"the memory "}, "Pass tensors that share memory in the same way on each call, or clone one."},
+	{[]string{"is another object", "the function ", ".__code__ changed"}, "Make it once, outside the loop, and pass the same one to each call."},
 }
 
 func hintFor(guard string) string {

@@ -84,21 +84,25 @@ func IsOpen(t *object.Thread) bool { return len(object.State[open](t).journals) 
 // Note tells the runtime's journals of an event. Unless verbose, they leave out the frames of built-in modules.
 func Note(t *object.Thread, event capture.Event, verbose bool) {
 	if !verbose {
-		event.Stack = userFrames(event.Stack)
+		event.Stack = userFrames(t, event.Stack)
 	}
 	for _, j := range object.State[open](t).journals {
 		j.note(pytensor.ModesOf(t).Context, event)
 	}
 }
 
-func userFrames(stack []vm.Location) []vm.Location {
+// userFrames gives the line of the call for a built-in module that was compiled by itself.
+func userFrames(t *object.Thread, stack []vm.Location) []vm.Location {
 	own := slices.DeleteFunc(slices.Clone(stack), func(at vm.Location) bool {
 		return vm.UserLocation([]vm.Location{at}).File == ""
 	})
-	if len(own) == 0 {
-		return stack
+	if len(own) > 0 {
+		return own
 	}
-	return own
+	if caller := vm.UserLocation(vm.Stack(t)); caller.File != "" {
+		return []vm.Location{caller}
+	}
+	return stack
 }
 
 func (j *Journal) note(c *dispatch.Context, event capture.Event) {
@@ -124,6 +128,7 @@ func (j *Journal) note(c *dispatch.Context, event capture.Event) {
 }
 
 func isSameBreak(a, b capture.Event) bool {
-	innermost := func(stack []vm.Location) []vm.Location { return stack[max(len(stack)-1, 0):] }
 	return a.Reason == b.Reason && slices.Equal(innermost(a.Stack), innermost(b.Stack))
 }
+
+func innermost(stack []vm.Location) []vm.Location { return stack[max(len(stack)-1, 0):] }

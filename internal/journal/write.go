@@ -169,7 +169,11 @@ func (k *kernel) places() []vm.Location {
 	for _, site := range k.sites {
 		places = appendNew(places, site.Place.(vm.Location))
 	}
-	return slices.DeleteFunc(places, func(at vm.Location) bool { return at.File == "" })
+	places = slices.DeleteFunc(places, func(at vm.Location) bool { return at.File == "" })
+	if len(places) == 0 && k.graph != nil {
+		return innermost(k.graph.stack)
+	}
+	return places
 }
 
 func (w *writer) copyListings() {
