@@ -18,7 +18,9 @@ import (
 
 func startProfile(t *object.Thread, args object.Args) object.Value {
 	context, profile, withStack := pytensor.Context(t), &dispatch.Profile{Began: time.Now()}, false
-	unpack(t, args, "_start_profile(with_stack, with_kernels)", &withStack, &profile.Kernels)
+	var startMicroseconds float64
+	unpack(t, args, "_start_profile(with_stack, with_kernels, start)", &withStack, &profile.Kernels, &startMicroseconds)
+	profile.Began = profile.Began.Add(-time.Duration(startMicroseconds * float64(time.Microsecond)))
 	if withStack {
 		profile.Where = func() any { return vm.UserLocation(vm.Stack(t)) }
 	}

@@ -1,5 +1,6 @@
 """Profiles count outermost operators exactly, inside graphs and outside."""
 
+import gzip
 import json
 import os
 import sys
@@ -50,3 +51,13 @@ with profile(
         x.sin()
         stepped.step()
 assert counts == [2, 2]
+
+with profile(schedule=schedule(wait=1, warmup=0, active=1), acc_events=True) as kept:
+    for _ in range(6):
+        x.sin()
+        kept.step()
+spans = [event.time_range for event in kept.events()]
+assert kept.events().total_average().count == 3 and spans[0].end <= spans[1].start <= spans[1].end <= spans[2].start
+kept.export_chrome_trace(path + ".gz")
+with gzip.open(path + ".gz") as file:
+    assert len(json.load(file)["traceEvents"]) == 3

@@ -71,6 +71,10 @@ def should_print_missing() -> bool:
     return bool(_C._getenv("TORCHDYNAMO_PRINT_MISSING") == "1")
 
 
+def print_missing(stack: list[str]) -> None:
+    print("MISSING", " >> ".join(stack[-3:]))
+
+
 def outermost(events: Iterable[FunctionEvent]) -> Iterator[FunctionEvent]:
     """The runs of graphs and the operators outside them, leaving out what ran while compiling."""
     for event in events:
@@ -104,8 +108,8 @@ class Profiler:
         events = self.prof.events()
         if should_print_missing():
             outside = outermost(event for event in events if event.cpu_parent is None)
-            for place in dict.fromkeys(" >> ".join([*e.stack, e.name]) for e in outside if e.kind == "operator"):
-                print("MISSING", place)
+            for place in dict.fromkeys((*e.stack, e.name) for e in outside if e.kind == "operator"):
+                print_missing(list(place))
         made, Profiler.unique_graphs = Profiler.unique_graphs, 0
         return measure(events, made or len({event.name for event in events if event.kind == "graph"}))
 

@@ -73,13 +73,15 @@ def schedule(*, wait: int, warmup: int, active: int, repeat: int = 0, skip_first
     return action
 
 
-def tensorboard_trace_handler(dir_name: str, worker_name: str | None = None) -> Callable[[profile], None]:
+def tensorboard_trace_handler(
+    dir_name: str, worker_name: str | None = None, use_gzip: bool = False
+) -> Callable[[profile], None]:
     def save(profiler: profile) -> None:
         import os
         import time
 
         os.makedirs(dir_name, exist_ok=True)
-        name = f"{worker_name or os.getpid()}.{time.time_ns()}.pt.trace.json"
+        name = f"{worker_name or os.getpid()}.{time.time_ns()}.pt.trace.json{'.gz' * use_gzip}"
         profiler.export_chrome_trace(os.path.join(dir_name, name))
 
     return save
@@ -122,7 +124,9 @@ class profile:
 
     def start(self) -> None:
         if not self._running and self.schedule(self.step_num) in _RECORDING:
-            _C._start_profile(self.with_stack, self.with_flops)
+            # Cycles that are kept together follow one another in a trace.
+            start = max((span[3] for span in self._spans), default=0.0) if self.acc_events else 0.0
+            _C._start_profile(self.with_stack, self.with_flops, start)
             self._running = True
 
     def stop(self) -> None:

@@ -81,10 +81,25 @@ class EventList(list[FunctionEvent]):
             totals[key].add(event)
         return EventList(totals.values())
 
+    def total_average(self) -> FunctionEvent:
+        total = FunctionEvent("range", "Total", [], [])
+        for event in self:
+            total.add(event)
+        return total
+
     def table(
-        self, sort_by: str | None = None, row_limit: int = 100, max_name_column_width: int = 55, **layout: object
+        self,
+        sort_by: str | None = None,
+        row_limit: int = 100,
+        *,
+        max_name_column_width: int = 55,
+        header: str | None = None,
+        top_level_events_only: bool = False,
+        **layout: object,
     ) -> str:
-        events = sorted(self, key=lambda event: -getattr(event, sort_by)) if sort_by else list(self)
+        events = [event for event in self if event.cpu_parent is None or not top_level_events_only]
+        if sort_by is not None:
+            events.sort(key=lambda event: -getattr(event, sort_by))
         whole = self.self_cpu_time_total or 1.0
         columns: dict[str, Any] = {
             "Name": lambda e: e.name[:max_name_column_width],
@@ -104,9 +119,10 @@ class EventList(list[FunctionEvent]):
         widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
         rule = ["-" * width for width in widths]
         lines = ["  ".join(map(str.rjust, row, widths)) for row in [rule, rows[0], rule, *rows[1:], rule]]
-        return "\n".join([*lines, f"Self CPU time total: {_duration(self.self_cpu_time_total)}\n"])
+        title = ["=" * len(lines[0]), header] if header else []
+        return "\n".join([*title, *lines, f"Self CPU time total: {_duration(self.self_cpu_time_total)}\n"])
 
-    def export_chrome_trace(self, path: str) -> None:
+    def export_chrome_trace(self, path: str | os.PathLike[str]) -> None:
         trace = [
             {
                 "ph": "X",
@@ -120,5 +136,10 @@ class EventList(list[FunctionEvent]):
             }
             for event in self
         ]
-        with open(path, "w", encoding="utf-8") as file:
-            json.dump({"displayTimeUnit": "ms", "traceEvents": trace}, file)
+        contents = json.dumps({"displayTimeUnit": "ms", "traceEvents": trace}).encode()
+        if os.fspath(path).endswith(".gz"):
+            import gzip
+
+            contents = gzip.compress(contents)
+        with open(path, "wb") as file:
+            file.write(contents)
