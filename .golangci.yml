@@ -102,6 +102,11 @@ linters:
           files: ["**/internal/python/**"]
           deny: *project
           allow: [*pickle, *system, github.com/magneto/magneto/internal/python]
+        check:
+          list-mode: lax
+          files: ["**/internal/check/**", "!$test"]
+          deny: *project
+          allow: [github.com/magneto/magneto/internal/python]
         capture:
           list-mode: lax
           files: ["**/internal/journal/**", "**/internal/capture/**", "**/internal/pytensor/**", "!$test"]

@@ -19,6 +19,7 @@ type commandLine struct {
 	Run        runCommand        `cmd:"" help:"Run a Python program, as the python command does."`
 	Explain    explainCommand    `cmd:"" help:"Run a program, and list its graphs, graph breaks, recompiles and costliest kernels."`
 	Profile    profileCommand    `cmd:"" help:"The same, with a longer list of kernels."`
+	Check      checkCommand      `cmd:"" help:"List the imports and names in a project that Magneto lacks, without running it."`
 	Inspect    inspectCommand    `cmd:"" help:"List the tensors in a file of weights."`
 	Config     configCommand     `cmd:"" help:"Print the settings of torch._dynamo.config."`
 	Version    versionCommand    `cmd:"" help:"Print the version, and the instruction set in use."`

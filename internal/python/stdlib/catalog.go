@@ -36,3 +36,6 @@ func IsUnavailable(name string) bool {
 		return name == root || strings.HasPrefix(name, root+".")
 	})
 }
+
+// Unavailable lists those modules, without their submodules.
+func Unavailable() []string { return slices.Clone(unavailable) }

@@ -1,7 +1,5 @@
 """Magneto runs a model from its source, so it exports none."""
 
-from typing import NoReturn
-
 from _unavailable import placeholders
 
 __getattr__ = placeholders(__name__, "exporting to ONNX is not implemented")
@@ -9,10 +7,6 @@ __getattr__ = placeholders(__name__, "exporting to ONNX is not implemented")
 
 def is_in_onnx_export() -> bool:
     return False
-
-
-def export(*args: object, **kwargs: object) -> NoReturn:
-    raise NotImplementedError("torch.onnx.export is not implemented")
 
 
 def register_custom_op_symbolic(symbolic_name: str, symbolic_fn: object, opset_version: int) -> None:
