@@ -22,7 +22,7 @@ linters:
       rules:
         foundation:
           list-mode: lax
-          files: ["**/internal/diag/**", "**/internal/parallel/**", "**/internal/pickle/**", "**/internal/system/**"]
+          files: ["**/internal/diag/**", "**/internal/parallel/**", "**/internal/pickle/**", "**/internal/system/**", "**/internal/store/**"]
           deny: &project
             - pkg: github.com/magneto/magneto
               desc: imports point down the table in docs/architecture.md
@@ -30,6 +30,7 @@ linters:
             - &diag github.com/magneto/magneto/internal/diag
             - &parallel github.com/magneto/magneto/internal/parallel
             - &system github.com/magneto/magneto/internal/system
+            - github.com/magneto/magneto/internal/store
             - &pickle github.com/magneto/magneto/internal/pickle
         report:
           list-mode: lax
