@@ -198,6 +198,9 @@ func (c *compiled) Backward(p *Pass, _ *Node, grads []ops.Value, _ []bool) []ops
 		seeded[root] = grad.Defined()
 	}
 	v := c.variantFor(p.Runner, seeded)
+	if g := v.unannounced.Swap(nil); g != nil {
+		c.OnCompiled(p.Runner, g, v.program)
+	}
 	if slices.ContainsFunc(v.saving, func(step int) bool { return c.spent[step] }) {
 		raiseReleased()
 	}

@@ -38,6 +38,8 @@ type Recording struct {
 type Joint struct {
 	// Forward is what profiles know the forward graph by.
 	Forward any
+	// OnCompiled, if set, hears of each backward graph before its first run.
+	OnCompiled func(r Runner, g *graph.Graph, program *backend.Program)
 
 	tape *tape
 	// ends says which tensors of a run get which of the tape's roots.

@@ -3,6 +3,7 @@ package autograd
 import (
 	"fmt"
 	"slices"
+	"sync/atomic"
 
 	"github.com/magneto/magneto/internal/backend"
 	"github.com/magneto/magneto/internal/dense"
@@ -84,6 +85,8 @@ type variant struct {
 	saving    []int
 	operators int
 	guards    []graph.Guard
+	// unannounced waits for OnCompiled, which may run Python and so cannot be called under the mutex.
+	unannounced atomic.Pointer[graph.Graph]
 }
 
 func (v *variant) serves(symbols []int) bool {
@@ -135,6 +138,9 @@ func (j *Joint) trace(r Runner, v *variant, seeded []bool) {
 		}
 	}
 	v.stage = compileStage(r, tracer, supplied, grads)
+	if j.OnCompiled != nil {
+		v.unannounced.Store(tracer.Graph)
+	}
 }
 
 // restoreValues recomputes every tensor that the eager tape would have saved.

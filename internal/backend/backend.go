@@ -46,6 +46,9 @@ func (m *Machine) Threads() int { return m.pool.Load().Threads() }
 // SetThreads changes the number of threads. 0 means one per core.
 func (m *Machine) SetThreads(threads int) { m.pool.Swap(parallel.NewPool(threads)).Close() }
 
+// Shelve has the machine keep the code of its kernels on a shelf, and look there first. Nil ends that.
+func (m *Machine) Shelve(shelf isa.Shelf) error { return m.kernels.Shelve(shelf) }
+
 // Close stops the workers. Later runs use their callers' threads alone.
 func (m *Machine) Close() { m.pool.Load().Close() }
 

@@ -109,28 +109,3 @@ func (p *point) find(t *thread, roots []value, names []string) *segment {
 	}
 	return nil
 }
-
-// history remembers what earlier recordings found along each path from the roots, so that the numbers
-// and sizes that change can become symbolic.
-type history struct {
-	children map[string]*history
-	last     any
-	varies   bool
-}
-
-func (h *history) child(step string) *history {
-	if h.children == nil {
-		h.children = map[string]*history{}
-	}
-	if h.children[step] == nil {
-		h.children[step] = &history{}
-	}
-	return h.children[step]
-}
-
-// changes notes a comparable observation, and reports whether it has ever differed from the one before.
-func (h *history) changes(observed any) bool {
-	h.varies = h.varies || h.last != nil && h.last != observed
-	h.last = observed
-	return h.varies
-}

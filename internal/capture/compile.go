@@ -5,9 +5,12 @@ import (
 	"errors"
 	"slices"
 	"strings"
+	"time"
 
+	"github.com/magneto/magneto/internal/autograd"
 	"github.com/magneto/magneto/internal/backend"
 	"github.com/magneto/magneto/internal/dispatch"
+	"github.com/magneto/magneto/internal/graph"
 	"github.com/magneto/magneto/internal/pytensor"
 	"github.com/magneto/magneto/internal/python/object"
 	"github.com/magneto/magneto/internal/python/vm"
@@ -17,8 +20,9 @@ import (
 type compilation struct {
 	*call
 	Settings
-	at    *point
-	roots []value
+	at     *point
+	roots  []value
+	timing *Timing
 }
 
 // compile returns nil if there will be no segment.
@@ -33,26 +37,49 @@ func (c *call) compile(at *point, roots []value) (*segment, error) {
 	if settings.Timed {
 		defer pytensor.ModesOf(c.t).Context.Begin(dispatch.Span{Kind: dispatch.CompileSpan, Name: "compile"})()
 	}
-	job := compilation{c, settings, at, slices.Clone(roots)}
-	if admitted, err := job.admit(); !admitted {
+
+	job := compilation{call: c, Settings: settings, at: at, roots: slices.Clone(roots)}
+	if job.excused() {
+		return nil, nil
+	}
+	if settings.OnTiming != nil {
+		job.timing = &Timing{}
+	}
+	s, err := job.run()
+	switch {
+	case err != nil && settings.OnError != nil && c.t.Context.Err() == nil:
+		settings.OnError(c.t, c.function, c.args, err)
+	case err == nil && job.timing != nil && job.timing.Functions != nil:
+		// The host runs Python, in which another thread may use the segment's guards.
+		if err = settings.OnTiming(c.t, job.where(), job.timing); err == nil && s != nil {
+			s = at.find(c.t, job.roots, c.args.Names)
+		}
+	}
+	return s, err
+}
+
+func (c *compilation) run() (*segment, error) {
+	if admitted, err := c.admit(); !admitted {
 		return nil, err
 	}
+	c.recall()
 	// An import during the first recording may have changed what that recording read.
 	for range 2 {
-		s, err := job.record()
+		s, err := c.record()
+		c.remember()
 		switch {
 		case c.t.Context.Err() != nil:
 			return nil, c.t.Poll()
 		case err != nil:
-			return nil, job.fail(err)
-		case settings.Rehearse && !at.rehearsed:
-			at.rehearsed = true
+			return nil, c.fail(err)
+		case c.Rehearse && !c.at.rehearsed:
+			c.at.rehearsed = true
 			return nil, nil
-		case s.guards.hold(c.t, roots):
-			return job.adopt(s)
+		case s.guards.hold(c.t, c.roots):
+			return c.adopt(s)
 		}
 	}
-	at.attempts++
+	c.at.attempts++
 	return nil, nil
 }
 
@@ -183,7 +210,8 @@ func (c *compilation) adopt(s *segment) (*segment, error) {
 
 func (s *segment) events() (events []Event) {
 	if s.ending != nil && !s.ending.silent && s.steps != toTheEnd {
-		events = append(events, Event{Kind: Broke, Cause: s.ending.cause, Reason: s.ending.reason, Stack: s.ending.stack})
+		why := s.ending
+		events = append(events, Event{Kind: Broke, Cause: why.cause, Reason: why.reason, Stack: why.stack, Forbidden: why.forbidden})
 	}
 	if s.obstacle != nil {
 		events = append(events, Event{Kind: Broke, Cause: s.obstacle.cause, Reason: s.obstacle.reason})
@@ -198,6 +226,8 @@ func (s *segment) events() (events []Event) {
 }
 
 func (c *compilation) build(s *segment, examples Operands) (err error) {
+	defer c.timing.built(time.Now())
+	c.announceBackward(s)
 	details, listed := &Details{Graph: s.graph, Examples: examples}, s.listed
 	s.graph, s.listed = nil, nil
 	hasWork := details.Graph != nil
@@ -230,4 +260,17 @@ func (c *compilation) build(s *segment, examples Operands) (err error) {
 		event.Details = details
 	}
 	return c.notify(event)
+}
+
+// announceBackward has the host told of a segment's backward graphs, which are only made once a pass needs them.
+func (c *compilation) announceBackward(s *segment) {
+	tell := c.OnBackward
+	if tell == nil || s.backward.joint == nil {
+		return
+	}
+	s.backward.joint.OnCompiled = func(r autograd.Runner, g *graph.Graph, program *backend.Program) {
+		if t, ok := r.(*dispatch.Context).Owner.(*thread); ok && t.Recorder == nil {
+			tell(t, s.region.Name, &Details{Graph: g, Program: program})
+		}
+	}
 }

@@ -51,6 +51,7 @@ func (r *recorder) beforeBranch() {
 	case *object.Traced:
 		r.refuseBranch(r.fromData[condition.Expr.(graph.Scalar)] && !asserted)
 	case object.Bool:
+		r.noteUse(asserted)
 		r.refuseBranch(r.decidedAt == r.steps && !asserted)
 	}
 }

@@ -20,6 +20,8 @@ type guards struct {
 	derived []derivation
 	symbols *graph.Symbols
 	numbers []int // the symbols' values in this call
+	// asserted are the symbols' guards that only an assertion needs, if the settings care.
+	asserted []graph.Guard
 
 	distinct  []*source // no two of these may be one object
 	rebound   []*source // those of them that have changed since that was last checked

@@ -6,6 +6,7 @@ import (
 	"github.com/magneto/magneto/internal/dispatch"
 	"github.com/magneto/magneto/internal/graph"
 	"github.com/magneto/magneto/internal/ops"
+	"github.com/magneto/magneto/internal/python/object"
 	"github.com/magneto/magneto/internal/python/vm"
 )
 
@@ -60,6 +61,11 @@ type Settings struct {
 	StaticParameters, StaticState bool
 	// StrictMarks makes it an event if a size that is marked dynamic is forced to one value.
 	StrictMarks bool
+	// No segment is made for a call that only lacks one because a symbolic size is 0 or 1, with Unbacked,
+	// or because an assertion on symbols fails, with DeferAssertions.
+	Unbacked, DeferAssertions bool
+	// Memory, if there is one, carries to later runs which sizes and numbers vary.
+	Memory Memory
 
 	TraceBackward   bool
 	CheckAssertions bool // in the graph, where otherwise they break it
@@ -70,6 +76,14 @@ type Settings struct {
 	Untraceable []value
 	// Calls of the Ignored functions are left out, and those of the Deferred ones are made after the graph has run.
 	Ignored, Deferred []value
+
+	// The rest may be nil. ForbidsBreaks is asked at a break, with the recording's writes in place, and must run no Python.
+	ForbidsBreaks func(t *thread) bool
+	OnTiming      func(t *thread, stack []vm.Location, timing *Timing) error
+	// OnError hears of a call that an error of capture's is about to end.
+	OnError func(t *thread, f *Function, args object.Args, err error)
+	// OnBackward hears of each backward graph of the segment with that name. It fails by throwing.
+	OnBackward func(t *thread, name string, details *Details)
 }
 
 // EventKind names what happened.
@@ -94,6 +108,8 @@ type Event struct {
 	Expected, Found string
 	// Cause is for Broke, of which Reason says what the program did.
 	Cause diag.Reason
+	// Forbidden is what Settings.ForbidsBreaks said of it.
+	Forbidden bool
 	// Stack is where a break is, or else where the segment begins.
 	Stack []vm.Location
 

@@ -20,13 +20,13 @@ func isSmall(n int) bool { return -smallLimit < n && n < smallLimit }
 
 // varies reports whether a number should be traced.
 func (r *recorder) varies(number value, at route) bool {
-	observed := any(number)
+	var observed int
 	switch n := number.(type) {
 	case object.Float:
 		if r.settings.SpecializeFloats && !at.fromData {
 			return false
 		}
-		observed = math.Float64bits(float64(n))
+		observed = int(math.Float64bits(float64(n)))
 	case object.Int:
 		if !isSmall(int(n)) || r.settings.SpecializeInts && !at.fromData {
 			return false
@@ -34,6 +34,7 @@ func (r *recorder) varies(number value, at route) bool {
 		if r.shapes == Dynamic && at.parent == nil {
 			return true
 		}
+		observed = int(n)
 	}
 	return at.fromData || r.historyOf(at).changes(observed) && r.shapes != Static
 }
@@ -136,6 +137,7 @@ func (r *recorder) Compare(op object.CompareOp, a, b value) value {
 	}
 	known := len(r.guards.symbols.Guards)
 	defer r.noteDecisions(known)
+	defer r.noteComparison(known)
 	compare := [...]func(a, b graph.Int) bool{
 		object.Lt: graph.Int.Lt, object.Le: graph.Int.Le, object.Gt: graph.Int.Gt, object.Ge: graph.Int.Ge,
 		object.Eq: graph.Int.Eq, object.Ne: func(a, b graph.Int) bool { return !a.Eq(b) },

@@ -2,6 +2,7 @@ package capture
 
 import (
 	"fmt"
+	"time"
 
 	"github.com/magneto/magneto/internal/autograd"
 	"github.com/magneto/magneto/internal/dense"
@@ -31,6 +32,7 @@ type recorder struct {
 	history   *history
 	shapes    Shapes
 	settings  *Settings
+	timing    *Timing // nil unless the host wants one
 	lister    *dispatch.Lister
 	refusal   error // of the last tensor native that failed
 	// endsAtIterators ends the segment where it would advance a loop that began earlier. Otherwise the
@@ -49,6 +51,7 @@ type recorder struct {
 	sites      []dispatch.Site // by the graph's origins, from 1
 	decisions  []graph.Guard   // the guards that Python code has added, and no operator
 	deferred   []deferredCall
+	compared   comparison
 
 	fromData  map[graph.Scalar]bool
 	decidedAt int // the step that follows the last comparison of such a number
@@ -63,15 +66,16 @@ type stop struct {
 	reason string
 	stack  []vm.Location
 	// callback is the function, called by a native, inside which it happened.
-	callback *vm.Code
-	silent   bool // it is no graph break to the user
-	data     bool // the next instruction gives a number or size from a tensor's data
+	callback  *vm.Code
+	silent    bool // it is no graph break to the user
+	forbidden bool // the program has asked for an error at any break here
+	data      bool // the next instruction gives a number or size from a tensor's data
 }
 
 func newRecorder(c *compilation) *recorder {
 	context := pytensor.ModesOf(c.t).Context
 	r := &recorder{
-		t: c.t, quiet: c.t.Aside(), call: c.call, context: context, settings: &c.Settings,
+		t: c.t, quiet: c.t.Aside(), call: c.call, context: context, settings: &c.Settings, timing: c.timing,
 		tracer: ops.NewTracer(context.Defaults()), tapeStart: autograd.Now(), history: &c.at.history, shapes: c.shapes(),
 		endsAtIterators: c.execution.Top() != nil,
 
@@ -111,6 +115,7 @@ func reasonFor(cause object.Cause) diag.Reason {
 func (r *recorder) stop(why stop) {
 	if r.stopped == nil {
 		why.callback = r.call.execution.Callback()
+		why.forbidden = r.settings.ForbidsBreaks != nil && r.settings.ForbidsBreaks(r.quiet)
 		r.stopped = &why
 	}
 	diag.Throw(object.ErrAbandoned)
@@ -142,6 +147,9 @@ func (r *recorder) record(roots []value, limit int) (s *segment, err error) {
 		r.begin(roots, top)
 		r.context.List(r.lister, func() { o = r.run(limit) })
 	})
+	r.timing.moveTo(nil)
+	defer r.timing.finished(time.Now())
+
 	switch {
 	case r.stopped != nil:
 		return nil, nil
@@ -201,6 +209,7 @@ func (r *recorder) run(limit int) (o outcome) {
 		if r.call.execution.HandsOver() {
 			r.stop(stop{silent: true})
 		}
+		r.timing.moveTo(r.call.execution.Top())
 		r.beforeBranch()
 		r.beforeCall()
 		o.result, o.done, o.err = r.call.execution.Step()

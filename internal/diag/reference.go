@@ -16,6 +16,8 @@ func Spell(value any) string {
 		return map[bool]string{false: "False", true: "True"}[value]
 	case string:
 		return quoted([]string{value})
+	case Dict:
+		return "{}"
 	case List:
 		return "[" + quoted(value) + "]"
 	case Set:
@@ -29,10 +31,10 @@ func Spell(value any) string {
 
 // Summary is a setting's Doc with its environment variable.
 func (s Setting) Summary() string {
-	if s.Variable == "" {
+	if s.Variables == nil {
 		return s.Doc
 	}
-	return s.Doc + " Variable: " + s.Variable + "."
+	return s.Doc + " Variable: " + strings.Join(s.Variables, " or ") + "."
 }
 
 // SettingsNamed gives some settings, or all of them for no names.

@@ -3,6 +3,7 @@ package diag
 import (
 	"slices"
 	"strconv"
+	"strings"
 	"sync"
 )
 
@@ -36,8 +37,9 @@ type Setting struct {
 	// Doc says what it does, or why it does nothing.
 	Doc    string
 	Target string
-	// Variable, if the environment has it, gives the first value.
-	Variable string
+	// The first of the Variables that the environment has gives the first value.
+	Variables []string
+	parse     func(text string) any
 	// Keyed is set if it changes what is compiled, so that a graph serves only the value that it was made under.
 	Keyed   bool
 	Choices []string
@@ -48,20 +50,36 @@ var Settings = sync.OnceValue(func() []Setting { return slices.Concat(actingSett
 
 // Initial gives the value that the setting starts with in an environment.
 func (s Setting) Initial(getenv func(name string) string) (value any, err error) {
-	if s.Variable == "" || getenv(s.Variable) == "" {
+	at := slices.IndexFunc(s.Variables, func(name string) bool { return getenv(name) != "" })
+	if at < 0 {
 		return s.Default, nil
 	}
-	text := getenv(s.Variable)
+	variable, text := s.Variables[at], getenv(s.Variables[at])
+	if s.parse != nil {
+		return s.parse(text), nil
+	}
+	if s.Choices != nil && !slices.Contains(s.Choices, text) {
+		return nil, Errorf(Value, "%s must be %s, not %q", variable, strings.Join(s.Choices, " or "), text)
+	}
+
 	switch s.Default.(type) {
 	case bool:
-		return !slices.Contains([]string{"0", "false", "False"}, text), nil
+		return flagOrPath(text) != false, nil
 	case int:
 		if value, err = strconv.Atoi(text); err != nil {
-			return nil, Errorf(Value, "%s must be an integer, not %q", s.Variable, text)
+			return nil, Errorf(Value, "%s must be an integer, not %q", variable, text)
 		}
 		return value, nil
 	}
 	return text, nil
+}
+
+// flagOrPath gives a bool if the text spells one, and otherwise the text.
+func flagOrPath(text string) any {
+	if flag, err := strconv.ParseBool(text); err == nil {
+		return flag
+	}
+	return text
 }
 
 func acts(name string, value any, doc string) Setting {
@@ -76,8 +94,13 @@ func alias(name, target string) Setting {
 	return Setting{Name: name, Role: Alias, Target: target, Doc: "The older name of " + target + "."}
 }
 
-func (s Setting) from(variable string) Setting {
-	s.Variable = variable
+func (s Setting) from(variables ...string) Setting {
+	s.Variables = variables
+	return s
+}
+
+func (s Setting) parsedBy(parse func(text string) any) Setting {
+	s.parse = parse
 	return s
 }
 

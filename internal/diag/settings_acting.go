@@ -1,14 +1,18 @@
 package diag
 
-import "slices"
+import (
+	"path/filepath"
+	"slices"
+)
 
 func actingSettings() []Setting {
-	return slices.Concat(limitSettings(), shapeSettings(), captureSettings(), reportSettings(), missingSettings())
+	return slices.Concat(limitSettings(), shapeSettings(), captureSettings(), reportSettings(), faultSettings(), diskSettings(),
+		missingSettings())
 }
 
 func limitSettings() []Setting {
 	return []Setting{
-		acts("disable", false, "Compiles nothing new.").from("TORCH_COMPILE_DISABLE").keyed(),
+		acts("disable", false, "Compiles nothing new.").from("TORCH_COMPILE_DISABLE", "TORCHDYNAMO_DISABLE").keyed(),
 		acts("suppress_errors", false, "Runs eagerly, with a warning, where the compiler or a back end fails.").
 			from("TORCHDYNAMO_SUPPRESS_ERRORS"),
 		acts("recompile_limit", 8, "How many graphs may begin at one place before other calls run eagerly there."),
@@ -33,6 +37,11 @@ func shapeSettings() []Setting {
 		acts("force_nn_module_property_static_shapes", true,
 			"Keeps the sizes of a module's other tensors constant under dynamic=True, until they change.").keyed(),
 		acts("allow_ignore_mark_dynamic", false, "Allows code to force a size that mark_dynamic has marked.").keyed(),
+		acts("automatic_dynamic_shapes_mark_as", "dynamic",
+			"With unbacked, a symbolic size of 0 or 1 is no cause to recompile: if the graph cannot serve it, it runs eagerly.").
+			among("dynamic", "unbacked").keyed(),
+		acts("prefer_deferred_runtime_asserts_over_guards", false,
+			"A failed torch._check or assert on a symbolic size just raises, and is no cause to recompile.").keyed(),
 	}
 }
 
@@ -40,6 +49,8 @@ func captureSettings() []Setting {
 	return []Setting{
 		acts("compiled_autograd", false, "Keeps backward() in the graph, so a training step is one program.").keyed(),
 		acts("trace_autograd_ops", false, "The same: backward() and autograd.grad() stay in the graph.").keyed(),
+		acts("compiled_autograd_kwargs_override", Dict{},
+			"Its fullgraph says whether a backward pass that cannot stay in the graph is an error.").keyed(),
 		acts("rewrite_assert_with_torch_assert", true, "Checks an assert on a tensor in the graph, with no break.").keyed(),
 		acts("do_not_emit_runtime_asserts", false, "Leaves those checks out.").
 			from("TORCH_DYNAMO_DO_NOT_EMIT_RUNTIME_ASSERTS").keyed(),
@@ -47,9 +58,9 @@ func captureSettings() []Setting {
 		acts("side_effect_replay_policy", "info", "Whether such writes give a warning or an error.").
 			among("silent", "info", "warn", "error").keyed(),
 		acts("allow_empty_graphs", false, "Gives a user's back end the graphs that have no operators too.").keyed(),
-		acts("nontraceable_tensor_subclasses", Set{}, "Tensors of these classes break the graph."),
-		acts("reorderable_logging_functions", Set{}, "Calls of these, such as print, wait until the graph has run."),
-		acts("ignore_logging_functions", Set{}, "Calls of these are left out of compiled code."),
+		acts("nontraceable_tensor_subclasses", Set{}, "Tensors of these classes break the graph.").keyed(),
+		acts("reorderable_logging_functions", Set{}, "Calls of these, such as print, wait until the graph has run.").keyed(),
+		acts("ignore_logging_functions", Set{}, "Calls of these are left out of compiled code.").keyed(),
 		alias("ignore_logger_methods", "ignore_logging_functions"),
 		acts("capture_profiler_record_function", false,
 			"Keeps record_function's ranges in compiled code, by ending the graph at each.").keyed(),
@@ -61,39 +72,56 @@ func captureSettings() []Setting {
 func reportSettings() []Setting {
 	return []Setting{
 		acts("verbose", false, "Shows Magneto's own frames in messages.").from("TORCHDYNAMO_VERBOSE"),
-		acts("verify_correctness", false, "Raises if a new graph's forward results differ from eager's."),
-		acts("repro_tolerance", 0.001, "How far floats may differ in that comparison."),
-		acts("repro_ignore_non_fp", false, "Compares only floats.").from("TORCHDYNAMO_REPRO_IGNORE_NON_FP"),
 		acts("log_file_name", nil, "A file to which logs are appended, besides standard error."),
 		acts("log_graph_in_out_metadata", false, "Logs the layouts of each graph's inputs and outputs."),
 		acts("log_compilation_metrics", true, "Keeps a record of each graph for utils.get_compilation_metrics()."),
 		acts("pt2_compile_id_prefix", nil, "Goes before each graph's number in logs and profiles.").
 			from("PT2_COMPILE_ID_PREFIX"),
 		acts("record_runtime_overhead", true, "Shows the time spent compiling in profiles."),
+		acts("cprofile", false, "Prints the time that each stage of each compilation takes.").from("TORCH_COMPILE_CPROFILE"),
+		acts("dynamo_profiler", false, "Prints the time spent recording each Python function. A path also gets a pstats file.").
+			from("TORCH_COMPILE_DYNAMO_PROFILER").parsedBy(flagOrPath),
 		acts("_save_config_ignore",
 			Set{"constant_functions", "repro_after", "repro_level", "skipfiles_inline_module_allowlist"},
 			"The settings that save_config leaves out."),
 	}
 }
 
+func faultSettings() []Setting {
+	return []Setting{
+		acts("verify_correctness", false, "Raises if a new graph's results or gradients differ from eager's.").keyed(),
+		acts("repro_tolerance", 0.001, "How far floats may differ in that comparison."),
+		acts("repro_ignore_non_fp", false, "Compares only floats.").from("TORCHDYNAMO_REPRO_IGNORE_NON_FP"),
+		acts("repro_forward_only", false, "Leaves the backward pass out of it, and out of scripts.").
+			from("TORCHDYNAMO_REPRO_FORWARD_ONLY"),
+		acts("same_two_models_use_fp64", true, "Allows a result that is about as near to a run in float64 as eager's is."),
+		acts("repro_after", nil, "With dynamo or aot, a graph on which the back end fails is written as a script.").
+			among("dynamo", "aot").from("TORCHDYNAMO_REPRO_AFTER").keyed(),
+		acts("repro_level", 2, "1 writes the whole graph, and 2 shrinks it. 3 also writes each graph beforehand. "+
+			"4 also counts wrong results as failures.").from("TORCHDYNAMO_REPRO_LEVEL"),
+		acts("replay_record_enabled", false, "Saves a call whose capture fails, for torch._dynamo.replay.").
+			from("TORCH_COMPILE_REPLAY_RECORD"),
+		acts("debug_dir_root", "./torch_compile_debug", "Where those scripts and calls go.").from("TORCH_COMPILE_DEBUG_DIR").
+			parsedBy(func(parent string) any { return filepath.Join(parent, "torch_compile_debug") }),
+	}
+}
+
+func diskSettings() []Setting {
+	return []Setting{
+		acts("caching_precompile", false, "Keeps the machine code of kernels across runs.").from("TORCH_CACHING_PRECOMPILE"),
+		acts("strict_precompile", false, "Raises PackageError, in place of a warning, if it cannot be kept.").
+			from("TORCH_STRICT_PRECOMPILE"),
+		acts("automatic_dynamic_local_pgo", true, "Remembers across runs with one job_id which sizes and numbers vary.").
+			from("TORCH_DYNAMO_AUTOMATIC_DYNAMIC_LOCAL_PGO"),
+		acts("job_id", nil, "Names the job for that.").from("TORCH_COMPILE_JOB_ID", "TORCH_COMPILE_STICKY_PGO_KEY"),
+		acts("cache_key_tag", "", "Runs with different tags share nothing.").from("TORCH_COMPILE_CACHE_KEY_TAG"),
+		acts("force_disable_caches", false, "Neither reads nor keeps anything on disk.").
+			from("TORCH_COMPILE_FORCE_DISABLE_CACHES", "TORCHINDUCTOR_FORCE_DISABLE_CACHES"),
+	}
+}
+
 func missingSettings() []Setting {
 	return []Setting{
-		missing("repro_after", nil, "Shrinks a failing graph to a script.").from("TORCHDYNAMO_REPRO_AFTER"),
-		missing("repro_level", 2, "Which failures are shrunk.").from("TORCHDYNAMO_REPRO_LEVEL"),
-		missing("repro_forward_only", false, "Leaves gradients out of comparisons.").from("TORCHDYNAMO_REPRO_FORWARD_ONLY"),
-		missing("same_two_models_use_fp64", true, "Judges differences against a run in float64."),
-		missing("replay_record_enabled", false, "Saves a failing capture.").from("TORCH_COMPILE_REPLAY_RECORD"),
-		missing("debug_dir_root", "./torch_compile_debug", "Where those scripts and captures go."),
-		missing("caching_precompile", false, "Keeps compiled programs across runs.").from("TORCH_CACHING_PRECOMPILE"),
-		missing("strict_precompile", false, "Raises if one cannot be kept.").from("TORCH_STRICT_PRECOMPILE"),
-		missing("automatic_dynamic_local_pgo", true, "Remembers across runs which sizes vary.").
-			from("TORCH_DYNAMO_AUTOMATIC_DYNAMIC_LOCAL_PGO"),
-		missing("automatic_dynamic_shapes_mark_as", "dynamic", "With unbacked, sizes 0 and 1 share the symbolic graph.").
-			among("dynamic", "unbacked"),
-		missing("prefer_deferred_runtime_asserts_over_guards", false, "Checks conditions on sizes in the graph."),
-		missing("compiled_autograd_kwargs_override", Dict{}, "Options of torch.compile for backward passes only."),
-		missing("cprofile", false, "Profiles the compiler itself.").from("TORCH_COMPILE_CPROFILE"),
-		missing("dynamo_profiler", false, "Times capture by Python function.").from("TORCH_COMPILE_DYNAMO_PROFILER"),
 		missing("trace_numpy", true, "Keeps NumPy calls in the graph."),
 		missing("numpy_default_float", "float64", "NumPy's default float in a graph."),
 		missing("numpy_default_complex", "complex128", "NumPy's default complex number in a graph."),

@@ -56,6 +56,7 @@ func init() {
 			return &object.BoundMethod{Func: f, Self: args.Values[0]}, nil
 		}),
 	}))
+	internals["_CompiledFunction"] = compiledType
 	addImpure(internals, map[string]pytensor.Body{
 		"_compile": newCompiledFunction,
 		"_reset_compiled": func(t *object.Thread, _ object.Args) object.Value {

@@ -37,7 +37,10 @@ func (d dynamo) Settings(t *object.Thread) (s capture.Settings, err error) {
 	} else if s.Backend = capture.NoBackend; chosen != object.None {
 		s.Backend, s.Delegate = capture.Delegated, d.delegateTo(t, chosen)
 	}
-	config{t, pytensor.Must(object.GetAttr(t, d.module, "config"))}.fill(&s)
+	settings := config{t, pytensor.Must(object.GetAttr(t, d.module, "config"))}
+	settings.fill(&s)
+	settings.useDisk(&s)
+	d.watch(settings, &s)
 	s.Listed = journal.IsOpen(t) || wantsSources(t)
 	return s, nil
 }
@@ -54,6 +57,8 @@ func (c config) get(name string) object.Value {
 func (c config) flag(name string) bool { return pytensor.Must(object.Truth(c.t, c.get(name))) }
 func (c config) count(name string) int { return pytensor.Must(object.Index(c.t, c.get(name))) }
 
+func (c config) text(name string) string { return pytensor.Must(object.ToStr(c.t, c.get(name))) }
+
 func (c config) items(name string) []object.Value {
 	return pytensor.Must(object.Collect(c.t, c.get(name)))
 }
@@ -65,6 +70,8 @@ func (c config) fill(s *capture.Settings) {
 	s.StaticParameters = c.flag("force_parameter_static_shapes")
 	s.StaticState = c.flag("force_nn_module_property_static_shapes")
 	s.StrictMarks, s.Timed = !c.flag("allow_ignore_mark_dynamic"), c.flag("record_runtime_overhead")
+	s.Unbacked = c.text("automatic_dynamic_shapes_mark_as") == "unbacked"
+	s.DeferAssertions = c.flag("prefer_deferred_runtime_asserts_over_guards")
 	s.TraceBackward = c.flag("compiled_autograd") || c.flag("trace_autograd_ops")
 	s.CheckAssertions, s.SkipAssertions = c.flag("rewrite_assert_with_torch_assert"), c.flag("do_not_emit_runtime_asserts")
 	s.SkipEffects, s.EmptyGraphs = !c.flag("replay_side_effects"), c.flag("allow_empty_graphs")
@@ -97,7 +104,8 @@ func (d dynamo) Notify(t *object.Thread, event capture.Event) (err error) {
 		journal.Note(t, event, config{t, pytensor.Must(object.GetAttr(t, d.module, "config"))}.flag("verbose"))
 	}
 
-	args := []object.Value{object.NewStr(event.Reason), object.TupleOf(event.Stack, location), object.Bool(d.fullGraph)}
+	strict := object.Bool(d.fullGraph || event.Forbidden)
+	args := []object.Value{object.NewStr(event.Reason), object.TupleOf(event.Stack, location), strict}
 	switch event.Kind {
 	case capture.Broke:
 		args = append(args, object.Int(event.Cause.Number()))

@@ -2,6 +2,7 @@ package isa
 
 import (
 	"sync"
+	"sync/atomic"
 
 	"github.com/magneto/magneto/internal/kernel"
 )
@@ -10,6 +11,8 @@ import (
 // A kernel that it drops stays valid for whoever still holds it.
 type Cache struct {
 	*Set
+
+	shelving atomic.Pointer[shelving]
 
 	limit int
 	mutex sync.Mutex
@@ -27,7 +30,7 @@ func NewCache(set *Set, limit int) *Cache {
 func (c *Cache) Get(key string, build func(*kernel.Builder)) *Kernel {
 	k := c.find(key)
 	if k == nil {
-		k = c.Build(key, build)
+		k = c.obtain(key, build)
 		c.mutex.Lock()
 		defer c.mutex.Unlock()
 		c.keep(key, k)

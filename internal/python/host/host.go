@@ -69,3 +69,9 @@ func MayConnect(t *object.Thread, address string) error {
 	}
 	return nil
 }
+
+// HasEverything reports whether a runtime may reach all that the process can.
+func HasEverything(t *object.Thread) bool {
+	policy := object.State[guest](t).policy
+	return policy == nil || policy.Everything
+}

@@ -42,8 +42,10 @@ saved = config.save_config()
 config.cache_size_limit = 5
 config.load_config(saved)
 assert config.recompile_limit == 8
-with warnings.catch_warnings(record=True) as caught, config.patch(cprofile=True, allow_rnn=True):
-    assert [str(warning.message).split()[0] for warning in caught] == ["torch._dynamo.config.cprofile"]
+with warnings.catch_warnings(record=True) as caught, config.patch(enable_compiler_collectives=True, allow_rnn=True):
+    assert [str(warning.message).split()[0] for warning in caught] == [
+        "torch._dynamo.config.enable_compiler_collectives"
+    ]
 
 sizes = [(torch.ones(n),) for n in (2, 3, 4)]
 for calls, default, setting, changed in [
@@ -166,7 +168,7 @@ for name, text in {
         assert file.read().endswith(logged)
 torch._logging.set_logs()
 assert stderr_of(noisy, (x, "a")) == ""
-with raises(ValueError, "graph_breaks"):
+with raises(TypeError, "graph_breaks"):
     torch._logging.set_logs(graf_breaks=True)
 
 
@@ -195,3 +197,76 @@ with config.patch(verify_correctness=True):
     layer = nn.Linear(2, 2)
     compiled(layer)(x).sum().backward()
 assert outcomes[0] == outcomes[1] and layer.bias.grad.tolist() == [1, 1]
+
+with config.patch(specialize_int=True):
+    digest, statements = config.get_hash(), config.codegen_config()
+assert digest != config.get_hash() and statements == "torch._dynamo.config.specialize_int = True"
+assert torch.compiler.config.job_id is None
+
+tiny = [(torch.ones(n),) for n in (3, 4, 1, 0)]
+assert (graphs(torch.neg, tiny), graphs(torch.neg, tiny, automatic_dynamic_shapes_mark_as="unbacked")) == (4, 2)
+
+
+def checked(a):
+    if a.size(0) > 8:
+        return a
+    torch._check(a.size(0) % 2 == 0, lambda: "odd")
+    return a + 1
+
+
+for deferred, text in (False, "Recompiling"), (True, "odd"):
+    with config.patch(prefer_deferred_runtime_asserts_over_guards=deferred, error_on_recompile=True):
+        (fast := compiled(checked, dynamic=True))(x)
+        with raises(RuntimeError, text):
+            fast(torch.ones(3))
+        with raises(exc.RecompileError):
+            fast(torch.ones(10))
+
+with raises(exc.FailOnRecompileLimitHit):
+    graphs(lambda a, label: a * len(label), labels, recompile_limit=2, fail_on_recompile_limit_hit=True)
+
+
+def history():
+    return [(torch.ones(2, requires_grad=True) * 2,)]
+
+
+def backward(a):
+    a.sum().backward()
+
+
+for outer in (False, True):
+    override = {"compiled_autograd": True, "compiled_autograd_kwargs_override": {"fullgraph": not outer}}
+    with contextlib.nullcontext() if outer else raises(exc.Unsupported, "backward pass"):
+        graphs(backward, history(), {"fullgraph": outer}, **override)
+with raises(ValueError, "only have the key"):
+    config.compiled_autograd_kwargs_override = {"mode": "fast"}
+
+
+def calls_twice(a):
+    return asserting(asserting(a))
+
+
+assert "the back end" in stderr_of(calls_twice, (x,), cprofile=True)
+table = stderr_of(calls_twice, (x,), dynamo_profiler=(path := os.path.join(sys.argv[1], "capture.prof")))
+rows = [(line.split()[0], line.rpartition("(")[2]) for line in table.splitlines()[2:]]
+assert rows == [("1", "calls_twice)"), ("2", "asserting)")] and os.path.getsize(path) > 0, table
+
+torch._logging.set_logs(aot_graphs=True, bytecode=True)
+with contextlib.redirect_stderr(io.StringIO()) as text:
+    compiled(torch.sin)(torch.ones(2, requires_grad=True)).sum().backward()
+torch._logging.set_logs()
+assert "= cos %" in text.getvalue().partition("graph 0, backward")[2], text.getvalue()
+
+
+def forbidding(a, forbids):
+    with torch._dynamo.error_on_graph_break(forbids):
+        return noisy(a, "a")
+
+
+with raises(exc.Unsupported, "in noisy"):
+    graphs(forbidding, [(x, True)])
+with torch._dynamo.error_on_graph_break(True):
+    graphs(forbidding, [(x, False)])
+    with raises(exc.Unsupported):
+        graphs(noisy, [(x, "a")])
+graphs(noisy, [(x, "a")])

@@ -13,6 +13,8 @@ from torch.compiler import disable as disable
 from torch.compiler import is_compiling as is_compiling
 from torch.compiler import list_backends as list_backends
 from torch.compiler import reset as reset
+from torch.compiler import set_stance as set_stance
+from torch.compiler import substitute_in_graph as substitute_in_graph
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -25,8 +27,9 @@ _HOMES = {
     "explain": "_journal",
     "lookup_backend": "backends",
     "register_backend": "backends",
+    "replay": "_replay",
 }
-_SUBMODULES = ("backends", "decorators", "eval_frame", "exc", "profiler", "testing", "utils")
+_SUBMODULES = ("_by_value", "backends", "decorators", "eval_frame", "exc", "profiler", "testing", "utils")
 
 
 def __getattr__(name: str) -> Any:
@@ -45,6 +48,21 @@ def _submodule(name: str) -> Any:
 def optimize(backend: Any = "inductor", *, nopython: bool = False, **options: Any) -> Any:
     """The older spelling of `torch.compile` as a decorator."""
     return _compile(backend=backend, fullgraph=nopython, **options)
+
+
+patch_dynamo_config = config.patch
+
+
+class error_on_graph_break(config.patch):
+    """Makes the graph breaks in a block or a function errors, or allows them again. `fullgraph=True` overrides it."""
+
+    def __init__(self, error_on_graph_break: bool) -> None:
+        super().__init__()
+        self._forbids = bool(error_on_graph_break)
+
+    def __enter__(self) -> None:
+        self._saved.append({"_forbids_breaks": config._forbids_breaks})
+        config._store({"_forbids_breaks": self._forbids})
 
 
 def graph_break(msg: str = "") -> None:

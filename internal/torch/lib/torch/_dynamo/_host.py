@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import sys
+from time import perf_counter
 
 from torch import _C, _logging
 from torch._dynamo import config
@@ -22,6 +23,7 @@ journals: list[Journal] = []
 stance = "default"
 forced_backend: Any = None
 graphs_made = 0
+seconds_compiling = _began = 0.0
 
 _KEPT_METRICS = 64
 _PASS_BEYOND_GRAPH = 6
@@ -39,12 +41,16 @@ def _count(group: str, name: str, amount: int = 1) -> None:
 
 def plan(backend: Any) -> tuple[Any, bool, bool]:
     """Gives the back end for the next graph or None, whether to wait for a second call, and whether to describe it."""
+    global _began
     if stance == "fail_on_recompile":
         raise RuntimeError("Detected recompile when torch.compile stance is 'fail_on_recompile'.")
+    _began = perf_counter()
     backend = forced_backend or backend
     if config.debug_backend_override:
         backend = _lazily("backends").override(config.debug_backend_override, graphs_made) or backend
-    if config.verify_correctness:
+    if config.repro_after:
+        backend = _lazily("_repro").watching(backend)
+    elif config.verify_correctness:
         backend = _lazily("_verify").verifying(backend)
     if config.disable or stance == "eager_on_recompile":
         backend = None
@@ -59,6 +65,7 @@ def delegate(backend: Any, module: Any, inputs: list[Any]) -> Any:
         if not callable(made):
             raise AssertionError(f"compiler_fn did not return callable, but {type(made).__name__}")
     except Exception as error:
+        _count("frames", "total")
         failure = _lazily("exc").BackendCompilerFailed(backend, error)
         if not config.suppress_errors:
             raise failure from error
@@ -69,9 +76,14 @@ def delegate(backend: Any, module: Any, inputs: list[Any]) -> Any:
 
 def on_compiled(stack: Stack, operators: int, stages: dict[str, Any] | None) -> str:
     """Gives the graph's name."""
-    global graphs_made
+    global graphs_made, seconds_compiling
+    seconds_compiling += perf_counter() - _began
+    if config.caching_precompile:
+        _count_kernels()
     name = f"{config.pt2_compile_id_prefix}/{graphs_made}" if config.pt2_compile_id_prefix else str(graphs_made)
     graphs_made += 1
+    _count("frames", "total")
+    _count("frames", "ok")
     _count("stats", "unique_graphs")
     _count("stats", "calls_captured", operators)
     if config.log_compilation_metrics:
@@ -83,19 +95,43 @@ def on_compiled(stack: Stack, operators: int, stages: dict[str, Any] | None) -> 
     return f"Torch-Compiled Region: {name}"
 
 
+def _count_kernels() -> None:
+    loaded, saved, failure = _C._take_kernel_tally()
+    _count("precompile", "kernels_loaded", loaded)
+    _count("precompile", "kernels_saved", saved)
+    if failure and config.strict_precompile:
+        raise _lazily("exc").PackageError(f"Compiled code cannot be kept: {failure}")
+    if failure:
+        _count("precompile", "failures")
+        if counters["precompile"]["failures"] == 1:
+            _logging.warn(f"Compiled code cannot be kept: {failure}")
+
+
+def on_backward(name: str, stages: dict[str, Any]) -> None:
+    _lazily("_messages").log_graph(f"{name}, backward", stages)
+
+
+def on_timing(*timing: Any) -> None:
+    _lazily("_timing").report(*timing)
+
+
+def on_error(*call: Any) -> None:
+    _lazily("_replay").record(*call)
+
+
 def on_graph_break(reason: str, stack: Stack, fullgraph: bool, number: int) -> None:
     name, raises, _, _ = _C._break_reasons()[number]
     _count("graph_break_reasons", name)
-    if raises:
-        _count("graph_break", reason)
     for journal in journals:
         journal.add_break(reason, stack, number)
-    if number == _PASS_BEYOND_GRAPH and config.compiled_autograd:
-        fullgraph = config.compiled_autograd_kwargs_override.get("fullgraph", fullgraph)
-    if fullgraph and raises:
-        raise _lazily("_messages").break_error(number, reason, stack)
     if _logging.is_on("graph_breaks"):
         _logging.log("graph_breaks", _lazily("_messages").describe_break(number, reason, stack))
+    if number == _PASS_BEYOND_GRAPH and config.compiled_autograd:
+        fullgraph = config.compiled_autograd_kwargs_override.get("fullgraph", fullgraph)
+    if raises:
+        _count("unimplemented" if fullgraph else "graph_break", reason)
+    if fullgraph and raises:
+        raise _lazily("_messages").break_error(number, reason, stack)
 
 
 def on_recompile(reason: str, stack: Stack, fullgraph: bool) -> None:
@@ -106,6 +142,7 @@ def on_recompile(reason: str, stack: Stack, fullgraph: bool) -> None:
 
 
 def on_limit(reason: str, stack: Stack, fullgraph: bool) -> None:
+    _count("unimplemented", "Dynamo recompile limit exceeded")
     message = _lazily("_messages").describe_limit(reason, stack)
     if fullgraph or config.fail_on_recompile_limit_hit:
         raise _lazily("exc").FailOnRecompileLimitHit(message)
@@ -131,6 +168,7 @@ def on_effects(reason: str, stack: Stack, fullgraph: bool) -> None:
 
 
 def on_failure(reason: str, stack: Stack, fullgraph: bool) -> None:
+    _count("frames", "total")
     if not config.suppress_errors:
         raise _lazily("exc").InternalTorchDynamoError(_lazily("_messages").describe_failure(reason, stack))
     _logging.warn(f"WON'T CONVERT, and runs eagerly: {_lazily('_messages').describe_failure(reason, stack)}")

@@ -38,7 +38,7 @@ def _user_code(stack: Stack) -> str:
     return "\n".join(["\n\nfrom user code:", *lines]) if lines else ""
 
 
-def _place(stack: Stack) -> str:
+def place_of(stack: Stack) -> str:
     frames = user_stack(stack)
     return f"function {frames[-1].name} in {frames[-1].filename}:{frames[-1].lineno}" if frames else "a callable"
 
@@ -58,13 +58,13 @@ def break_error(number: int, reason: str, stack: Stack) -> Exception:
 
 
 def describe_recompile(reason: str, stack: Stack) -> str:
-    return f"Recompiling {_place(stack)}\n  triggered by the following guard failure: {readable(reason)}"
+    return f"Recompiling {place_of(stack)}\n  triggered by the following guard failure: {readable(reason)}"
 
 
 def describe_limit(reason: str, stack: Stack) -> str:
     return (
         f"torch.compile hit config.recompile_limit ({config.recompile_limit}) or config.accumulated_recompile_limit "
-        f"({config.accumulated_recompile_limit}) at {_place(stack)}\n  last reason: {readable(reason)}"
+        f"({config.accumulated_recompile_limit}) at {place_of(stack)}\n  last reason: {readable(reason)}"
     )
 
 

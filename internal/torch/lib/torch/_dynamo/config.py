@@ -18,12 +18,14 @@ else:
 
 _TABLE = _C._settings_table()
 _TARGETS = {name: row[2] for name, row in _TABLE.items() if row[1] == "alias"}
-_KEYED = tuple(name for name, row in _TABLE.items() if row[3])
+_KEYED = ("_forced_backend", "_forbids_breaks", *(name for name, row in _TABLE.items() if row[3]))
 _forced_backend: object = None
+_forbids_breaks = False
+_KINDS = {int: int, float: (int, float), str: str, dict: dict, set: (set, frozenset, list, tuple)}
 
 
 class patch:
-    """Changes settings for a block, or for each call of a function that it decorates."""
+    """Changes settings for a block, for each call of a function that it decorates, or for the tests of a class."""
 
     def __init__(self, first: str | dict[str, Any] | None = None, value: Any = None, /, **changes: Any) -> None:
         self._changes = {first: value} if isinstance(first, str) else {**(first or {}), **changes}
@@ -37,8 +39,11 @@ class patch:
     def __exit__(self, *exception: object) -> None:
         _store(self._saved.pop())
 
-    def __call__(self, function: Callable[..., Any]) -> Callable[..., Any]:
+    def __call__(self, function: Any) -> Any:
         from functools import wraps
+
+        if isinstance(function, type) and hasattr(function, "setUpClass"):
+            return self._around_tests(function)
 
         @wraps(function)
         def patched(*args: Any, **kwargs: Any) -> Any:
@@ -47,10 +52,49 @@ class patch:
 
         return patched
 
+    def _around_tests(self, case: Any) -> type:
+        def set_up(cls: type) -> None:
+            self.__enter__()
+            case.setUpClass.__func__(cls)
+
+        def tear_down(cls: type) -> None:
+            try:
+                case.tearDownClass.__func__(cls)
+            finally:
+                self.__exit__()
+
+        hooks = {"setUpClass": classmethod(set_up), "tearDownClass": classmethod(tear_down)}
+        return type(case.__name__, (case,), {"__module__": case.__module__, **hooks})
+
 
 def get_config_copy() -> dict[str, Any]:
     values = {name: globals()[name] for name in _TABLE if name not in _TARGETS}
     return {name: value.copy() if isinstance(value, (set, list, dict)) else value for name, value in values.items()}
+
+
+shallow_copy_dict = to_dict = get_config_copy
+
+
+def get_type(config_name: str) -> type:
+    return type(getattr(_settings, config_name))
+
+
+def get_hash() -> bytes:
+    """Gives a digest of the settings that change what is compiled."""
+    import hashlib
+
+    return hashlib.sha256(_key().encode()).digest()
+
+
+def codegen_config() -> str:
+    """Gives the statements that set what has been changed, where a literal can spell it."""
+    plain = (bool, int, float, str, type(None))
+    changed = {name: value for name, value in save_config_portable().items() if value != _TABLE[name][0]}
+    return "\n".join(f"{__name__}.{name} = {value!r}" for name, value in changed.items() if isinstance(value, plain))
+
+
+def save_config_portable() -> dict[str, Any]:
+    return {name: value for name, value in get_config_copy().items() if not name.startswith("_")}
 
 
 def save_config() -> bytes:
@@ -75,18 +119,24 @@ def _update(changes: dict[str, Any]) -> None:
 
 def _store(changes: dict[str, Any]) -> None:
     globals().update({_TARGETS.get(name, name): value for name, value in changes.items()})
-    _C._set_compiler_key(" ".join([str(_forced_backend), *(str(globals()[name]) for name in _KEYED)]))
+    _C._set_compiler_key(_key())
 
 
-def _check(name: str, value: object) -> None:
+def _key() -> str:
+    return " ".join([str(globals()[name]) for name in _KEYED])
+
+
+def _check(name: str, value: Any) -> None:
     if name not in _TABLE:
         _refuse(name)
     first, role, _, _, choices = _TABLE[name]
-    if choices and value not in choices:
+    if choices and value != first and value not in choices:
         raise ValueError(f"{__name__}.{name} must be one of {choices}, not {value!r}")
-    kinds = {int: int, str: str, set: (set, frozenset, list, tuple)}.get(type(first), object)
-    if role == "acts" and not isinstance(value, kinds):  # type: ignore[arg-type]
+    kinds: Any = object if hasattr(value, "__fspath__") and type(first) is str else _KINDS.get(type(first), object)
+    if role == "acts" and not isinstance(value, kinds):
         raise TypeError(f"{__name__}.{name} must be of type {type(first).__name__}, not {type(value).__name__}")
+    if name == "compiled_autograd_kwargs_override" and {*value} - {"fullgraph"}:
+        raise ValueError(f"{__name__}.{name} may only have the key 'fullgraph'")
     if role == "missing" and value != first:
         import warnings
 
@@ -115,7 +165,10 @@ class _Settings(ModuleType):
         _store({name: _TABLE[_TARGETS.get(name, name)][0]})
 
     def __dir__(self) -> list[str]:
-        return sorted({*_TABLE, "get_config_copy", "load_config", "patch", "save_config"})
+        return sorted(
+            {*_TABLE, *(name for name, value in globals().items() if name.islower() and name[0] != "_")}
+            - {"annotations", "sys"}
+        )
 
 
 _settings = sys.modules[__name__]

@@ -115,7 +115,7 @@ class InvalidBackend(TorchDynamoException):
 
     def __init__(self, name: str, suggestions: list[str] | None = None) -> None:
         advice = f" Did you mean {' or '.join(map(repr, suggestions))}?" if suggestions else ""
-        super().__init__(f"Invalid backend: {name!r}, see `torch._dynamo.list_backends()` for the others.{advice}")
+        super().__init__(f"Invalid backend: {name!r}.{advice} See `torch._dynamo.list_backends()` for the others.")
         self.name = name
 
 
@@ -188,3 +188,10 @@ _derive(
 _derive(globals()["ObservedLookupError"], "ObservedIndexError ObservedKeyError")
 _derive(NotImplementedError, "UnhandledDescriptorError")
 _derive(RuntimeError, "TritonUnavailableError")
+
+
+def get_dynamo_observed_exception(exc_type: type[Exception]) -> type[ObservedException]:
+    name = "ObservedUserStopIteration" if exc_type is StopIteration else f"Observed{exc_type.__name__}"
+    if name not in globals() and (name := name + "Error") not in globals():
+        _derive(ObservedException, name)
+    return globals()[name]

@@ -6,6 +6,7 @@ from typing import Any
 
 from torch import fx
 from torch._dynamo.backends import lookup_backend
+from torch._dynamo.utils import same as same
 
 
 class CompileCounterWithBackend:

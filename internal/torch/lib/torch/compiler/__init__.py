@@ -27,6 +27,14 @@ _MODES = (None, "default", "lite", "reduce-overhead", "max-autotune", "max-autot
 is_compiling = is_dynamo_compiling = _C._is_compiling
 
 
+def __getattr__(name: str) -> Any:
+    if name != "config":
+        raise AttributeError(f"module 'torch.compiler' has no attribute {name!r}")
+    from torch._dynamo import config
+
+    return config
+
+
 def _named_after(wrapper: Any, function: Any) -> Any:
     for name in ("__module__", "__name__", "__qualname__", "__doc__"):
         if hasattr(function, name):
