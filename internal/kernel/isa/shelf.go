@@ -1,7 +1,7 @@
 package isa
 
 import (
-	"encoding/binary"
+	endian "encoding/binary"
 	"fmt"
 
 	"golang.org/x/sys/cpu"
@@ -54,7 +54,7 @@ func (c *Cache) obtain(key string, build func(*kernel.Builder)) *Kernel {
 		s.Put(s.processor+key, entry)
 	}
 
-	args, frameSize := binary.LittleEndian.Uint32(entry), binary.LittleEndian.Uint32(entry[4:])
+	args, frameSize := endian.LittleEndian.Uint32(entry), endian.LittleEndian.Uint32(entry[4:])
 	code, err := native.Load(entry[entryHeader:], int(frameSize))
 	if err != nil {
 		return c.Build(key, build)
@@ -64,6 +64,6 @@ func (c *Cache) obtain(key string, build func(*kernel.Builder)) *Kernel {
 
 func (s *Set) entryFor(program *kernel.Program) []byte {
 	code, frameSize := s.encode(program)
-	entry := binary.LittleEndian.AppendUint32(nil, uint32(program.Args))
-	return append(binary.LittleEndian.AppendUint32(entry, uint32(frameSize)), code...)
+	entry := endian.LittleEndian.AppendUint32(nil, uint32(program.Args))
+	return append(endian.LittleEndian.AppendUint32(entry, uint32(frameSize)), code...)
 }

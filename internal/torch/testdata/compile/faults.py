@@ -79,6 +79,13 @@ x, w = arguments()
 call("inductor", args=(x, w), verify_correctness=True)
 assert w.grad is None
 
+# What is compared is the program that then runs, with its weights folded as they would be anyway.
+torch._logging.set_logs(output_code=True)
+with torch.no_grad(), contextlib.redirect_stderr(io.StringIO()) as log:
+    call("inductor", nn.Sequential(nn.Conv1d(3, 2, 3), nn.BatchNorm1d(2)).eval(), [x[None]], verify_correctness=True)
+torch._logging.set_logs()
+assert log.getvalue().count("when weights change") == 1
+
 
 def cancelling(x):
     return (x + 1e6) - 1e6

@@ -37,6 +37,7 @@ class Builder:
         words = re.findall(r"[A-Za-z0-9]+", _PLUMBING.sub(" ", path))
         node = self._graph.placeholder("_".join(words) or "constant")
         node.target = node.name
+        node.meta["is_state"] = path.startswith("<callable>")
         return node if description is None else self.annotate(node, description)
 
     def annotate(self, node: fx.Node, description: Description) -> fx.Node:

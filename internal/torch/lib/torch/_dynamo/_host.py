@@ -26,6 +26,7 @@ graphs_made = 0
 seconds_compiling = _began = 0.0
 
 _KEPT_METRICS = 64
+_REGION = "Torch-Compiled Region: "
 _PASS_BEYOND_GRAPH = 6
 
 
@@ -92,7 +93,7 @@ def on_compiled(stack: Stack, operators: int, stages: dict[str, Any] | None) -> 
         _lazily("_messages").log_graph(name, stages)
         for journal in journals:
             journal.add_graph(name, stack, operators, stages)
-    return f"Torch-Compiled Region: {name}"
+    return _REGION + name
 
 
 def _count_kernels() -> None:
@@ -107,8 +108,8 @@ def _count_kernels() -> None:
             _logging.warn(f"Compiled code cannot be kept: {failure}")
 
 
-def on_backward(name: str, stages: dict[str, Any]) -> None:
-    _lazily("_messages").log_graph(f"{name}, backward", stages)
+def on_backward(region: str, stages: dict[str, Any]) -> None:
+    _lazily("_messages").log_graph(f"{region.removeprefix(_REGION)}, backward", stages)
 
 
 def on_timing(*timing: Any) -> None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import copy
 import os
+import re
 import tempfile
 import traceback
 from typing import Any
@@ -12,8 +13,7 @@ import torch
 from torch import Tensor, _logging, fx
 from torch._dynamo import _by_value, config
 from torch._dynamo._shrink import shrink
-from torch._dynamo._verify import AccuracyError, Function, compile_and_try, name_of
-from torch._dynamo.backends import lookup_backend
+from torch._dynamo._verify import AccuracyError, Function, compile_and_try, compiler_for, is_symbolic, name_of
 from torch.fx._source import Source
 
 _WHOLE, _ALWAYS, _ACCURACY = 1, 3, 4
@@ -23,7 +23,7 @@ _COMPARISON = ("repro_tolerance", "repro_ignore_non_fp", "repro_forward_only", "
 
 def watching(backend: Any) -> Function:
     """Gives the back end that takes another's place."""
-    compiler = lookup_backend(backend)
+    compiler = compiler_for(backend)
     compare = config.repro_level == _ACCURACY or bool(config.verify_correctness)
 
     def watched(module: fx.GraphModule, inputs: list[Any]) -> Any:
@@ -81,17 +81,25 @@ class _Script:
         self._folder = folder
         source = Source(module.graph)
         objects = {name: value for name, value in source.globals.items() if name[0] == "_"}
-        names = [node.name for node in module.graph.find_nodes(op="placeholder")]
+        values = dict(zip(module.graph.find_nodes(op="placeholder"), inputs, strict=True))
+        # Weights are globals, since the compiler does more with tensors that are no arguments.
+        arguments = ", ".join(node.name for node in values if not node.meta.get("is_state"))
 
         outcome = "is about to get this graph" if error is None else f"raises {type(error).__name__} on this graph"
-        lines = [f"# The back end {name_of(lookup_backend(backend))!r} {outcome}.", ""]
+        lines = [f"# The back end {name_of(compiler_for(backend))!r} {outcome}.", ""]
         lines += ["import math", "import operator", "import os", "", "import torch", "", ""]
-        lines += [source.src.replace("(self, ", "(", 1).replace("(self)", "()", 1), ""]
-        lines += ["_here = os.path.dirname(os.path.abspath(__file__))", "_inputs = ["]
-        lines += [f"    {self._value(name, value)},  # {name}" for name, value in zip(names, inputs, strict=True)]
-        lines += ["]", f"_backend = {backend!r}" if isinstance(backend, str) else self._object("_backend", backend)]
+        lines += [f"def forward({arguments}):", *_body(source.src), "", ""]
+        lines += ["_here = os.path.dirname(os.path.abspath(__file__))"]
+        lines += [f"{node.name} = {self._value(node.name, value)}" for node, value in values.items()]
+        lines += [f"_backend = {backend!r}" if isinstance(backend, str) else self._object("_backend", backend)]
         lines += [self._object(name, value) for name, value in objects.items()]
-        self.text = "\n".join([*lines, "", *self._settings(error), "", *self._run(error), ""])
+        lines += ["", *_settings(error), ""]
+        options = "backend=_backend" + ", dynamic=True" * is_symbolic(module)
+        lines += [f"_outputs = torch.compile(forward, {options})({arguments})"]
+        if not config.repro_forward_only and not isinstance(error, AccuracyError):
+            lines += ["if _roots := [x for x in _outputs if x.requires_grad]:"]
+            lines += ["    torch.autograd.backward(_roots, [torch.ones_like(x) for x in _roots])"]
+        self.text = "\n".join([*lines, ""])
 
     def _value(self, name: str, value: Any) -> str:
         if not isinstance(value, Tensor):
@@ -110,22 +118,19 @@ class _Script:
         _by_value.save(value, os.path.join(self._folder, f"{name[1:]}.rec"))
         return f"{name} = torch._dynamo._by_value.load(os.path.join(_here, '{name[1:]}.rec'))"
 
-    def _settings(self, error: Exception | None) -> list[str]:
-        settings: dict[str, Any] = {"repro_after": None}
-        if isinstance(error, AccuracyError):
-            settings |= {"verify_correctness": True, **{name: getattr(config, name) for name in _COMPARISON}}
-        lines = [f"torch._dynamo.config.{name} = {value!r}" for name, value in settings.items()]
-        if not torch.is_grad_enabled():
-            lines.append("torch.set_grad_enabled(False)")
-        if torch.is_autocast_enabled("cpu"):
-            lines.append(f"torch.autocast('cpu', {torch.get_autocast_dtype('cpu')}).__enter__()")
-        return lines
 
-    def _run(self, error: Exception | None) -> list[str]:
-        lines = ["_outputs = torch.compile(forward, backend=_backend)(*_inputs)"]
-        if not config.repro_forward_only and not isinstance(error, AccuracyError):
-            lines += [
-                "if _roots := [x for x in _outputs if x.requires_grad]:",
-                "    torch.autograd.backward(_roots, [torch.ones_like(x) for x in _roots])",
-            ]
-        return lines
+def _body(function: str) -> list[str]:
+    """Gives a function's statements without the assignments that free its variables, since some are now globals."""
+    return [re.sub(r";  (\w+ = )+None$", "", line) for line in function.splitlines()[1:]]
+
+
+def _settings(error: Exception | None) -> list[str]:
+    settings: dict[str, Any] = {"repro_after": None}
+    if isinstance(error, AccuracyError):
+        settings |= {"verify_correctness": True, **{name: getattr(config, name) for name in _COMPARISON}}
+    lines = [f"torch._dynamo.config.{name} = {value!r}" for name, value in settings.items()]
+    if not torch.is_grad_enabled():
+        lines.append("torch.set_grad_enabled(False)")
+    if torch.is_autocast_enabled("cpu"):
+        lines.append(f"torch.autocast('cpu', {torch.get_autocast_dtype('cpu')}).__enter__()")
+    return lines

@@ -48,6 +48,8 @@ def _part(module: fx.GraphModule, values: dict[fx.Node, Any], chosen: list[fx.No
 
     graph = fx.Graph()
     copies = {node: graph.placeholder(node.name) for node in sources}
+    for node, placeholder in copies.items():
+        placeholder.meta = dict(node.meta)
     for node in body:
         copies[node] = graph.node_copy(node, copies.__getitem__)
     results = [node for node in body if not node.users or any(user not in kept for user in node.users)]

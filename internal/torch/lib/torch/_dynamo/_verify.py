@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -9,6 +10,7 @@ import torch
 from torch import Tensor
 from torch._dynamo import config
 from torch._dynamo.backends import lookup_backend
+from torch.nn.parameter import Parameter
 
 Function = Callable[..., Any]
 Results = dict[str, Tensor]
@@ -23,13 +25,44 @@ class AccuracyError(RuntimeError):
 
 def verifying(backend: Any) -> Function:
     """Gives the back end that `config.verify_correctness` puts in place of another."""
-    compiler = lookup_backend(backend)
+    compiler = compiler_for(backend)
 
     def verified(module: Any, inputs: list[Any]) -> Any:
         return compile_and_try(compiler, module, inputs, compare=True)
 
     verified.__name__ = name_of(compiler)
     return verified
+
+
+def compiler_for(backend: Any) -> Function:
+    """Gives a back end as a function. The default one is told of weights and symbols, so it works as usual."""
+    if backend != "inductor":
+        return lookup_backend(backend)
+
+    def inductor(module: Any, inputs: list[Any]) -> Function:
+        states = [node.meta.get("is_state") for node in module.graph.find_nodes(op="placeholder")]
+        graph, dynamic = module.forward, is_symbolic(module) or None
+
+        # Tensors that are reached from self count as weights, and each class has its own cache of graphs.
+        class Call:
+            def __init__(self, values: Sequence[Any]) -> None:
+                self.state = [value for value, state in zip(values, states, strict=True) if state]
+
+            def forward(self, *others: Any) -> Any:
+                sources = iter(others), iter(self.state)
+                return graph(*[next(sources[bool(state)]) for state in states])
+
+        def run(*values: Any) -> Any:
+            others = [value for value, state in zip(values, states, strict=True) if not state]
+            return torch.compile(Call(values).forward, dynamic=dynamic)(*others)
+
+        return run
+
+    return inductor
+
+
+def is_symbolic(module: Any) -> bool:
+    return any(re.search(r"\bs\d", node.meta.get("layout", "")) for node in module.graph.nodes)
 
 
 def name_of(compiler: Function) -> str:
@@ -97,7 +130,10 @@ def leaf_copy(tensor: Tensor) -> Tensor:
     # The graph's views count on the strides, so a tensor with gaps is copied with them.
     span = 1 + sum((size - 1) * stride for size, stride in zip(tensor.shape, tensor.stride(), strict=True))
     memory = tensor.detach().as_strided((span if tensor.numel() else 0,), (1,)).clone()
-    return memory.as_strided(tensor.shape, tensor.stride()).detach().requires_grad_(tensor.requires_grad)
+    copy = memory.as_strided(tensor.shape, tensor.stride()).detach()
+    if isinstance(tensor, Parameter):
+        return Parameter(copy, tensor.requires_grad)
+    return copy.requires_grad_(tensor.requires_grad)
 
 
 def _run_in_float64(eager: Function, inputs: Sequence[Any], backward: bool) -> Results | None:
