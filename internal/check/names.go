@@ -138,7 +138,7 @@ func (c *checker) whyUnusable(used target) string {
 
 // tensorMethods are methods of PyTorch's tensors that Magneto's may lack, and that few other objects have.
 var tensorMethods = []string{
-	"apply_", "ccol_indices", "chalf", "coalesce", "col_indices", "conj_physical_", "crow_indices", "dense_dim",
+	"apply_", "ccol_indices", "coalesce", "col_indices", "conj_physical_", "crow_indices", "dense_dim",
 	"dequantize", "dim_order", "int_repr", "is_coalesced", "is_inference", "map2_", "map_", "new_empty_strided",
 	"polygamma_", "q_per_channel_axis", "q_per_channel_scales", "q_per_channel_zero_points", "q_scale", "q_zero_point",
 	"qscheme", "record_stream", "resize_as", "row_indices", "sparse_dim", "sparse_mask", "storage_type", "to_dense",

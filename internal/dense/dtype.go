@@ -20,6 +20,7 @@ const (
 	BFloat16
 	Float32
 	Float64
+	Complex32
 	Complex64
 	Complex128
 )
@@ -56,6 +57,7 @@ var dtypes = [...]struct {
 	BFloat16:   {"bfloat16", "BFloat16", 2, Floating, true},
 	Float32:    {"float32", "Float", 4, Floating, true},
 	Float64:    {"float64", "Double", 8, Floating, true},
+	Complex32:  {"complex32", "ComplexHalf", 4, Complex, true},
 	Complex64:  {"complex64", "ComplexFloat", 8, Complex, true},
 	Complex128: {"complex128", "ComplexDouble", 16, Complex, true},
 }
@@ -93,12 +95,36 @@ func (d DType) IsFloat() bool { return d.Category() == Floating }
 // IsComplex reports whether an element is a pair of floats.
 func (d DType) IsComplex() bool { return d.Category() == Complex }
 
-// Wide gives the type that arithmetic is done in: float32 for the 16-bit floats, else d.
+// Wide gives the type that arithmetic is done in, which has float32 in place of 16-bit floats.
 func (d DType) Wide() DType {
-	if d == Float16 || d == BFloat16 {
+	switch d {
+	case Float16, BFloat16:
 		return Float32
+	case Complex32:
+		return Complex64
+	default:
+		return d
+	}
+}
+
+// Part gives the type of each half of a complex number, and any other type as it is.
+func (d DType) Part() DType {
+	if d.IsComplex() {
+		return [...]DType{Float16, Float32, Float64}[d-Complex32]
 	}
 	return d
+}
+
+// ToComplex gives the complex type that goes with a type.
+func (d DType) ToComplex() DType {
+	switch d.Part() {
+	case Float16:
+		return Complex32
+	case Float64:
+		return Complex128
+	default:
+		return Complex64
+	}
 }
 
 // CanCast reports whether a result of one type may be stored in a tensor of another.
@@ -116,8 +142,8 @@ func Promote(a, b DType) DType {
 		return Int16
 	case a == Float16 && b == BFloat16:
 		return Float32
-	case a == Float64 && b == Complex64:
-		return Complex128
+	case a.IsFloat() && b.IsComplex():
+		return max(a.ToComplex(), b)
 	}
 	return b
 }

@@ -11,7 +11,7 @@ func (v View) Float(offset int) float64 {
 		return float64(Elements[float32](v.Storage)[offset])
 	case Float64:
 		return Elements[float64](v.Storage)[offset]
-	case Complex64, Complex128:
+	case Complex32, Complex64, Complex128:
 		return real(v.Complex(offset))
 	case Uint64:
 		return float64(Elements[uint64](v.Storage)[offset])
@@ -45,6 +45,9 @@ func (v View) Int(offset int) int64 {
 // Complex reads the element at a storage offset.
 func (v View) Complex(offset int) complex128 {
 	switch v.DType {
+	case Complex32:
+		parts := Elements[Half](v.Storage)[2*offset:]
+		return complex128(complex(parts[0].Float32(), parts[1].Float32()))
 	case Complex64:
 		return complex128(Elements[complex64](v.Storage)[offset])
 	case Complex128:
@@ -67,7 +70,7 @@ func (v View) SetFloat(offset int, value float64) {
 		Elements[float32](v.Storage)[offset] = float32(value)
 	case Float64:
 		Elements[float64](v.Storage)[offset] = value
-	case Complex64, Complex128:
+	case Complex32, Complex64, Complex128:
 		v.SetComplex(offset, complex(value, 0))
 	default:
 		v.SetInt(offset, int64(value))
@@ -93,6 +96,9 @@ func (v View) SetInt(offset int, value int64) {
 // SetComplex writes the element at a storage offset. A real type drops the imaginary part.
 func (v View) SetComplex(offset int, value complex128) {
 	switch v.DType {
+	case Complex32:
+		parts := Elements[Half](v.Storage)[2*offset:]
+		parts[0], parts[1] = ToHalf(float32(real(value))), ToHalf(float32(imag(value)))
 	case Complex64:
 		Elements[complex64](v.Storage)[offset] = complex64(value)
 	case Complex128:

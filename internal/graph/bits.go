@@ -21,7 +21,7 @@ func (s Scalar) Bits(dtype dense.DType) uint64 {
 		return uint64(math.Float32bits(dense.ToBrain(s.float32()).Float32()))
 	case dense.Float32:
 		return uint64(math.Float32bits(s.float32()))
-	case dense.Float64, dense.Complex64, dense.Complex128:
+	case dense.Float64, dense.Complex32, dense.Complex64, dense.Complex128:
 		return math.Float64bits(s.Float())
 	}
 

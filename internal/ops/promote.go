@@ -26,7 +26,7 @@ func ResultType(operands ...Value) dense.DType {
 // NumberType gives the dtype of a tensor made from a Python number of a category.
 func NumberType(b Builder, category dense.Category) dense.DType {
 	float := b.Defaults().DType
-	return [...]dense.DType{dense.Bool, dense.Int64, float, dense.Promote(float, dense.Complex64)}[category]
+	return [...]dense.DType{dense.Bool, dense.Int64, float, float.ToComplex()}[category]
 }
 
 // PromoteTypes is dense.Promote, but raises where that has no answer.
@@ -46,7 +46,7 @@ func outrank(higher, lower dense.DType) dense.DType {
 	case lower.Category() <= higher.Category():
 		return higher
 	case higher.IsFloat():
-		return dense.Promote(higher, dense.Complex64)
+		return higher.ToComplex()
 	}
 	return lower
 }

@@ -40,7 +40,7 @@ func (o Options) Tensor(name string, view dense.View, defaultDType dense.DType, 
 	text := "[]"
 	if view.Len() > 0 {
 		text = o.elements(view, indent)
-		implied = append(implied, dense.Promote(defaultDType, dense.Complex64), dense.Int64, dense.Bool)
+		implied = append(implied, defaultDType.ToComplex(), dense.Int64, dense.Bool)
 	} else if len(view.Sizes) != 1 {
 		leading = append(leading, "size=("+strings.Trim(dense.FormatSizes(view.Sizes), "[]")+")")
 	}

@@ -75,7 +75,8 @@ func parseTo(t *object.Thread, args object.Args) object.Value {
 var casts = map[string]dense.DType{
 	"bool": dense.Bool, "byte": dense.Uint8, "char": dense.Int8, "short": dense.Int16, "int": dense.Int32,
 	"long": dense.Int64, "half": dense.Float16, "bfloat16": dense.BFloat16, "float": dense.Float32,
-	"double": dense.Float64, "cfloat": dense.Complex64, "cdouble": dense.Complex128, "cpu": dense.NoDType,
+	"double": dense.Float64, "chalf": dense.Complex32, "cfloat": dense.Complex64, "cdouble": dense.Complex128,
+	"cpu": dense.NoDType,
 }
 
 func cast(name string, dtype dense.DType) method {

@@ -196,7 +196,7 @@ func (b *body) cast(x *loop.Expr, dtype dense.DType) *loop.Expr {
 func (b *body) load(memory loop.Operand, position []loop.Index) number {
 	part := func(index loop.Index) *loop.Expr {
 		return b.nest.Intern(&loop.Expr{
-			Kind: loop.Load, DType: partOf(memory.DType), Buffer: memory.Buffer, Index: index, Guard: b.guard,
+			Kind: loop.Load, DType: memory.DType.Part(), Buffer: memory.Buffer, Index: index, Guard: b.guard,
 		})
 	}
 	address := b.nest.Address(memory.Layout, position)
@@ -210,8 +210,8 @@ func (b *body) load(memory loop.Operand, position []loop.Index) number {
 func (b *body) store(memory loop.Operand, position []loop.Index, x number, combine graph.Combine) {
 	part := func(index loop.Index, value *loop.Expr) {
 		b.nest.Add(&loop.Expr{
-			Kind: loop.Store, DType: partOf(memory.DType), Buffer: memory.Buffer, Index: index, Combine: combine,
-			Args: []*loop.Expr{b.cast(value, partOf(memory.DType))},
+			Kind: loop.Store, DType: memory.DType.Part(), Buffer: memory.Buffer, Index: index, Combine: combine,
+			Args: []*loop.Expr{b.cast(value, memory.DType.Part())},
 		})
 	}
 	address := b.nest.Address(memory.Layout, position)

@@ -11,18 +11,6 @@ import (
 
 // Nests know only real numbers, so a complex element is a pair of expressions.
 
-// partOf gives the dtype of each half of a complex dtype, and any other dtype itself.
-func partOf(dtype dense.DType) dense.DType {
-	switch dtype {
-	case dense.Complex64:
-		return dense.Float32
-	case dense.Complex128:
-		return dense.Float64
-	default:
-		return dtype
-	}
-}
-
 // pairAt turns the address of a complex element into those of its halves.
 func pairAt(address loop.Index) (re, im loop.Index) {
 	re = address.Plus(address, graph.N(1))
@@ -44,15 +32,15 @@ func (b *body) constant(value graph.Scalar, dtype dense.DType) number {
 	case !dtype.IsComplex():
 		return number{re: b.real(value, dtype)}
 	case value.Category() != dense.Complex:
-		return b.convert(number{re: b.real(value, partOf(dtype))}, dtype)
+		return b.convert(number{re: b.real(value, dtype.Part())}, dtype)
 	default:
-		z, part := value.Complex(), partOf(dtype)
+		z, part := value.Complex(), dtype.Part()
 		return number{b.real(graph.FloatScalar(real(z)), part), b.real(graph.FloatScalar(imag(z)), part)}
 	}
 }
 
 func (b *body) convert(x number, dtype dense.DType) number {
-	part := partOf(dtype)
+	part := dtype.Part()
 	switch {
 	case dtype == dense.Bool && x.im != nil:
 		return number{re: b.apply(graph.Or, dtype, b.cast(x.re, dtype), b.cast(x.im, dtype))}
@@ -87,7 +75,7 @@ func (b *body) pointwise(op graph.Op, dtype dense.DType, operands ...number) num
 }
 
 func (b *body) complexPointwise(op graph.Op, dtype dense.DType, res, ims []*loop.Expr) number {
-	part := partOf(dtype)
+	part := dtype.Part()
 	switch op {
 	case graph.Where, graph.Neg, graph.Add, graph.Sub:
 		return number{b.apply(op, part, res...), b.apply(op, part, ims...)}
@@ -102,6 +90,6 @@ func (b *body) complexPointwise(op graph.Op, dtype dense.DType, res, ims []*loop
 			b.apply(graph.Add, part, times(res[0], ims[1]), times(ims[0], res[1])),
 		}
 	}
-	refuseComplex(op, dense.Promote(res[0].DType, dense.Complex64))
+	refuseComplex(op, res[0].DType.ToComplex())
 	return number{}
 }

@@ -32,10 +32,10 @@ func (l *lowerer) reduce(node *graph.Node) *loop.Buffer {
 	}
 
 	x := b.element(input, b.point)
-	combined := number{re: b.combine(attr.Combine, partOf(node.DType), x.re)}
+	combined := number{re: b.combine(attr.Combine, node.DType.Part(), x.re)}
 	if x.im != nil {
 		requireLinear(attr.Combine, input.DType)
-		combined.im = b.combine(attr.Combine, partOf(node.DType), x.im)
+		combined.im = b.combine(attr.Combine, node.DType.Part(), x.im)
 	}
 	if attr.Combine == graph.ArgMin || attr.Combine == graph.ArgMax {
 		combined.re = b.combine(attr.Combine, dense.Int64, x.re, b.position(rank))

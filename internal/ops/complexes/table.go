@@ -64,24 +64,37 @@ func init() {
 }
 
 func implement(op *ops.Op, function func(call) ops.Value) {
-	op.ImplementComplex(func(b ops.Builder, args []any) []any { return []any{function(call{b, op, args}).Result()} })
+	op.ImplementComplex(func(b ops.Builder, args []any) []any { return []any{call{b, op, args}.apply(function).Result()} })
+}
+
+// apply works on complex32 in complex64, so that the result is rounded once.
+func (c call) apply(function func(call) ops.Value) ops.Value {
+	var operands []ops.Value
+	for x := range ops.Tensors(c.args) {
+		operands = append(operands, ops.Bind(c.Builder, x))
+	}
+	if named, _ := c.args[len(c.args)-1].(dense.DType); named != dense.NoDType || ops.ResultType(operands...) != dense.Complex32 {
+		return function(c)
+	}
+
+	c.args = ops.MapTensors(c.args, func(x *ops.Tensor) *ops.Tensor { return ops.Bind(c.Builder, x).Widen().Tensor() })
+	switch result := function(c); {
+	case result.DType().IsComplex():
+		return result.Cast(dense.Complex32)
+	case result.DType().IsFloat():
+		return result.Cast(dense.Float16)
+	default:
+		return result
+	}
 }
 
 func (c call) tensor(place int) ops.Value { return ops.ValueArg(c.Builder, c.args[place]) }
-
-// partType gives the dtype of each half of a complex number.
-func partType(dtype dense.DType) dense.DType {
-	if dtype == dense.Complex128 {
-		return dense.Float64
-	}
-	return dense.Float32
-}
 
 // on calls the operator again, with a real tensor first.
 func (c call) on(part ops.Value) ops.Value {
 	args := append([]any{part.Result()}, c.args[1:]...)
 	if dtype, ok := args[len(args)-1].(dense.DType); ok && dtype.IsComplex() {
-		args[len(args)-1] = partType(dtype)
+		args[len(args)-1] = dtype.Part()
 	}
 	return ops.ValueArg(c.Builder, c.Call(c.op, args)[0])
 }
@@ -94,7 +107,7 @@ func (c call) divide() number {
 		ops.RefuseDType("div with rounding", dtype)
 	}
 	if !c.tensor(1).DType().IsComplex() {
-		return quotient(c.tensor(0).Cast(dtype), c.tensor(1).Cast(partType(dtype)))
+		return quotient(c.tensor(0).Cast(dtype), c.tensor(1).Cast(dtype.Part()))
 	}
 	return quotient(c.tensor(0).Cast(dtype), c.tensor(1).Cast(dtype))
 }

@@ -40,26 +40,21 @@ func viewDType(self ops.Value, dtype dense.DType) ops.Value {
 }
 
 func viewAsReal(self ops.Value) ops.Value {
-	switch self.DType() {
-	case dense.Complex64:
-		return viewDType(unsqueeze(self, -1), dense.Float32)
-	case dense.Complex128:
-		return viewDType(unsqueeze(self, -1), dense.Float64)
-	default:
+	if !self.DType().IsComplex() {
 		diag.Raise(diag.Runtime, "view_as_real is only supported for complex tensors")
-		return self
 	}
+	return viewDType(unsqueeze(self, -1), self.DType().Part())
 }
 
 func viewAsComplex(self ops.Value) ops.Value {
-	if self.DType() != dense.Float32 && self.DType() != dense.Float64 {
-		diag.Raise(diag.Runtime, "view_as_complex is only supported for float and double tensors, "+
+	if self.DType().ToComplex().Part() != self.DType() {
+		diag.Raise(diag.Runtime, "view_as_complex is only supported for half, float and double tensors, "+
 			"but got a tensor of scalar type: %s", self.DType().ATenName())
 	}
 	if !self.Size(-1).Is(2) {
 		diag.Raise(diag.Runtime, "Tensor must have a last dimension of size 2")
 	}
-	return squeeze(viewDType(self, dense.Promote(self.DType(), dense.Complex64)), []int{-1})
+	return squeeze(viewDType(self, self.DType().ToComplex()), []int{-1})
 }
 
 func realPart(self ops.Value) ops.Value {
@@ -97,5 +92,6 @@ func fromParts(re, im ops.Value) ops.Value {
 }
 
 func polar(length, angle ops.Value) ops.Value {
-	return fromParts(length.Mul(angle.Cos()), length.Mul(angle.Sin()))
+	dtype, wide := ops.ResultType(length, angle), angle.Widen()
+	return fromParts(length.Mul(wide.Cos()).Cast(dtype), length.Mul(wide.Sin()).Cast(dtype))
 }

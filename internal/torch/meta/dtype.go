@@ -18,7 +18,7 @@ var dtypes = func() []object.Value {
 var dtypeAliases = map[string]dense.DType{
 	"short": dense.Int16, "int": dense.Int32, "long": dense.Int64,
 	"half": dense.Float16, "float": dense.Float32, "double": dense.Float64,
-	"cfloat": dense.Complex64, "cdouble": dense.Complex128,
+	"chalf": dense.Complex32, "cfloat": dense.Complex64, "cdouble": dense.Complex128,
 }
 
 // numberDTypes are what Python's own types mean where a dtype is wanted.
@@ -42,18 +42,6 @@ func AsDType(v object.Value) (dense.DType, bool) {
 	return dense.NoDType, false
 }
 
-// RealPart gives the dtype of the parts of a complex number, and any other dtype as it is.
-func RealPart(dtype dense.DType) dense.DType {
-	switch dtype {
-	case dense.Complex64:
-		return dense.Float32
-	case dense.Complex128:
-		return dense.Float64
-	default:
-		return dtype
-	}
-}
-
 func init() {
 	type self = *constant[dense.DType]
 	dtypeType.Define(object.Pure(object.Members{
@@ -61,9 +49,7 @@ func init() {
 		"is_complex":        object.Computed(func(d self) object.Bool { return object.Bool(d.value.IsComplex()) }),
 		"is_signed":         object.Computed(func(d self) object.Bool { return object.Bool(d.value.IsSigned()) }),
 		"itemsize":          object.Computed(func(d self) object.Int { return object.Int(d.value.Size()) }),
-		"to_real":           object.Query(func(d self) object.Value { return DType(RealPart(d.value)) }),
-		"to_complex": object.Query(func(d self) object.Value {
-			return DType(dense.Promote(d.value, dense.Complex64))
-		}),
+		"to_real":           object.Query(func(d self) object.Value { return DType(d.value.Part()) }),
+		"to_complex":        object.Query(func(d self) object.Value { return DType(d.value.ToComplex()) }),
 	}))
 }

@@ -50,7 +50,7 @@ func newFinfo(t *object.Thread, _ *object.Type, args object.Args) (object.Value,
 		return nil, err
 	}
 	if dtype, _ := AsDType(wanted); dtype.Category() >= dense.Floating {
-		return &limits{RealPart(dtype)}, nil
+		return &limits{dtype.Part()}, nil
 	}
 	return nil, object.TypeError.Errorf(
 		"torch.finfo() requires a floating point input type. Use torch.iinfo to handle '%s'",

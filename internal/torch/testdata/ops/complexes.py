@@ -34,3 +34,17 @@ near(torch.autograd.grad(x.clone().exp_(), x, weights)[0], weights * z.exp().con
 near(torch.autograd.grad(x.abs().sum(), x)[0], z.sgn())
 origin = torch.zeros(1, dtype=torch.cdouble, requires_grad=True)
 near(torch.autograd.grad(origin.abs(), origin)[0], [0])
+
+# complex32 is a pair of float16, and promotes as that does.
+halves = torch.tensor([1.5, 3.1]).half()
+narrow = torch.complex(halves, -halves)
+same(torch.view_as_real(narrow), torch.stack([halves, -halves], -1))
+same(torch.view_as_real(narrow * narrow), [[0, -4.5], [0, -19.21875]], dtype=torch.half)
+same(narrow.abs(), narrow.cfloat().abs().half())
+same(halves.float().chalf().real, halves)
+assert narrow[0].item() == 1.5 - 1.5j and torch.half.to_complex() is torch.chalf is torch.complex32
+assert [(narrow * halves.to(d)).dtype for d in (torch.half, torch.bfloat16, torch.double)] == [
+    torch.chalf,
+    torch.cfloat,
+    torch.cdouble,
+]
