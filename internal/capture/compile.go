@@ -9,6 +9,7 @@ import (
 
 	"github.com/magneto/magneto/internal/autograd"
 	"github.com/magneto/magneto/internal/backend"
+	"github.com/magneto/magneto/internal/diag"
 	"github.com/magneto/magneto/internal/dispatch"
 	"github.com/magneto/magneto/internal/graph"
 	"github.com/magneto/magneto/internal/pytensor"
@@ -165,6 +166,16 @@ func (c *compilation) fail(cause error) error {
 	return err
 }
 
+// refuse deals with a graph that the back end will not take. Where eager mode has the same limit, the interpreter raises.
+func (c *compilation) refuse(s *segment, cause error) error {
+	known, ok := errors.AsType[*diag.Error](cause)
+	if !ok || known.Kind != diag.OutOfMemory && known.Kind != diag.NotImplemented {
+		return c.fail(cause)
+	}
+	s.recipe = nil
+	return nil
+}
+
 // record records up to the next break. Since a break comes in the middle of an instruction,
 // finding one means recording again, to stop just before it.
 func (c *compilation) record() (*segment, error) {
@@ -250,7 +261,7 @@ func (c *compilation) build(s *segment, examples Operands) (err error) {
 	default:
 		options := backend.Options{Transactional: true, Eager: c.Backend != Optimized}
 		if s.program, err = pytensor.ModesOf(c.t).Context.Machine.Compile(details.Graph, options); err != nil {
-			return c.fail(err)
+			return c.refuse(s, err)
 		}
 	}
 

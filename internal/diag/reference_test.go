@@ -4,6 +4,7 @@ import (
 	"flag"
 	"fmt"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -59,7 +60,7 @@ func reasonsPage() string {
 		entry := reason.Entry()
 		fmt.Fprintf(&page, "\n## %d. %s\n\n%s\n\n- %s\n",
 			reason.Number(), entry.Name, entry.Explanation, strings.Join(entry.Hints, "\n- "))
-		if entry.Raises == "" {
+		if entry.Raises == "" || reason == diag.TensorValue {
 			page.WriteString("\n`fullgraph=True` allows it.\n")
 		} else if entry.Raises != "Unsupported" {
 			fmt.Fprintf(&page, "\n`fullgraph=True` raises `%s`.\n", entry.Raises)
@@ -103,5 +104,26 @@ func TestBadVariableIsNamed(t *testing.T) {
 	_, err := settings[0].Initial(func(string) string { return "high" })
 	if err == nil || !strings.Contains(err.Error(), "TORCHDYNAMO_REPRO_LEVEL") {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestVariablesGiveFirstValues(t *testing.T) {
+	for _, c := range []struct {
+		variable, text, setting string
+		want                    any
+	}{
+		{"TORCHDYNAMO_VERBOSE", "1", "verbose", true},
+		{"TORCH_COMPILE_DISABLE", "0", "disable", false},
+		{"TORCHDYNAMO_DISABLE", "1", "disable", true},
+		{"TORCHDYNAMO_REPRO_LEVEL", "4", "repro_level", 4},
+		{"TORCH_COMPILE_DYNAMO_PROFILER", "1", "dynamo_profiler", true},
+		{"TORCH_COMPILE_DYNAMO_PROFILER", "a.prof", "dynamo_profiler", "a.prof"},
+		{"TORCH_COMPILE_DEBUG_DIR", "a", "debug_dir_root", filepath.Join("a", "torch_compile_debug")},
+	} {
+		settings, _ := diag.SettingsNamed([]string{c.setting})
+		got, err := settings[0].Initial(func(name string) string { return map[string]string{c.variable: c.text}[name] })
+		if got != c.want || err != nil {
+			t.Errorf("%s=%s gives %v, %v", c.variable, c.text, got, err)
+		}
 	}
 }

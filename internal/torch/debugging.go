@@ -1,6 +1,8 @@
 package torch
 
 import (
+	"slices"
+
 	"github.com/magneto/magneto/internal/capture"
 	"github.com/magneto/magneto/internal/diag"
 	"github.com/magneto/magneto/internal/pytensor"
@@ -54,7 +56,7 @@ func (d dynamo) saveCall(t *object.Thread, f *capture.Function, args object.Args
 
 	// The host warns of its own failures, which must not hide the cause.
 	_, _ = object.CallMethod(t, d.module, "on_error",
-		object.AsException(t, cause), f.Callable, object.ListOf(t, positional, func(v object.Value) object.Value { return v }), keywords, options)
+		object.AsException(t, cause), f.Callable, object.NewList(t, slices.Clone(positional)), keywords, options)
 }
 
 func (d dynamo) logBackward(t *object.Thread, name string, details *capture.Details) {

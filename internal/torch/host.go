@@ -1,6 +1,8 @@
 package torch
 
 import (
+	"errors"
+
 	"github.com/magneto/magneto/internal/capture"
 	"github.com/magneto/magneto/internal/diag"
 	"github.com/magneto/magneto/internal/dispatch"
@@ -37,7 +39,7 @@ func (d dynamo) Settings(t *object.Thread) (s capture.Settings, err error) {
 	} else if s.Backend = capture.NoBackend; chosen != object.None {
 		s.Backend, s.Delegate = capture.Delegated, d.delegateTo(t, chosen)
 	}
-	settings := config{t, pytensor.Must(object.GetAttr(t, d.module, "config"))}
+	settings := d.config(t)
 	settings.fill(&s)
 	settings.useDisk(&s)
 	d.watch(settings, &s)
@@ -83,6 +85,7 @@ func (d dynamo) delegateTo(
 	t *object.Thread, backend object.Value,
 ) func(*dispatch.Listing, capture.Operands) (capture.Runner, error) {
 	return func(listing *dispatch.Listing, examples capture.Operands) (runner capture.Runner, err error) {
+		defer d.hideFrames(t, &err)
 		defer diag.Catch(&err)
 		defer belowOverrides(t)()
 		module, inputs := graphModule(t, listing, examples)
@@ -93,15 +96,27 @@ func (d dynamo) delegateTo(
 	}
 }
 
+// hideFrames makes an error of the host's seem to come from the user's call, unless the settings are verbose.
+func (d dynamo) hideFrames(t *object.Thread, err *error) {
+	if raised, ok := errors.AsType[*object.Exception](*err); ok && !d.config(t).flag("verbose") {
+		raised.Traceback = nil
+	}
+}
+
+func (d dynamo) config(t *object.Thread) config {
+	return config{t, pytensor.Must(object.GetAttr(t, d.module, "config"))}
+}
+
 func location(at vm.Location) object.Value {
 	return object.NewTuple(object.NewStr(at.File), object.Int(at.Line), object.NewStr(at.Function))
 }
 
 func (d dynamo) Notify(t *object.Thread, event capture.Event) (err error) {
+	defer d.hideFrames(t, &err)
 	defer diag.Catch(&err)
 	logEvent(t, event)
 	if journal.IsOpen(t) {
-		journal.Note(t, event, config{t, pytensor.Must(object.GetAttr(t, d.module, "config"))}.flag("verbose"))
+		journal.Note(t, event, d.config(t).flag("verbose"))
 	}
 
 	strict := object.Bool(d.fullGraph || event.Forbidden)

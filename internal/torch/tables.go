@@ -33,13 +33,14 @@ func settingValue(t *object.Thread, value any) object.Value {
 	return object.None
 }
 
-// settingsTable gives a dict of (first value, role, alias's target, whether graphs depend on it, choices) by name.
+// settingsTable gives a dict of (first value, role, alias's target, whether graphs depend on it, choices, default)
+// by name.
 func settingsTable(t *object.Thread, _ object.Args) object.Value {
 	table := object.NewDict(t)
 	for _, s := range diag.Settings() {
 		first := pytensor.Must(s.Initial(func(name string) string { return host.Getenv(t, name) }))
 		table.SetStr(t, s.Name, object.NewTuple(settingValue(t, first), object.NewStr(string(s.Role)),
-			object.NewStr(s.Target), object.Bool(s.Keyed), object.TupleOf(s.Choices, object.NewStr)))
+			object.NewStr(s.Target), object.Bool(s.Keyed), object.TupleOf(s.Choices, object.NewStr), settingValue(t, s.Default)))
 	}
 	return table
 }

@@ -179,3 +179,15 @@ with raises(ValueError, "is not a record"):
 with contextlib.redirect_stderr(io.StringIO()) as log, raises(exc.BackendCompilerFailed, "together"):
     call(refuses_pair, lambda x, lazy: x.tanh().exp(), (x, (n for n in [])), replay_record_enabled=True)
 assert "could not be saved" in log.getvalue()
+
+# A limit that eager mode shares is the program's error, and one that only capture has is Magneto's.
+with raises(torch.OutOfMemoryError):
+    call("inductor", lambda x: (x.expand(1 << 27, 1 << 27) + 1).contiguous(), [torch.ones(1)])
+nested = ()
+for _ in range(20000):
+    nested = (nested,)
+with raises(exc.InternalTorchDynamoError, "suppress_errors"):
+    call("inductor", lambda x, items: x * len(items), [x, nested])
+with contextlib.redirect_stderr(io.StringIO()) as log:
+    assert torch.equal(call("inductor", lambda x, items: x * len(items), [x, nested], suppress_errors=True), x)
+assert "runs eagerly" in log.getvalue()

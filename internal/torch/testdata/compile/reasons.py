@@ -2,6 +2,7 @@
 
 import pickle
 import time
+import traceback
 
 import torch
 from support import compiled, only_magneto
@@ -35,7 +36,7 @@ def reason_for(function, backend="inductor", **settings):
             assert (error.gb_type, type(error).__name__) == REASONS[number][:2]
             assert utils.counters["graph_break_reasons"] == {error.gb_type: 1}
             assert all(part in message for part in ("Explanation:", "Hint:", "from user code", "reasons.py")), message
-            assert "<embedded>" not in message
+            assert "<embedded>" not in "".join(traceback.format_exception(error))
             assert (type(copy), str(copy), copy.real_stack.format()) == (
                 type(error),
                 message,

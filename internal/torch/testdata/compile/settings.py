@@ -2,8 +2,10 @@
 
 import contextlib
 import io
+import logging
 import os
 import sys
+import unittest
 import warnings
 
 import torch
@@ -119,7 +121,7 @@ def printing(a):
     return a + 1
 
 
-for setting, text in ("reorderable_logging_functions", "sum=tensor(2.)\n" * 2), ("ignore_logger_methods", ""):
+for setting, text in ("reorderable_logging_functions", "sum=tensor(2.)\n" * 2), ("ignore_logging_functions", ""):
     with contextlib.redirect_stdout(io.StringIO()) as output:
         graphs(printing, [(x,)] * 2, {"fullgraph": True}, **{setting: {print}})
     assert output.getvalue() == text
@@ -270,3 +272,28 @@ with torch._dynamo.error_on_graph_break(True):
     with raises(exc.Unsupported):
         graphs(noisy, [(x, "a")])
 graphs(noisy, [(x, "a")])
+
+with config.patch(_save_config_ignore={"verbose"}, verbose=True, repro_level=3):
+    saved = config.save_config()
+with config.patch(config.get_config_copy()):
+    config.load_config(saved)
+    assert (config.verbose, config.repro_level) == (False, 3)
+
+
+@config.patch(recompile_limit=3)
+class Case(unittest.TestCase):
+    pass
+
+
+Case.setUpClass()
+assert config.recompile_limit == 3
+Case.tearDownClass()
+assert config.recompile_limit == 8
+
+heard = io.StringIO()
+logging.getLogger("torch._dynamo").addHandler(logging.StreamHandler(heard))
+stderr_of(lambda a, label: a * len(label), *labels, recompile_limit=1)
+assert "hit config.recompile_limit" in heard.getvalue()
+
+assert utils.same({"a": [x, 1.0]}, {"a": [x + 1e-6, 1.0]}) and not utils.same([x], [x + 1])
+assert float(utils.compile_times("csv")[1][0]) > 0

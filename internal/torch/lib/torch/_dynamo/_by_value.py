@@ -68,7 +68,7 @@ class _Pickler(pickle.Pickler):
         if isinstance(obj, ModuleType):
             return importlib.import_module, (obj.__name__,)
         if isinstance(obj, (OpOverload, OpOverloadPacket, type(ops.aten))):
-            return _find_operator, (obj.name if kind is type(ops.aten) else str(obj),)
+            return _find_operator, (obj.name if isinstance(obj, type(ops.aten)) else str(obj),)
         if kind in (staticmethod, classmethod):
             return kind, (obj.__func__,)
         if kind is property:

@@ -62,7 +62,7 @@ class patch:
             finally:
                 self.__exit__()
 
-        hooks = {"setUpClass": classmethod(set_up), "tearDownClass": classmethod(tear_down)}
+        hooks: dict[str, Any] = {"setUpClass": classmethod(set_up), "tearDownClass": classmethod(tear_down)}
         return type(case.__name__, (case,), {"__module__": case.__module__, **hooks})
 
 
@@ -88,7 +88,7 @@ def get_hash() -> bytes:
 def codegen_config() -> str:
     """Gives the statements that set what has been changed, where a literal can spell it."""
     plain = (bool, int, float, str, type(None))
-    changed = {name: value for name, value in save_config_portable().items() if value != _TABLE[name][0]}
+    changed = {name: value for name, value in save_config_portable().items() if value != _TABLE[name][-1]}
     return "\n".join(f"{__name__}.{name} = {value!r}" for name, value in changed.items() if isinstance(value, plain))
 
 
@@ -128,15 +128,15 @@ def _key() -> str:
 def _check(name: str, value: Any) -> None:
     if name not in _TABLE:
         _refuse(name)
-    first, role, _, _, choices = _TABLE[name]
-    if choices and value != first and value not in choices:
+    _, role, _, _, choices, default = _TABLE[name]
+    if choices and value != default and value not in choices:
         raise ValueError(f"{__name__}.{name} must be one of {choices}, not {value!r}")
-    kinds: Any = object if hasattr(value, "__fspath__") and type(first) is str else _KINDS.get(type(first), object)
+    kinds: Any = object if hasattr(value, "__fspath__") and type(default) is str else _KINDS.get(type(default), object)
     if role == "acts" and not isinstance(value, kinds):
-        raise TypeError(f"{__name__}.{name} must be of type {type(first).__name__}, not {type(value).__name__}")
+        raise TypeError(f"{__name__}.{name} must be of type {type(default).__name__}, not {type(value).__name__}")
     if name == "compiled_autograd_kwargs_override" and {*value} - {"fullgraph"}:
         raise ValueError(f"{__name__}.{name} may only have the key 'fullgraph'")
-    if role == "missing" and value != first:
+    if role == "missing" and value != default:
         import warnings
 
         warnings.warn(f"{__name__}.{name} is not implemented, so changing it has no effect", stacklevel=4)
