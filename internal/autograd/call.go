@@ -43,6 +43,8 @@ type Runner interface {
 	Tracer() *ops.Tracer
 	// Time tells a profile, if there is one, of a run of the backward graph for a Joint's Forward.
 	Time(name string, forward any, operators int) (observer backend.Observer, end func())
+	// TimeCompiling is Time for the making of that graph.
+	TimeCompiling(forward any) (end func())
 	// Compile throws if it fails.
 	Compile(g *graph.Graph) *backend.Program
 }

@@ -99,6 +99,7 @@ func (j *Joint) variantFor(r Runner, seeded []bool) *variant {
 
 	key := fmt.Sprint(seeded)
 	if j.variants[key] == nil {
+		defer r.TimeCompiling(j.Forward)()
 		v := &variant{saving: j.tape.savingSteps(seeded)}
 		// What stops the recording, such as a need for data or a missing formula, is met again on the eager tape.
 		v.guards = j.symbols.Apart(func() { _ = diag.Try(func() { j.trace(r, v, seeded) }) })

@@ -116,7 +116,7 @@ func (r *recorder) finishGraph(s *segment, a *author) *stop {
 	}
 	r.guardWrites()
 	if backward.joint != nil {
-		backward.joint.Forward = &s.region
+		backward.joint.Forward, s.region.Timed = &s.region, r.settings.Timed
 	}
 	if len(g.Symbols.Hints) == 0 {
 		g.Symbols = nil

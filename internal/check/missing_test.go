@@ -31,7 +31,8 @@ const missingPage = `# What is missing, and what differs
 
 The conformance suite compares the values, gradients, forward derivatives (jvp) and errors of 643 operators and modules
 with PyTorch 2.14.1's. These %d fail at least one case. Errors are absolute, and measured against mpmath, finite
-differences, or the definition in float64.
+differences, or the definition in float64. ` + "`go test ./internal/check -conformance FILE`" + ` holds this table
+to the saved output of a run.
 
 | Entry | Check | Cause |
 |---|---|---|

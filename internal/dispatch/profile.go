@@ -27,6 +27,8 @@ const (
 type Region struct {
 	Name      string
 	Operators int
+	// Timed shows the compiling of its backward graphs.
+	Timed bool
 	// Sites are indexed by the origins of the graph's nodes, less one. Only a graph that was listed has them.
 	Sites []Site
 }
@@ -191,6 +193,14 @@ func (c *Context) Time(name string, forward any, operators int) (observer backen
 	region, _ := forward.(*Region)
 	span := Span{Kind: GraphSpan, Name: name, Operators: operators, Region: region, Backward: true}
 	return c.KernelObserver(region), c.Begin(span)
+}
+
+// TimeCompiling implements autograd.Runner.
+func (c *Context) TimeCompiling(forward any) (end func()) {
+	if region, ok := forward.(*Region); !ok || !region.Timed {
+		return func() {}
+	}
+	return c.Begin(Span{Kind: CompileSpan, Name: "compile backward"})
 }
 
 // Calls implements autograd.Runner.

@@ -57,10 +57,10 @@ four(x)`)
 func TestKernelsHaveTheirLinesAndLayers(t *testing.T) {
 	run := watch(t, "layer = torch.nn.Linear(4, 4)", `
 @torch.compile
-def f(x, layer):
+def f(x):
     y = layer(x)
     return y.relu()
-f(x, layer).sum().backward()`)
+f(x).sum().backward()`)
 
 	for _, backward := range []bool{false, true} {
 		if !slices.ContainsFunc(run.Kernels, func(k report.Kernel) bool {
@@ -72,6 +72,9 @@ f(x, layer).sum().backward()`)
 	}
 	if !slices.IsSortedFunc(run.Kernels, func(a, b report.Kernel) int { return int(1000 * (b.Microseconds - a.Microseconds)) }) {
 		t.Errorf("the costliest kernels are not first in\n%s", run)
+	}
+	if !slices.ContainsFunc(run.Timeline, func(span report.Span) bool { return span.Name == "compile backward" }) {
+		t.Error("the timeline leaves out the compiling of the backward graph")
 	}
 	if nodes := run.Listings[0]; nodes[1].Name != "linear" || len(nodes[1].Weights) != 2 || len(nodes[1].Kernels) < 2 {
 		t.Errorf("the nodes are %+v", nodes)

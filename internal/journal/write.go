@@ -228,18 +228,21 @@ func (w *writer) spellPaths() {
 	}
 	for i := range w.run.Kernels {
 		if k := &w.run.Kernels[i]; k.Module != "" {
-			weight := w.readable(k.Module)
+			weight := w.name(k.Module)
 			k.Module = weight[:max(strings.LastIndexByte(weight, '.'), 0)]
 		}
 	}
 	for _, nodes := range w.run.Listings {
 		for i := range nodes {
-			if nodes[i].Weights = mapEach(nodes[i].Weights, w.readable); nodes[i].Kind == report.InputNode {
-				nodes[i].Name = w.readable(nodes[i].Name)
+			if nodes[i].Weights = mapEach(nodes[i].Weights, w.name); nodes[i].Kind == report.InputNode {
+				nodes[i].Name = w.name(nodes[i].Name)
 			}
 		}
 	}
 }
+
+// name is readable for a path that stands by itself, outside a sentence.
+func (w *writer) name(path string) string { return strings.TrimPrefix(w.readable(path), "the global ") }
 
 // readable leaves the text as it is if the runtime can run no more Python.
 func (w *writer) readable(text string) string {

@@ -6,6 +6,7 @@ package layered
 
 import (
 	"cmp"
+	"math"
 	"slices"
 )
 
@@ -143,9 +144,10 @@ func leftmost(vertices []*vertex) *vertex {
 	return slices.MinFunc(vertices, func(a, b *vertex) int { return cmp.Compare(a.position, b.position) })
 }
 
-// sortRow orders a row by each vertex's leftmost neighbour. One that has none stays beside the vertex before it.
+// sortRow orders a row by each vertex's leftmost neighbour. One that has none follows the vertex before it,
+// or else goes last, off the main line.
 func sortRow(row []*vertex, neighbours func(*vertex) []*vertex) {
-	key := 0
+	key := math.MaxInt
 	for _, v := range row {
 		if linked := neighbours(v); len(linked) > 0 {
 			if key = 2 * leftmost(linked).position; v.isLane {
