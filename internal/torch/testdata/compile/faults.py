@@ -191,3 +191,8 @@ with raises(exc.InternalTorchDynamoError, "suppress_errors"):
 with contextlib.redirect_stderr(io.StringIO()) as log:
     assert torch.equal(call("inductor", lambda x, items: x * len(items), [x, nested], suppress_errors=True), x)
 assert "runs eagerly" in log.getvalue()
+
+assert (
+    outcomes("inductor", function=lambda x, w: torch.cond(x.sum() > 0, x.sin, x.cos), repro_level=3)[0][1]
+    == "NotImplementedError"
+)

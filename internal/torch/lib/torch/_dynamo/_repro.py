@@ -115,7 +115,11 @@ class _Script:
         return text + ".requires_grad_()" * value.requires_grad + ".clone()" * (not value.is_leaf)
 
     def _object(self, name: str, value: Any) -> str:
-        _by_value.save(value, os.path.join(self._folder, f"{name[1:]}.rec"))
+        try:
+            _by_value.save(value, os.path.join(self._folder, f"{name[1:]}.rec"))
+        except Exception as problem:
+            _logging.warn(f"The script cannot run until {name} is supplied: {problem}")
+            return f"raise NotImplementedError({f'{name} could not be saved, so define it here'!r})"
         return f"{name} = torch._dynamo._by_value.load(os.path.join(_here, '{name[1:]}.rec'))"
 
 
