@@ -17,6 +17,7 @@ import (
 	"github.com/magneto/magneto/internal/torch/bind"
 	"github.com/magneto/magneto/internal/torch/grad"
 	"github.com/magneto/magneto/internal/torch/meta"
+	"github.com/magneto/magneto/internal/torch/pillow"
 )
 
 //go:embed all:lib
@@ -30,7 +31,7 @@ func Sources() fs.FS {
 
 // Modules gives the native modules.
 func Modules() []*object.ModuleDef {
-	return []*object.ModuleDef{{Name: "torch._C", Init: fillCore}, grad.Module}
+	return []*object.ModuleDef{{Name: "torch._C", Init: fillCore}, grad.Module, pillow.Module}
 }
 
 // The natives that are written by hand. Each takes the place of an operator of the same name.

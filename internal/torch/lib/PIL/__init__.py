@@ -1,8 +1,19 @@
-"""Pillow is not implemented. Packages that import it, but run their models without it, still work."""
+"""Pillow's interface and pixels, over Magneto's own imaging code."""
 
 from _unavailable import placeholders
 
-# The release whose names packages should ask for.
-__version__ = "11.0.0"
+# The release whose pixels these are.
+__version__ = "12.3.0"
 
-__getattr__ = placeholders(__name__, "Magneto does not implement Pillow")
+_REASON = "Magneto's PIL does not include it"
+_ABSENT = ("ImageCms", "ImageGrab", "ImageMath", "ImageMorph", "ImagePath", "ImageQt", "ImageShow", "ImageTk")
+
+
+class UnidentifiedImageError(OSError):
+    """The file is in no format that can be read."""
+
+
+def __getattr__(name: str) -> object:
+    if name in _ABSENT:
+        return placeholders(__name__, _REASON)(name)
+    raise AttributeError(f"module 'PIL' has no attribute {name!r}")

@@ -1,0 +1,1 @@
+from .ImageFile import JpegImageFile as JpegImageFile
