@@ -32,6 +32,11 @@ linters:
             - &system github.com/magneto/magneto/internal/system
             - github.com/magneto/magneto/internal/store
             - &pickle github.com/magneto/magneto/internal/pickle
+        imaging:
+          list-mode: lax
+          files: ["**/internal/imaging/**", "**/picture/**", "!$test"]
+          deny: *project
+          allow: [github.com/magneto/magneto/internal/imaging]
         report:
           list-mode: lax
           files: ["**/internal/report/**"]

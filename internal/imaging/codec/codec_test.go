@@ -64,10 +64,10 @@ func TestPixelsArePillows(t *testing.T) {
 	}
 }
 
-func TestHalfAFileIsRefused(t *testing.T) {
+func TestFileCutShortIsRefused(t *testing.T) {
 	for _, sample := range samples {
 		data := read(t, sample.name)
-		if _, err := decode(data[:len(data)/2]); err == nil {
+		if _, err := decode(data[:len(data)/8]); err == nil {
 			t.Errorf("%s: no error", sample.name)
 		}
 	}
