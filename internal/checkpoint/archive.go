@@ -16,8 +16,10 @@ import (
 
 // archive is the zip format: data.pkl, and a record data/KEY for each storage, all in one folder.
 type archive struct {
-	records   map[string]*zip.File
-	pickle    []byte
+	records map[string]*zip.File
+	pickle  []byte
+	// folder holds the storage, and names the pickle. It is "data" but for the constants of TorchScript.
+	folder    string
 	size      int64
 	allocator *dense.Allocator
 }
@@ -45,6 +47,14 @@ func zipRecords(source Source) (map[string]*zip.File, error) {
 }
 
 func openArchive(source Source, allocator *dense.Allocator) (Saved, error) {
+	a, err := openRecords(source, allocator)
+	if err != nil {
+		return nil, err
+	}
+	return a.saved("data")
+}
+
+func openRecords(source Source, allocator *dense.Allocator) (*archive, error) {
 	records, err := zipRecords(source)
 	if err != nil {
 		return nil, err
@@ -53,12 +63,17 @@ func openArchive(source Source, allocator *dense.Allocator) (Saved, error) {
 	if order, err := a.read("byteorder"); err == nil && string(order.Bytes()) != "little" {
 		return nil, damaged("the file was saved on a big-endian machine, and swapping bytes is not implemented")
 	}
-	pickled, err := a.read(pickleRecord)
+	return a, nil
+}
+
+func (a *archive) saved(folder string) (Saved, error) {
+	pickled, err := a.read(folder + ".pkl")
 	if err != nil {
 		return nil, err
 	}
-	a.pickle = pickled.Bytes()
-	return a, nil
+	saved := *a
+	saved.folder, saved.pickle = folder, pickled.Bytes()
+	return &saved, nil
 }
 
 func (a *archive) Pickle() []byte         { return a.pickle }
@@ -83,11 +98,12 @@ func (a *archive) locate(storages map[string]*storageRef) (err error) {
 
 func (a *archive) storage(key string, dtype dense.DType, count int) (*block, error) {
 	size, err := dense.ByteSize(dtype, []int{count})
-	if record := a.records["data/"+key]; record != nil && (err != nil || record.UncompressedSize64 != uint64(size)) {
-		return nil, damaged("record data/%s has %d bytes, not the %d elements of %v that it should",
-			key, record.UncompressedSize64, count, dtype)
+	name := a.folder + "/" + key
+	if record := a.records[name]; record != nil && (err != nil || record.UncompressedSize64 != uint64(size)) {
+		return nil, damaged("record %s has %d bytes, not the %d elements of %v that it should",
+			name, record.UncompressedSize64, count, dtype)
 	}
-	return a.block("data/" + key)
+	return a.block(name)
 }
 
 func (a *archive) read(name string) (*dense.Storage, error) {
@@ -101,7 +117,7 @@ func (a *archive) read(name string) (*dense.Storage, error) {
 func (a *archive) block(name string) (*block, error) {
 	record := a.records[name]
 	if record == nil {
-		return nil, damaged("the zip archive is not a whole checkpoint: it has no record %s", name)
+		return nil, damaged("the zip archive is not whole: it has no record %s", name)
 	}
 	open, limit := record.OpenRaw, record.CompressedSize64
 	if record.Method != zip.Store {

@@ -111,7 +111,7 @@ var unneededGroups = []unneeded{
 		},
 	},
 	{
-		"Magneto has no TorchScript, export, symbolic tracing, custom operators, sparse tensors, CUDA or remote cache.",
+		"Magneto writes no TorchScript or exported program, and has no symbolic tracing, sparse tensors, CUDA or remote cache.",
 		[]Setting{
 			{Name: "error_on_nested_jit_trace", Default: true},
 			{Name: "error_on_nested_fx_trace", Default: true},

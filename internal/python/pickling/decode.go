@@ -111,7 +111,7 @@ func (d decoder) Global(module, name object.Value) (object.Value, error) {
 func (d decoder) Call(function, args object.Value) (object.Value, error) {
 	tuple, ok := args.(*object.Tuple)
 	if !ok {
-		return nil, unpicklingError.Errorf("the arguments in a pickle must be a tuple, not %s", object.TypeName(args))
+		return object.CallMethod(d.t, d.unpickler, "_call_bare", function, args)
 	}
 	return object.Call(d.t, function, tuple.Items...)
 }

@@ -131,6 +131,9 @@ class Unpickler:
     def _old_string(self, data: bytes) -> str | bytes:
         return data if self._encoding == "bytes" else data.decode(self._encoding, self._errors)
 
+    def _call_bare(self, function: Any, argument: Any) -> Any:
+        raise UnpicklingError(f"the arguments in a pickle must be a tuple, not {type(argument).__name__}")
+
     def _new(self, cls: Any, args: tuple[Any, ...], keywords: dict[str, Any] | None = None) -> Any:
         if not isinstance(cls, type):
             raise UnpicklingError(f"NEWOBJ class argument must be a type, not {type(cls).__name__}")

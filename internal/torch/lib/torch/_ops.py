@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import torch
-from torch._C import _has_torch_function, _operator
+from torch import _aten
+from torch._C import _has_torch_function
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -42,7 +43,7 @@ class OpOverloadPacket(_Operator):
     def __getattr__(self, overload: str) -> OpOverload:
         if overload.startswith("_") or self._library != "aten":
             raise AttributeError(f"The underlying op of '{self}' has no overload name '{overload}'")
-        return self._define(overload, _operator(self.__name__, overload) or self._function)
+        return self._define(overload, _aten.find(self.__name__, overload))
 
     def _define(self, overload: str, function: Any) -> OpOverload:
         defined = vars(self)[overload] = OpOverload(self, overload, function)
@@ -57,9 +58,8 @@ class _Namespace:
         self.name = name
 
     def __getattr__(self, name: str) -> OpOverloadPacket:
-        # What only reads metadata is a method, and not in the table.
-        function = _operator(name) or vars(torch._C.TensorBase).get(name.removeprefix("sym_"))
-        if self.name != "aten" or not callable(function) or name.startswith("__"):
+        function = _aten.find(name) if self.name == "aten" else None
+        if function is None:
             raise AttributeError(f"'_OpNamespace' '{self.name}' object has no attribute '{name}'")
         return vars(self).setdefault(name, OpOverloadPacket(self.name, name, function))
 
@@ -77,3 +77,12 @@ class _Libraries:
 
 
 ops = _Libraries()
+
+
+def find(library: str, name: str, overload: str = "") -> Any:
+    """Gives the bare function of an operator that a stored program names, or None."""
+    if library == "aten":
+        return _aten.find(name, overload)
+    space = vars(ops).get(library)
+    packet = vars(space).get(name) if isinstance(space, _Namespace) else None
+    return getattr(packet, overload, packet) if isinstance(packet, OpOverloadPacket) else None

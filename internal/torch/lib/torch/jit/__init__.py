@@ -1,4 +1,4 @@
-"""The marks and queries of TorchScript, which libraries use. Magneto runs their code as plain Python."""
+"""Loading TorchScript, and the marks and queries that libraries use. Magneto runs their code as plain Python."""
 
 from __future__ import annotations
 
@@ -32,22 +32,30 @@ script = script_if_tracing = script_method = export = ignore = unused = interfac
 _script_if_tracing = trace = trace_module = freeze = optimize_for_inference = _mark
 
 
-def _needs_torchscript(*args: object, **kwargs: object) -> NoReturn:
-    raise NotImplementedError("TorchScript (torch.jit.save and load) is not implemented: use torch.compile")
+def save(*args: object, **kwargs: object) -> NoReturn:
+    raise NotImplementedError("torch.jit.save is not implemented: Magneto reads TorchScript, but does not write it")
 
 
-save = load = _needs_torchscript
+def load(f: Any, map_location: Any = None, _extra_files: dict[str, Any] | None = None, **unused: object) -> Any:
+    """Reads a traced or scripted module. The file holds code, so load only one that you trust."""
+    from torch.jit._archive import load
+
+    return load(f, map_location, _extra_files)
+
+
+class Error(Exception):
+    """What a loaded module's code raises. The message starts with the class that its author named."""
 
 
 class TracerWarning(Warning):
     """Programs filter it, but nothing gives it."""
 
 
-class ScriptModule:
-    """No module is one."""
-
-
 def __getattr__(name: str) -> Any:
+    if name in ("ScriptModule", "RecursiveScriptModule"):
+        from torch.jit._module import RecursiveScriptModule
+
+        return RecursiveScriptModule
     if name == "Final":
         from typing import Final
 

@@ -27,10 +27,24 @@ _record: tuple[Flatten, Unflatten] = (
 )
 
 
-def register_pytree_node(cls: type, flatten_fn: Flatten, unflatten_fn: Unflatten, **names: object) -> None:
+# How to rebuild a container from the name and the context that an exported program has for it.
+_stored: dict[str, Unflatten] = {}
+
+
+def register_pytree_node(
+    cls: type,
+    flatten_fn: Flatten,
+    unflatten_fn: Unflatten,
+    *,
+    serialized_type_name: str | None = None,
+    from_dumpable_context: Callable[[Any], Any] = lambda context: context,
+    **unused: object,
+) -> None:
     if cls in _containers:
         raise ValueError(f"{cls} is already registered as pytree node.")
     _containers[cls] = flatten_fn, unflatten_fn
+    if serialized_type_name:
+        _stored[serialized_type_name] = lambda items, context: unflatten_fn(items, from_dumpable_context(context))
 
 
 _register_pytree_node = register_pytree_node
@@ -178,7 +192,11 @@ def tree_any_only(kinds: Any, pred: Callable[[Any], bool], tree: PyTree, is_leaf
     return tree_any(lambda leaf: _selected(kinds, leaf) and pred(leaf), tree, is_leaf)
 
 
-def register_dataclass(cls: Any) -> None:
+def register_dataclass(cls: Any, *, serialized_type_name: str | None = None) -> None:
+    def restore(items: list[Any], context: list[list[str]]) -> Any:
+        return cls(**dict(zip(context[0], items)), **dict.fromkeys(context[1]))
+
+    _stored[serialized_type_name or f"{cls.__module__}.{cls.__qualname__}"] = restore
     names = list(cls.__dataclass_fields__)
     register_pytree_node(
         cls,

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     State = Sequence[Tensor]
 
 _GATES = {"RNN_TANH": 1, "RNN_RELU": 1, "GRU": 3, "LSTM": 4}
+_WEIGHTS = ("weight_ih", "weight_hh", "bias_ih", "bias_hh", "weight_hr")
 
 
 def _step(mode: str, from_input: Tensor, state: State, weight: Tensor, bias: Tensor | None) -> State:
@@ -33,6 +34,40 @@ def _step(mode: str, from_input: Tensor, state: State, weight: Tensor, bias: Ten
         return ((state[0] - fresh) * (x[1] + h[1]).sigmoid() + fresh,)
     total = from_input + from_state
     return (total.tanh() if mode == "RNN_TANH" else total.relu(),)
+
+
+def _sweep(
+    mode: str, sequence: Tensor, batches: list[int] | None, state: State, weights: Sequence[Any], reverse: bool
+) -> tuple[Tensor, State]:
+    """Runs one layer in one direction. The inputs' share of all the steps is one product."""
+    weight_ih, weight_hh, bias_ih, bias_hh, weight_hr = weights
+    order = slice(None, None, -1 if reverse else 1)
+    shares, outputs = F.linear(sequence, weight_ih, bias_ih), []
+    for from_input in (shares.split(batches) if batches else shares.unbind())[order]:
+        # In a packed batch, the sequences that have no such step keep their state.
+        running = [part[: len(from_input)] for part in state] if batches else state
+        running = _step(mode, from_input, running, weight_hh, bias_hh)
+        if weight_hr is not None:
+            running = F.linear(running[0], weight_hr), running[1]
+        outputs.append(running[0])
+        state = [torch.cat([new, old[len(new) :]]) for new, old in zip(running, state)] if batches else running
+    return (torch.cat if batches else torch.stack)(outputs[order]), state
+
+
+def _run_layers(
+    mode: str, x: Tensor, batches: list[int] | None, first: State, layers: Sequence[Any], dropout: float, training: bool
+) -> tuple[Tensor, State]:
+    """Each layer has, for each direction, the tensors that _WEIGHTS names or None."""
+    last: list[State] = []
+    for layer in layers:
+        x = F.dropout(x, dropout, training) if last else x
+        directions = []
+        for direction, weights in enumerate(layer):
+            output, state = _sweep(mode, x, batches, [part[len(last)] for part in first], weights, direction == 1)
+            directions.append(output)
+            last.append(state)
+        x = torch.cat(directions, -1)
+    return x, [torch.stack(parts) for parts in zip(*last)]
 
 
 def _plain_mode(nonlinearity: str) -> str:
@@ -145,35 +180,12 @@ class RNNBase(_Recurrent):
     def all_weights(self) -> list[list[Tensor]]:
         return [[getattr(self, name) for name in names] for names in self._all_weights]
 
-    def _sweep(self, sequence: Tensor, batches: list[int] | None, state: State, suffix: str) -> tuple[Tensor, State]:
-        """Runs one layer in one direction. The inputs' share of all the steps is one product."""
-        weight_ih, weight_hh = getattr(self, "weight_ih" + suffix), getattr(self, "weight_hh" + suffix)
-        bias_ih, bias_hh, weight_hr = (
-            getattr(self, name + suffix, None) for name in ("bias_ih", "bias_hh", "weight_hr")
-        )
-        order = slice(None, None, -1 if suffix.endswith("reverse") else 1)
-        shares, outputs = F.linear(sequence, weight_ih, bias_ih), []
-        for from_input in (shares.split(batches) if batches else shares.unbind())[order]:
-            # In a packed batch, the sequences that have no such step keep their state.
-            running = [part[: len(from_input)] for part in state] if batches else state
-            running = _step(self.mode, from_input, running, weight_hh, bias_hh)
-            if weight_hr is not None:
-                running = F.linear(running[0], weight_hr), running[1]
-            outputs.append(running[0])
-            state = [torch.cat([new, old[len(new) :]]) for new, old in zip(running, state)] if batches else running
-        return (torch.cat if batches else torch.stack)(outputs[order]), state
-
     def _run_layers(self, x: Tensor, batches: list[int] | None, first: State) -> tuple[Tensor, State]:
-        last: list[State] = []
-        for layer in range(self.num_layers):
-            x = F.dropout(x, self.dropout, self.training) if layer else x
-            directions = []
-            for suffix in self._suffixes(layer):
-                output, state = self._sweep(x, batches, [part[len(last)] for part in first], suffix)
-                directions.append(output)
-                last.append(state)
-            x = torch.cat(directions, -1)
-        return x, [torch.stack(parts) for parts in zip(*last)]
+        layers = [
+            [[getattr(self, name + suffix, None) for name in _WEIGHTS] for suffix in self._suffixes(layer)]
+            for layer in range(self.num_layers)
+        ]
+        return _run_layers(self.mode, x, batches, first, layers, self.dropout, self.training)
 
     def _initial(self, hx: Any, x: Tensor, batch: Sequence[int]) -> State:
         self._check_input(x, 2)
