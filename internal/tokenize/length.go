@@ -10,7 +10,7 @@ import (
 // Truncation is as tokenizer.json has it.
 type Truncation struct {
 	// Direction is the side that is cut: Right, the default, or Left.
-	Direction string `json:"direction"`
+	Direction string `json:"direction,omitempty"`
 	// MaxLength includes special tokens.
 	MaxLength int `json:"max_length"`
 	// Strategy is LongestFirst, the default, OnlyFirst or OnlySecond.
@@ -23,7 +23,7 @@ type Truncation struct {
 type Padding struct {
 	Strategy  PaddedLength `json:"strategy"`
 	Direction string       `json:"direction"`
-	Multiple  int          `json:"pad_to_multiple_of"`
+	Multiple  int          `json:"pad_to_multiple_of,omitempty"`
 	ID        int          `json:"pad_id"`
 	TypeID    int          `json:"pad_type_id"`
 	Token     string       `json:"pad_token"`
@@ -38,6 +38,14 @@ func (p *PaddedLength) UnmarshalJSON(data []byte) error {
 		return nil
 	}
 	return json.Unmarshal(data, (*struct{ Fixed *int })(p))
+}
+
+// MarshalJSON writes what UnmarshalJSON reads.
+func (p PaddedLength) MarshalJSON() ([]byte, error) {
+	if p.Fixed == nil {
+		return []byte(`"BatchLongest"`), nil
+	}
+	return json.Marshal(struct{ Fixed *int }(p))
 }
 
 // maxPadded keeps a mistaken length from taking all memory.
