@@ -172,12 +172,21 @@ func decompose(form norm.Form) func(text) text {
 		})
 		for start := 0; start < len(t); start++ {
 			end := t.skip(start, func(r rune) bool { return r >= 0x300 && combiningClass(r) != 0 })
-			slices.SortStableFunc(t[start:end], func(a, b char) int {
-				return cmp.Compare(combiningClass(a.r), combiningClass(b.r))
-			})
+			if end-start > 1 {
+				sortMarks(t[start:end])
+			}
 			start = end
 		}
 		return t
+	}
+}
+
+// sortMarks leaves the origins in place, so that offsets never go backwards.
+func sortMarks(marks text) {
+	sorted := marks.runes()
+	slices.SortStableFunc(sorted, func(a, b rune) int { return cmp.Compare(combiningClass(a), combiningClass(b)) })
+	for i, r := range sorted {
+		marks[i].r = r
 	}
 }
 

@@ -21,11 +21,12 @@ func (p pattern) compile() (finder, error) {
 		return findLiteral(*p.String), nil
 	case p.Regex == nil:
 		return nil, errors.New("the file is not valid: a pattern is neither a String nor a Regex")
-	case strings.Contains(*p.Regex, "&&") || strings.Contains(*p.Regex, "[[:"):
-		// The engine would read these as plain characters.
+	}
+	translated, ok := translate(*p.Regex)
+	if !ok {
 		return nil, unsupported(fmt.Sprintf("the character class in the pattern %q", *p.Regex))
 	}
-	expression, err := regexp2.Compile(*p.Regex, regexp2.Multiline)
+	expression, err := regexp2.Compile(translated, regexp2.Multiline)
 	if err != nil {
 		return nil, unsupported(fmt.Sprintf("the pattern %q (%v)", *p.Regex, err))
 	}
@@ -36,6 +37,36 @@ func (p pattern) compile() (finder, error) {
 		}
 		return err
 	}, nil
+}
+
+// translate rewrites the classes that regexp2 would read in another way. It fails for those that it cannot express.
+func translate(pattern string) (translated string, ok bool) {
+	const word = `\p{L}\p{M}\p{Nd}\p{Nl}\p{Pc}\p{Other_Alphabetic}`
+	var out strings.Builder
+	for depth, size := 0, 0; pattern != ""; pattern = pattern[size:] {
+		if size = 1; pattern[0] == '\\' {
+			size = min(2, len(pattern))
+		}
+		switch part, ahead := pattern[:size], pattern[:min(2, len(pattern))]; {
+		case depth > 0 && (ahead == "&&" || ahead == "[:" || ahead == "[^"):
+			return "", false
+		case part == "[":
+			if depth++; depth == 1 {
+				out.WriteString(part)
+			}
+		case part == "]" && depth > 0:
+			if depth--; depth == 0 {
+				out.WriteString(part)
+			}
+		case part == `\w` && depth > 0:
+			out.WriteString(word)
+		case part == `\w`:
+			out.WriteString("[" + word + "]")
+		default:
+			out.WriteString(part)
+		}
+	}
+	return out.String(), true
 }
 
 // scan makes a finder of a function that gives the end of the match at an index, or that index if there is none.

@@ -18,6 +18,7 @@ import (
 	"github.com/magneto/magneto/internal/torch/grad"
 	"github.com/magneto/magneto/internal/torch/meta"
 	"github.com/magneto/magneto/internal/torch/pillow"
+	"github.com/magneto/magneto/internal/torch/pretrained"
 )
 
 //go:embed all:lib
@@ -31,7 +32,9 @@ func Sources() fs.FS {
 
 // Modules gives the native modules.
 func Modules() []*object.ModuleDef {
-	return []*object.ModuleDef{{Name: "torch._C", Init: fillCore}, grad.Module, pillow.Module}
+	return []*object.ModuleDef{
+		{Name: "torch._C", Init: fillCore}, grad.Module, pillow.Module, pretrained.HubModule, pretrained.TokenizersModule,
+	}
 }
 
 // The natives that are written by hand. Each takes the place of an operator of the same name.

@@ -79,7 +79,9 @@ func newClient(t *object.Thread, _ *object.Type, args object.Args) (object.Value
 	return c, nil
 }
 
-func duration(seconds float64) time.Duration { return time.Duration(min(seconds, 1e9) * float64(time.Second)) }
+func duration(seconds float64) time.Duration {
+	return time.Duration(min(seconds, 1e9) * float64(time.Second))
+}
 
 // stringList receives an iterable of str. It stays nil only if it is not given.
 type stringList []string
