@@ -103,6 +103,16 @@ linters:
           files: ["**/internal/checkpoint/**"]
           deny: *project
           allow: [*diag, *system, *parallel, *dense, *pickle, github.com/magneto/magneto/internal/checkpoint]
+        download:
+          list-mode: lax
+          files: ["${base-path}/hub/*.go", "**/internal/download/**"]
+          deny: *project
+          allow: [*system, github.com/magneto/magneto/hub, github.com/magneto/magneto/internal/download]
+        tokenize:
+          list-mode: lax
+          files: ["**/tokenizer/*.go", "**/internal/tokenize/**"]
+          deny: *project
+          allow: [github.com/magneto/magneto/tokenizer, github.com/magneto/magneto/internal/tokenize]
         python:
           list-mode: lax
           files: ["**/internal/python/**"]

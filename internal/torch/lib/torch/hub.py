@@ -1,4 +1,4 @@
-"""Weights by URL. Magneto never uses the network: it reads PyTorch's cache, and says what to put there."""
+"""Weights by URL. This module never uses the network: it reads PyTorch's cache, and says what to put there."""
 
 from __future__ import annotations
 
@@ -32,7 +32,7 @@ def set_dir(d: str | os.PathLike[str]) -> None:
 
 
 def download_url_to_file(url: str, dst: str, hash_prefix: str | None = None, progress: bool = True) -> None:
-    raise OSError(f"Magneto does not download files. Save {url} as {dst}, and run again.")
+    raise OSError(f"torch.hub does not download files in Magneto. Save {url} as {dst}, and run again.")
 
 
 def load_state_dict_from_url(
