@@ -60,7 +60,7 @@ for name in sys.argv:
         if type(value) is Placeholder and vars(value).get("_name") == f"{name}.{attribute}":
             print(f"| @{name}@ | @{attribute}@ | {value._reason} |")
     if type(value := getattr(module, "no_such_name", None)) is Placeholder:
-        own = [n for n, v in vars(module).items() if n[0] != "_" and getattr(v, "__module__", "") == name]
+        own = [n for n, v in vars(module).items() if n[0] != "_" and getattr(v, "__module__", "").startswith(name)]
         but = " but " + ", ".join(f"@{n}@" for n in sorted(own)) if own else ""
         print(f"| @{name}@ | every name{but} | {value._reason} |")
 `

@@ -119,7 +119,7 @@ class Tokenizer:
 
     def _encode(self, inputs: list[Any], split: bool, add_special_tokens: bool) -> list[Encoding]:
         if any(isinstance(text, str) == bool(split) for texts in inputs for text in texts):
-            raise TypeError("PreTokenizedInputSequence must be a list of str" if split else "TextInputSequence must be str")
+            raise TypeError("a split text must be a list of str" if split else "TextInputSequence must be str")
         words = inputs if split else [[(text,) for text in texts] for texts in inputs]
         encoded = self._core.encode(words, split, not add_special_tokens, self.encode_special_tokens)
         return [Encoding(tokens, len(texts)) for tokens, texts in zip(encoded, inputs)]
