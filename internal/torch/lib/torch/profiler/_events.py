@@ -119,8 +119,8 @@ class EventList(list[FunctionEvent]):
         widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
         rule = ["-" * width for width in widths]
         lines = ["  ".join(map(str.rjust, row, widths)) for row in [rule, rows[0], rule, *rows[1:], rule]]
-        title = ["=" * len(lines[0]), header] if header else []
-        return "\n".join([*title, *lines, f"Self CPU time total: {_duration(self.self_cpu_time_total)}\n"])
+        heading = ["=" * len(lines[0]), header] if header else []
+        return "\n".join([*heading, *lines, f"Self CPU time total: {_duration(self.self_cpu_time_total)}\n"])
 
     def export_chrome_trace(self, path: str | os.PathLike[str]) -> None:
         trace = [
