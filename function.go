@@ -71,7 +71,7 @@ func (f *function) Call(t *object.Thread, args object.Args) (_ object.Value, err
 
 // isStackDeep ends a recursion through Go, which Python's limit cannot see: each call from Go is a new thread.
 func isStackDeep() bool {
-	const mostFrames = 20_000
+	const mostFrames = 4000
 	var beyond [1]uintptr
 	return runtime.Callers(mostFrames, beyond[:]) > 0
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/magneto/magneto/internal/backend"
 	"github.com/magneto/magneto/internal/bridge"
 	"github.com/magneto/magneto/internal/diag"
 	"github.com/magneto/magneto/internal/dispatch"
@@ -63,6 +64,9 @@ func (c *config) read(options []Option) error {
 		if err := o.apply(c); err != nil {
 			return err
 		}
+	}
+	if err := backend.CheckInstructionSet(); err != nil {
+		return err
 	}
 	return c.grant()
 }

@@ -1,6 +1,8 @@
 package autograd
 
 import (
+	"context"
+
 	"slices"
 
 	"github.com/magneto/magneto/internal/backend"
@@ -45,6 +47,8 @@ type Runner interface {
 	Time(name string, forward any, operators int) (observer backend.Observer, end func())
 	// TimeCompiling is Time for the making of that graph.
 	TimeCompiling(forward any) (end func())
+	// Until gives the context that stops the runs of graphs, or nil.
+	Until() context.Context
 	// Compile throws if it fails.
 	Compile(g *graph.Graph) *backend.Program
 }

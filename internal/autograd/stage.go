@@ -52,10 +52,10 @@ func compileStage(r Runner, tracer *ops.Tracer, supplied int, results []*ops.Ten
 }
 
 // run gives the results, and the storage that it made.
-func (s *stage) run(inputs []backend.Input, symbols []int, observer backend.Observer) ([]*ops.Tensor, []*dense.Storage) {
+func (s *stage) run(inputs []backend.Input, symbols []int, control backend.Control) ([]*ops.Tensor, []*dense.Storage) {
 	inputs = slices.Concat(inputs, s.constants)
 	outputs := make([]*dense.Storage, s.outputs)
-	if err := s.program.RunObserved(inputs, symbols, outputs, observer); err != nil {
+	if err := s.program.RunUnder(control, inputs, symbols, outputs); err != nil {
 		diag.Throw(err)
 	}
 
@@ -153,6 +153,6 @@ func (j *Joint) restoreValues(r Runner, inputs []backend.Input, symbols []int) [
 		tracer, values := j.begin(r.Defaults(), symbols)
 		j.restorer, j.restored = compileStage(r, tracer, len(tracer.Inputs), values), symbols
 	}
-	values, _ := j.restorer.run(inputs, nil, nil)
+	values, _ := j.restorer.run(inputs, nil, backend.Control{})
 	return values
 }

@@ -50,7 +50,11 @@ func (m *Machine) SetThreads(threads int) { m.pool.Swap(parallel.NewPool(threads
 func (m *Machine) Shelve(shelf isa.Shelf) error { return m.kernels.Shelve(shelf) }
 
 // Close stops the workers. Later runs use their callers' threads alone.
-func (m *Machine) Close() { m.pool.Load().Close() }
+func (m *Machine) Close() {
+	pool := m.pool.Load()
+	pool.Close()
+	pool.Wait()
+}
 
 // InstructionSet names the instructions that kernels use on this computer.
 func InstructionSet() string { return isa.Host().Name }

@@ -48,6 +48,8 @@ type step struct {
 	kernel   *emit.Kernel
 	epilogue *emit.Epilogue
 	undo     *step
+	// whole steps write to an input or log its old elements, and so are not stopped halfway.
+	whole bool
 }
 
 // Compile turns a graph, which it does not change, into a program. It may add guards to the graph's symbols.
@@ -123,7 +125,8 @@ func (m *Machine) build(g *graph.Graph, options Options) *Program {
 }
 
 func (p *Program) emit(planned *loop.Step) step {
-	s := step{Step: planned}
+	s := step{Step: planned, whole: planned.Undo != nil}
+	planned.Accesses(func(buffer *loop.Buffer, writes bool) { s.whole = s.whole || writes && buffer.Role == loop.Input })
 	switch {
 	case planned.Call == nil:
 		s.kernel = emit.Compile(p.machine.kernels, planned.Nest, p.options.Eager)

@@ -154,7 +154,7 @@ func (c *contraction) run(f *frame) error {
 		plain = source.Storage.Bytes()[key.Offset:]
 		block[weights] = kernel.WordOf(plain)
 	}
-	plan.Run(f.pool, block[:count], block[count:], scratch, packed)
+	plan.Run(f.pool, &f.turn, block[:count], block[count:], scratch, packed)
 	runtime.KeepAlive(packed)
 	runtime.KeepAlive(plain)
 	return nil

@@ -17,6 +17,8 @@ type loops struct {
 	chunk, chunks int
 	tasks         int
 	alone         bool
+	// brief work is not worth a look at the clock.
+	brief bool
 	// scratch is the first worker's. Those of the others follow it.
 	scratch block
 	// stride is the length of a worker's argument block, in whole cache lines.
@@ -32,7 +34,7 @@ func (b *binder) loops(k *emit.Kernel) *loops {
 	for _, size := range sizes {
 		work *= float64(size)
 	}
-	if k.Depth > 0 {
+	if l.brief = work < emit.SmallestTask; k.Depth > 0 {
 		l.divide(work, b.pool.Threads())
 	}
 
@@ -71,6 +73,12 @@ func (l *loops) run(f *frame) error {
 			if status := l.runTask(f, task, 0); status.Failed() {
 				return l.kernel.Failure.Err(status.Value)
 			}
+			if l.brief {
+				continue
+			}
+			if f.turn.Pass(); f.turn.Err() != nil {
+				break
+			}
 		}
 		return nil
 	}
@@ -80,7 +88,7 @@ func (l *loops) run(f *frame) error {
 		l.words.fill(f, room[worker*l.stride:])
 	}
 	f.shared = l
-	f.pool.For(l.tasks, f.runTask)
+	f.pool.Run(&f.turn, l.tasks, f.runTask)
 	return nil
 }
 

@@ -1,6 +1,7 @@
 package backend
 
 import (
+	"context"
 	"slices"
 	"unsafe"
 
@@ -22,7 +23,8 @@ type frame struct {
 	allocator *dense.Allocator
 	pool      *parallel.Pool
 	symbols   []int
-	observer  Observer
+	control   Control
+	turn      parallel.Turn
 	// memory and bases are indexed alike, and held keeps the addresses valid.
 	memory []Input
 	bases  []uint64
@@ -51,16 +53,23 @@ func newFrame() *frame {
 
 // Run fills outputs with new storage and touches the inputs that it updates. Many goroutines may call it at once.
 func (p *Program) Run(inputs []Input, symbols []int, outputs []*dense.Storage) error {
-	return p.RunObserved(inputs, symbols, outputs, nil)
+	return p.RunUnder(Control{}, inputs, symbols, outputs)
 }
 
-// RunObserved is Run with an observer, which may be nil.
-func (p *Program) RunObserved(inputs []Input, symbols []int, outputs []*dense.Storage, observer Observer) error {
+// Control is a caller's hold on a run. Either field may be nil.
+type Control struct {
+	// Context stops the run with its error, between two tasks. A step that writes to an input is never left half done.
+	Context  context.Context
+	Observer Observer
+}
+
+// RunUnder is Run under a control.
+func (p *Program) RunUnder(control Control, inputs []Input, symbols []int, outputs []*dense.Storage) error {
 	f := p.machine.frames.Get().(*frame)
-	f.symbols, f.observer = append(f.symbols[:0], symbols...), observer
+	f.symbols, f.control = append(f.symbols[:0], symbols...), control
 
 	b, err := p.attempt(f, inputs, outputs)
-	if err != nil && b != nil {
+	if f.turn.Context = nil; err != nil && b != nil {
 		p.rollBack(f, b)
 	}
 	for _, input := range p.updated {
@@ -69,7 +78,7 @@ func (p *Program) RunObserved(inputs []Input, symbols []int, outputs []*dense.St
 
 	clear(f.memory)
 	clear(f.held)
-	f.shared, f.observer = nil, nil
+	f.shared, f.control = nil, Control{}
 	if f.arena.Len() > largeArena {
 		p.machine.largeArenas.Put(f.arena)
 		f.arena = f.smallArena
@@ -89,16 +98,32 @@ func (p *Program) attempt(f *frame, inputs []Input, outputs []*dense.Storage) (b
 		generator.Exclusively(func() { f.generators = append(f.generators, *generator) })
 	}
 	begun = b
-	for f.done = 0; f.done < len(b.actions) && err == nil; f.done++ {
-		if f.observer == nil {
-			err = b.actions[f.done].run(f)
-			continue
-		}
-		end := f.observer(p.describe(f.done, f))
-		err = b.actions[f.done].run(f)
-		end()
+	f.turn.Context = f.control.Context
+	f.done, err = 0, f.turn.Err()
+	for ; f.done < len(b.actions) && err == nil; f.done++ {
+		err = p.act(f, b.actions[f.done])
 	}
 	return begun, err
+}
+
+// act runs the next action, and then looks whether the run is to stop.
+func (p *Program) act(f *frame, next action) error {
+	if observer := f.control.Observer; observer != nil {
+		defer observer(p.describe(f.done, f))()
+	}
+	if p.steps[f.done].whole {
+		f.turn.Context = nil
+	}
+	if err := next.run(f); err != nil {
+		return err
+	}
+
+	// An eager operator that has begun to write in place goes on to its end.
+	if f.turn.Context == nil && (p.options.Eager || f.done == len(p.steps)-1) {
+		return nil
+	}
+	f.turn.Context = f.control.Context
+	return f.turn.Err()
 }
 
 // prepare gets all the memory that a run needs.

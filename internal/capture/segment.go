@@ -260,10 +260,11 @@ func emptied[T any](items []T) []T {
 }
 
 func (s *segment) runProgram(r *replay) (err error) {
-	observer := pytensor.ModesOf(r.t).Context.KernelObserver(&s.region)
+	context := pytensor.ModesOf(r.t).Context
+	control := backend.Control{Context: context.Cancellation, Observer: context.KernelObserver(&s.region)}
 	if s.draws {
-		return s.program.RunObserved(r.inputs, r.numbers, r.outputs, observer)
+		return s.program.RunUnder(control, r.inputs, r.numbers, r.outputs)
 	}
-	r.t.Unlocked(func() { err = s.program.RunObserved(r.inputs, r.numbers, r.outputs, observer) })
+	r.t.Unlocked(func() { err = s.program.RunUnder(control, r.inputs, r.numbers, r.outputs) })
 	return err
 }

@@ -1,6 +1,7 @@
 package dense
 
 import (
+	"fmt"
 	"unsafe"
 
 	"github.com/magneto/magneto/internal/diag"
@@ -40,7 +41,46 @@ func (a *Allocator) New(bytes int) (*Storage, error) {
 			return s, nil
 		}
 	}
-	return nil, diag.Errorf(diag.OutOfMemory, "can't allocate memory: you tried to allocate %d bytes", bytes)
+	failure := diag.Errorf(diag.OutOfMemory, "can't allocate memory: you tried to allocate %d bytes", bytes)
+
+	a.pool.mutex.Lock()
+	defer a.pool.mutex.Unlock()
+	if a.pool.limit > 0 {
+		failure.Message += fmt.Sprintf(", and %d of the runtime's limit of %d are in use",
+			a.pool.usedBytes+a.pool.elsewhere, a.pool.limit)
+	}
+	return nil, failure
+}
+
+// SetLimit bounds the bytes in large storage, together with so many that its owner holds elsewhere.
+func (a *Allocator) SetLimit(limit, elsewhere int) {
+	a.pool.mutex.Lock()
+	defer a.pool.mutex.Unlock()
+	a.pool.limit, a.pool.elsewhere = limit, elsewhere
+}
+
+// Bytes gives the size of the large storage that has not come back, and of that which waits for reuse.
+func (a *Allocator) Bytes() (used, free int) {
+	a.pool.mutex.Lock()
+	defer a.pool.mutex.Unlock()
+	return a.pool.usedBytes, a.pool.freeBytes
+}
+
+// Collect takes back the storage that is unreachable.
+func (a *Allocator) Collect() {
+	a.pool.mutex.Lock()
+	defer a.pool.mutex.Unlock()
+	for tries := 0; tries < thorough && a.pool.usedBytes > 0; tries++ {
+		a.pool.collect()
+	}
+}
+
+// Unpooled gives the bytes of a storage that its allocator does not count.
+func (s *Storage) Unpooled() int {
+	if s.length > smallBytes {
+		return int(unsafe.Sizeof(*s))
+	}
+	return int(unsafe.Sizeof(*s)) + s.length
 }
 
 // Release hands the memory of unreachable storage back to the system, if there may be much of it. That takes two

@@ -25,6 +25,8 @@ type pool struct {
 	// handedOut counts bytes since the last collection, which scanned so many bytes of Go's heap.
 	handedOut int
 	scanned   int
+	// limit, if set, bounds the used and the free bytes, together with so many that lie elsewhere.
+	limit, elsewhere int
 	// busy says that a block was handed out since trim last ran, and trimming that it will run again.
 	busy, trimming bool
 }
@@ -40,6 +42,8 @@ const (
 	// memoryShare bounds both, as a fraction of the machine's memory.
 	memoryShare = 8
 	idleTime    = 10 * time.Second
+	// thorough is how many collections find all that is unreachable: a sync.Pool lets go after two.
+	thorough = 3
 )
 
 // sizeClass rounds up by at most an eighth, so that similar sizes share blocks. A class is one of Go's pages more
@@ -50,16 +54,16 @@ func sizeClass(bytes int) int {
 	return (bytes-page+step-1)&^(step-1) + page
 }
 
-// get gives a block of at least the size, or nil if the machine has no room for it.
+// get gives a block of at least the size, or nil if there is no room for it.
 func (p *pool) get(bytes int) []byte {
-	if bytes > system.Memory() {
-		return nil
-	}
-	size := sizeClass(bytes)
-
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
-	if len(p.free[size]) == 0 && (p.handedOut > p.budget() || p.usedBytes+p.freeBytes+bytes > system.Memory()) {
+	if bytes > p.capacity() {
+		return nil
+	}
+
+	size := sizeClass(bytes)
+	if len(p.free[size]) == 0 && (p.handedOut > p.budget() || p.usedBytes+p.freeBytes+bytes > p.capacity()) {
 		p.collect()
 	}
 	block := p.takeFree(size)
@@ -84,6 +88,13 @@ func (p *pool) recycle(block []byte) {
 	p.handedOut = max(p.handedOut-len(block), 0)
 }
 
+func (p *pool) capacity() int {
+	if p.limit == 0 {
+		return system.Memory()
+	}
+	return min(p.limit-p.elsewhere, system.Memory())
+}
+
 func (p *pool) budget() int {
 	return min(max(leastBudget, p.scanned*budgetPerScanned), system.Memory()/memoryShare)
 }
@@ -101,10 +112,13 @@ func (p *pool) takeFree(size int) []byte {
 }
 
 func (p *pool) grow(size, needed int) []byte {
-	if p.usedBytes+needed > system.Memory() {
+	for tries := 0; tries < thorough && p.usedBytes+needed > p.capacity(); tries++ {
+		p.collect()
+	}
+	if p.usedBytes+needed > p.capacity() {
 		return nil
 	}
-	if p.usedBytes+p.freeBytes+needed > system.Memory() {
+	if p.usedBytes+p.freeBytes+needed > p.capacity() {
 		p.collect()
 	}
 	block := make([]byte, size)

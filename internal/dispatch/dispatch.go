@@ -3,6 +3,7 @@ package dispatch
 
 import (
 	"cmp"
+	"context"
 
 	"github.com/magneto/magneto/internal/autograd"
 	"github.com/magneto/magneto/internal/backend"
@@ -48,6 +49,8 @@ type Context struct {
 	Recording *ops.Tracer
 	// Owner is the Python thread that uses the context, if one does.
 	Owner any
+	// Cancellation, if set, stops the operators and graphs that run.
+	Cancellation context.Context
 	// Lister hears of the outermost calls that are recorded, and Profile of those that run. Either may be nil.
 	Lister  *Lister
 	Profile *Profile
@@ -79,6 +82,9 @@ func (c *Context) Call(op *ops.Op, args []any) []any {
 
 // GradModes implements autograd.Runner.
 func (c *Context) GradModes() *autograd.Modes { return &c.Modes.Modes }
+
+// Until implements autograd.Runner.
+func (c *Context) Until() context.Context { return c.Cancellation }
 
 // Record implements autograd.Runner.
 func (c *Context) Record(tracer *ops.Tracer) autograd.Runner {

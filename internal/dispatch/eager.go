@@ -62,7 +62,7 @@ func (c *Context) runEagerly(op *ops.Op, args []any) []any {
 		c.returnKey(key)
 		return op.Apply(c, args)
 	}
-	results := p.run(key.call, c.workObserver())
+	results := p.run(key.call, backend.Control{Context: c.Cancellation, Observer: c.workObserver()})
 	c.returnKey(key)
 	return results
 }
@@ -153,7 +153,7 @@ func (p *plan) placeResults(results []any, arguments []*ops.Tensor) (outputs []*
 	return outputs, placed
 }
 
-func (p *plan) run(operands call, observer backend.Observer) []any {
+func (p *plan) run(operands call, control backend.Control) []any {
 	const usual = 4 // room for so many is on the stack
 	inputs := slices.Grow(make([]backend.Input, 0, usual), len(p.inputs))[:len(p.inputs)]
 	for i, input := range p.inputs {
@@ -164,7 +164,7 @@ func (p *plan) run(operands call, observer backend.Observer) []any {
 		}
 	}
 	outputs := slices.Grow(make([]*dense.Storage, 0, usual), p.outputs)[:p.outputs]
-	if err := p.program.RunObserved(inputs, operands.floats, outputs, observer); err != nil {
+	if err := p.program.RunUnder(control, inputs, operands.floats, outputs); err != nil {
 		diag.Throw(err)
 	}
 

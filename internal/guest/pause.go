@@ -12,13 +12,20 @@ import (
 type pause struct {
 	drained, over chan struct{}
 	held          int
+	// open lets calls in, up to the first moment at which none is under way.
+	open bool
 }
 
-// A call under way may be waiting for one that is held back. So a pause gives up, lets those go, and tries again for
-// twice as long.
+func (p *pause) drain() {
+	p.open = false
+	close(p.drained)
+}
+
+// A call under way may be waiting for one that is held back. So a pause gives up, stays open for as long, and then
+// tries again for twice as long.
 const (
 	firstPause = 250 * time.Millisecond
-	lastPause  = 32 * time.Second
+	lastPause  = 16 * time.Second
 )
 
 var errBusy = errors.New("magneto: a call has been under way for a minute, and weights change only between calls")
@@ -28,18 +35,20 @@ func (r *Runtime) Alone(work Work) error {
 	r.pausing.Lock()
 	defer r.pausing.Unlock()
 	for patience := firstPause; patience <= lastPause; patience *= 2 {
-		if done, err := r.tryAlone(patience, work); done {
-			return err
+		for _, open := range []bool{false, true} {
+			if done, err := r.tryAlone(patience, open, work); done {
+				return err
+			}
 		}
 	}
 	return errBusy
 }
 
-func (r *Runtime) tryAlone(patience time.Duration, work Work) (done bool, err error) {
-	p := &pause{drained: make(chan struct{}), over: make(chan struct{})}
+func (r *Runtime) tryAlone(patience time.Duration, open bool, work Work) (done bool, err error) {
+	p := &pause{drained: make(chan struct{}), over: make(chan struct{}), open: open}
 	r.mutex.Lock()
 	if r.pause = p; r.calls == 0 {
-		close(p.drained)
+		p.drain()
 	}
 	r.mutex.Unlock()
 
@@ -62,7 +71,7 @@ func (r *Runtime) tryAlone(patience time.Duration, work Work) (done bool, err er
 // admit counts a call, after any pause. The caller holds the mutex.
 func (r *Runtime) admit(ctx context.Context) error {
 	p := r.pause
-	if p == nil || r.calls > 0 && ctx.Value(inside{r}) != nil {
+	if p == nil || p.open || r.calls > 0 && ctx.Value(inside{r}) != nil {
 		r.calls++
 		return nil
 	}
@@ -87,7 +96,7 @@ func (r *Runtime) dismiss(isCall bool) {
 		return
 	}
 	if r.calls--; r.calls == 0 && r.pause != nil {
-		close(r.pause.drained)
+		r.pause.drain()
 	}
 }
 

@@ -42,6 +42,7 @@ type Runtime struct {
 	lifetime context.Context
 	end      context.CancelCauseFunc
 	working  sync.WaitGroup
+	meter    *meter
 	// pausing makes those who want no call under way take turns.
 	pausing sync.Mutex
 
@@ -66,6 +67,10 @@ func New(config Config) *Runtime {
 	t := r.python.NewThread(r.lifetime)
 	config.Apply(t)
 	pytensor.Attach(t, r.Engine)
+	if config.MemoryLimit > 0 {
+		r.meter = newMeter(config.MemoryLimit, r.Engine.Machine.Allocator())
+		r.python.Meter = r.meter
+	}
 	return r
 }
 

@@ -58,15 +58,16 @@ func (r *Runtime) do(parent context.Context, modes *dispatch.Modes, isCall bool,
 	t := s.thread
 	t.Lock()
 	defer t.Unlock()
-	if err = s.attempt(ctx, modes, work); err == nil {
+	if err = s.attempt(ctx, modes, isCall, work); err == nil {
 		return nil
 	}
 
 	// Describing an exception runs Python, which a cancelled context would stop.
 	exported := err
 	if s.sound {
-		_ = s.attempt(r.lifetime, &dispatch.Modes{}, func(t *object.Thread) error {
+		_ = s.attempt(r.lifetime, &dispatch.Modes{}, false, func(t *object.Thread) error {
 			exported = r.config.Export(t, err, ctx)
+			r.meter.settle(t, ctx)
 			return nil
 		})
 		return exported
@@ -74,7 +75,7 @@ func (r *Runtime) do(parent context.Context, modes *dispatch.Modes, isCall bool,
 	return r.config.Export(r.python.NewThread(r.lifetime), err, ctx)
 }
 
-func (s *session) attempt(ctx context.Context, modes *dispatch.Modes, work Work) (err error) {
+func (s *session) attempt(ctx context.Context, modes *dispatch.Modes, isCall bool, work Work) (err error) {
 	defer func() {
 		if fault := recover(); fault != nil {
 			err = object.SystemError.Errorf("internal error, please report it: %v\n%s", fault, debug.Stack())
@@ -83,7 +84,12 @@ func (s *session) attempt(ctx context.Context, modes *dispatch.Modes, work Work)
 	t := s.thread
 	t.Context, s.sound = ctx, false
 	tensors := pytensor.Restart(t, *modes)
-	err = work(t)
+	if meter := t.Runtime.Meter; meter != nil && isCall {
+		err = meter.Reserve(t, 0) // a compiled call never polls, but may keep what it makes
+	}
+	if err == nil {
+		err = work(t)
+	}
 	*modes, s.sound = tensors.Modes, true
 	return err
 }

@@ -6,6 +6,7 @@
 package parallel
 
 import (
+	"context"
 	"sync/atomic"
 	"time"
 
@@ -31,6 +32,7 @@ type Pool struct {
 	_       cacheLine
 	loops   atomic.Uint64
 	body    func(task, worker int)
+	context context.Context
 	pending atomic.Int64
 	_       cacheLine
 }
@@ -60,23 +62,39 @@ func (p *Pool) Close() {
 	}
 }
 
+// Wait returns when the helpers of a closed pool have ended.
+func (p *Pool) Wait() {
+	for worker := range p.helping {
+		for p.helping[worker].Load() {
+			time.Sleep(patience)
+		}
+	}
+}
+
 // For calls body once for each task from 0 to count-1, and returns when all have finished. No two calls of one loop
 // run at once with the same worker, which can therefore index scratch memory. A worker starts on its own stretch of
 // consecutive tasks, so loops over the same data find it in the same core's cache. If body panics, so does For.
 func (p *Pool) For(count int, body func(task, worker int)) {
+	p.Run(&Turn{began: time.Since(epoch)}, count, body)
+}
+
+// Run is For within the caller's turn, which may stop it early.
+func (p *Pool) Run(turn *Turn, count int, body func(task, worker int)) {
 	if count < 2 || count > maxTasks || p.Threads() == 1 || p.closed.Load() || !p.taken.CompareAndSwap(false, true) {
-		for task := range count {
+		for task := 0; task < count && turn.Err() == nil; task++ {
 			body(task, 0)
+			turn.Pass()
 		}
 		return
 	}
 
+	p.context = turn.Context
 	p.publish(count, body)
-	p.work(0)
+	p.work(0, turn)
 	p.await()
 
 	fault := p.fault.Swap(nil)
-	p.body = nil
+	p.body, p.context = nil, nil
 	p.taken.Store(false)
 	if fault != nil {
 		panic(*fault)
@@ -103,9 +121,10 @@ func (p *Pool) publish(count int, body func(task, worker int)) {
 // help joins each loop that is published, until none comes. One that it misses while leaving is done by the others.
 func (p *Pool) help(worker int) {
 	defer p.helping[worker].Store(false)
+	turn := Turn{began: time.Since(epoch)}
 	for !p.closed.Load() {
 		seen := p.loops.Load()
-		p.work(worker)
+		p.work(worker, &turn)
 		if !spinUntil(func() bool { return p.loops.Load() != seen }) {
 			return
 		}
@@ -113,12 +132,21 @@ func (p *Pool) help(worker int) {
 }
 
 // work runs tasks until there are none to take. Holding a task keeps its loop from ending, so p.body is that loop's.
-func (p *Pool) work(worker int) {
+// A worker that gives up its core holds none, and the others finish without it.
+func (p *Pool) work(worker int, turn *Turn) {
 	finished := 0
 	for task, ok := p.take(worker); ok; task, ok = p.take(worker) {
 		p.run(task, worker)
-		finished++
+		if finished++; turn.isOver() {
+			p.report(finished)
+			finished = 0
+			turn.Pass()
+		}
 	}
+	p.report(finished)
+}
+
+func (p *Pool) report(finished int) {
 	if finished > 0 && p.pending.Add(int64(-finished)) == parked {
 		p.done <- struct{}{}
 	}
@@ -139,7 +167,9 @@ func (p *Pool) run(task, worker int) {
 			p.fault.CompareAndSwap(nil, &first)
 		}
 	}()
-	p.body(task, worker)
+	if errOf(p.context) == nil {
+		p.body(task, worker)
+	}
 }
 
 func (p *Pool) await() {

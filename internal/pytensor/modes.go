@@ -83,7 +83,7 @@ func ModesOf(t *object.Thread) *Modes {
 		settings.engine = dispatch.NewEngine(0)
 	}
 	modes := &Modes{Context: settings.engine.NewContext(), settings: settings}
-	t.Tensors, modes.Context.Owner = modes, t
+	t.Tensors, modes.Context.Owner, modes.Context.Cancellation = modes, t, t.Runtime.Lifetime()
 	return modes
 }
 
@@ -103,12 +103,14 @@ func EditModes(t *object.Thread) *Modes {
 }
 
 // Restart puts a thread that serves one call after another in these modes, whatever the last call left.
+// Its operators stop when its present context ends.
 func Restart(t *object.Thread, start dispatch.Modes) *dispatch.Context {
 	m := ModesOf(t)
 	if m.Context.Modes != start || m.Overrides != AllOverrides || len(m.FunctionModes)+len(m.SavedHooks) > 0 {
 		t.Write(m)
 		m.Context.Modes, m.Overrides, m.FunctionModes, m.SavedHooks = start, AllOverrides, nil, nil
 	}
+	m.Context.Cancellation = t.Context
 	return m.Context
 }
 

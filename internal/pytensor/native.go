@@ -15,6 +15,7 @@ type Body func(t *object.Thread, args object.Args) object.Value
 //
 // This is the one place where a need for data becomes a graph break. The body is later called again, unrecorded.
 func Run(t *object.Thread, name string, body Body, args object.Args) (object.Value, error) {
+	t.Share() // an operator may take as long as thousands of instructions
 	result, err := attempt(t, body, args)
 	if err == nil || t.Recorder == nil {
 		return result, err

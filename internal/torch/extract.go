@@ -18,6 +18,7 @@ func toList(t *object.Thread, x *pytensor.Tensor) object.Value {
 		}
 		count *= size
 	}
+	pytensor.Check(t.Reserve(count * object.ItemBytes))
 	return nestedList(t, view, 0, view.Offset)
 }
 

@@ -113,7 +113,7 @@ func (c *trial) prepare(cache *isa.Cache, pool *parallel.Pool) func() {
 	result := []uint64{addressOf(c.result)}
 	views := slices.Clone(c.operands)
 	return func() {
-		step.Run(pool, operands, result, scratch, packed)
+		step.Run(pool, &parallel.Turn{}, operands, result, scratch, packed)
 		runtime.KeepAlive(views)
 		runtime.KeepAlive(c)
 	}

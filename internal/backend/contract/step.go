@@ -80,13 +80,13 @@ func (s *Step) Pack(pool *parallel.Pool, address uint64, packed []byte) {
 	var args [argEpilogue]uint64
 	args[argPacked], args[argOperands+weights] = aligned(packed), address
 	for i := range s.packing {
-		s.run(pool, &s.packing[i], args[:])
+		s.run(pool, &parallel.Turn{}, &s.packing[i], args[:])
 	}
 	runtime.KeepAlive(packed)
 }
 
 // Run computes the result. Operands holds the address of each one's first element, and the caller keeps them alive.
-func (s *Step) Run(pool *parallel.Pool, operands, epilogueArgs []uint64, scratch, packed []byte) {
+func (s *Step) Run(pool *parallel.Pool, turn *parallel.Turn, operands, epilogueArgs []uint64, scratch, packed []byte) {
 	var block [typicalArgs]uint64
 	args := append(block[:argEpilogue], epilogueArgs...)
 	copy(args[argOperands:argEpilogue], operands)
@@ -98,7 +98,7 @@ func (s *Step) Run(pool *parallel.Pool, operands, epilogueArgs []uint64, scratch
 		clear(workers[worker*s.workerBytes:][:8])
 	}
 	for i := range s.phases {
-		s.run(pool, &s.phases[i], args)
+		s.run(pool, turn, &s.phases[i], args)
 	}
 	runtime.KeepAlive(scratch)
 	runtime.KeepAlive(packed)
@@ -107,9 +107,10 @@ func (s *Step) Run(pool *parallel.Pool, operands, epilogueArgs []uint64, scratch
 // typicalArgs is the longest argument block that stays off the heap.
 const typicalArgs = 24
 
-func (s *Step) run(pool *parallel.Pool, ph *phase, args []uint64) {
-	if ph.calls == 1 {
+func (s *Step) run(pool *parallel.Pool, turn *parallel.Turn, ph *phase, args []uint64) {
+	if ph.calls == 1 && turn.Err() == nil {
 		ph.runTasks(args, 0, ph.tasks)
+		turn.Pass()
 		return
 	}
 
@@ -117,7 +118,7 @@ func (s *Step) run(pool *parallel.Pool, ph *phase, args []uint64) {
 		pool = nil // there is no scratch memory for more workers
 	}
 	common := append([]uint64(nil), args...)
-	pool.For(ph.calls, func(call, worker int) {
+	pool.Run(turn, ph.calls, func(call, worker int) {
 		var block [typicalArgs]uint64
 		own := append(block[:0], common...)
 		own[argWorker] += uint64(worker * s.workerBytes)

@@ -41,12 +41,16 @@ func define(class *object.Type, tables ...members) {
 // Go cannot recover from running out of memory.
 const MaxBytes = 1 << 32
 
-// checkSize refuses count pieces of a size if together they pass the limit.
-func checkSize(count, size, limit int) error {
+// checkSize refuses count pieces of a size if together they pass the limit, which is one of items or of bytes, or the
+// runtime's own.
+func checkSize(t *thread, count, size, limit int) error {
 	if size > 0 && count > limit/size {
 		return object.MemoryError.Errorf("cannot hold %d times %d items", count, size)
 	}
-	return nil
+	if limit == object.MaxItems {
+		size *= object.ItemBytes
+	}
+	return t.Reserve(max(count, 0) * size)
 }
 
 // operator is the arithmetic of one type. It returns NotImplemented for an operand that it does not know.

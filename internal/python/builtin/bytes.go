@@ -120,7 +120,7 @@ func zeroBytes(t *thread, size value) ([]byte, error) {
 		return nil, err
 	} else if count < 0 {
 		return nil, object.ValueError.Errorf("negative count")
-	} else if err := checkSize(count, 1, MaxBytes); err != nil {
+	} else if err := checkSize(t, count, 1, MaxBytes); err != nil {
 		return nil, err
 	}
 	return make([]byte, count), nil

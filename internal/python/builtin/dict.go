@@ -149,6 +149,7 @@ func updateDict(t *thread, d *object.Dict, source value) (value, error) {
 	if isMapping, err := d.Update(t, source); isMapping || err != nil {
 		return object.Done(err)
 	}
+	defer t.Hold(d)()
 	index := -1
 	return object.Done(object.Each(t, source, func(element value) error {
 		if index++; !object.IsIterable(t, element) {
@@ -174,6 +175,7 @@ func dictFromKeys(t *thread, class *object.Type, args object.Args) (value, error
 	if err != nil {
 		return nil, err
 	}
+	defer t.Hold(made)()
 	err = object.Each(t, iterable, func(key value) error { return object.SetItem(t, made, key, object.OrNone(item)) })
 	return object.Result(made, err)
 }

@@ -94,6 +94,9 @@ func (f *template) expand(t *thread, source string, depth int) (string, error) {
 			return "", object.ValueError.Errorf("Max string recursion exceeded")
 		}
 		filled, err := f.fill(t, rest[:end], depth)
+		if err == nil {
+			err = t.Reserve(out.Len() + len(filled))
+		}
 		if err != nil {
 			return "", err
 		}

@@ -187,7 +187,7 @@ func intToBytes(t *thread, self value, args object.Args) (value, error) {
 	}
 	if length < 0 {
 		return nil, object.ValueError.Errorf("length argument must be non-negative")
-	} else if err := checkSize(length, 1, MaxBytes); err != nil {
+	} else if err := checkSize(t, length, 1, MaxBytes); err != nil {
 		return nil, err
 	}
 	n := mustBig(self)

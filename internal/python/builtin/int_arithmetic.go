@@ -22,6 +22,9 @@ func intArithmetic(t *thread, op object.BinaryOp, a, b value) (value, error) {
 			return result, nil
 		}
 	}
+	if err := reserveInt(t, op, a, b); err != nil {
+		return nil, err
+	}
 	switch op {
 	case object.TrueDiv, object.FloorDiv, object.Mod, object.DivMod:
 		return divideInts(op, mustBig(a), mustBig(b))
@@ -34,6 +37,23 @@ func intArithmetic(t *thread, op object.BinaryOp, a, b value) (value, error) {
 		return bigPower(mustBig(a), mustBig(b))
 	}
 	return object.NewBigInt(totalOperations[op](new(big.Int), mustBig(a), mustBig(b))), nil
+}
+
+// reserveInt asks for the memory of a result that may be much larger than its operands.
+func reserveInt(t *thread, op object.BinaryOp, a, b value) error {
+	if t == nil || t.Runtime.Meter == nil {
+		return nil
+	}
+	bits := float64(mustBig(a).BitLen())
+	switch amount, _ := object.AsInt(b); op { //nolint:exhaustive // the others give no more bits than they take
+	case object.Mul:
+		bits += float64(mustBig(b).BitLen())
+	case object.LShift:
+		bits += min(bits, 1) * float64(amount)
+	case object.Pow:
+		bits = (bits - 1) * float64(amount)
+	}
+	return t.Reserve(int(min(max(bits, 0), 1<<60) / 8))
 }
 
 // totalOperations are those that cannot fail.

@@ -156,7 +156,7 @@ func (k *mutableKind[S, T]) extend(t *thread, self S, iterable value) (value, er
 		return nil, err
 	}
 	items := k.edit(self, t)
-	if err := checkSize(len(*items)+len(more), 1, k.limit); err != nil {
+	if err := checkSize(t, len(*items)+len(more), 1, k.limit); err != nil {
 		return nil, err
 	}
 	*items = append(*items, more...)

@@ -36,6 +36,9 @@ func (k *stringKind) interpolate(t *thread, source string, operand value) (value
 			break
 		}
 		converted, err := p.directive(t)
+		if err == nil {
+			err = t.Reserve(out.Len() + len(converted))
+		}
 		if err != nil {
 			return nil, err
 		}

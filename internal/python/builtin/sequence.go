@@ -60,7 +60,7 @@ func repeated(t *thread, times value, size, limit int, build func(count int) val
 	count, err := object.Index(t, times)
 	if err != nil {
 		return nil, err
-	} else if err := checkSize(count, size, limit); err != nil {
+	} else if err := checkSize(t, count, size, limit); err != nil {
 		return nil, err
 	}
 	return build(max(count, 0)), nil
@@ -90,7 +90,7 @@ func (k itemsKind[S]) concatenate(t *thread, self S, operand value) (value, erro
 		return object.NotImplemented, nil
 	}
 	head, tail := k.items(self, t), k.items(other, t)
-	if err := checkSize(len(head)+len(tail), 1, object.MaxItems); err != nil {
+	if err := checkSize(t, len(head)+len(tail), 1, object.MaxItems); err != nil {
 		return nil, err
 	}
 	return k.make(t, slices.Concat(head, tail)), nil

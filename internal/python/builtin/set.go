@@ -64,6 +64,7 @@ func unite(t *thread, s *object.Set, iterable value) error {
 	if other, ok := iterable.(*object.Set); ok {
 		iterable = object.NewTuple(other.Keys(t)...) // comparing members may change it
 	}
+	defer t.Hold(s)()
 	return object.Each(t, iterable, func(item value) error { return s.Add(t, item) })
 }
 

@@ -141,7 +141,10 @@ func (k *stringKind) concatenate(t *thread, s string, other value) (value, error
 	tail, ok := k.read(t, other)
 	switch {
 	case ok:
-		return k.wrap(t, s+tail), checkSize(len(s)+len(tail), 1, MaxBytes)
+		if err := checkSize(t, len(s)+len(tail), 1, MaxBytes); err != nil {
+			return nil, err
+		}
+		return k.wrap(t, s+tail), nil
 	case k.alphabet == text.Unicode:
 		return object.NotImplemented, nil
 	}
@@ -217,7 +220,7 @@ func (k *stringKind) justifier(name string, leftShare func(missing, width int) i
 		}
 		if k.alphabet.Len(fill.text) != 1 {
 			return nil, object.TypeError.Errorf("The fill character must be exactly one character long")
-		} else if err := checkSize(width, len(fill.text), MaxBytes); err != nil {
+		} else if err := checkSize(t, width, len(fill.text), MaxBytes); err != nil {
 			return nil, err
 		}
 		missing := max(max(width, 0)-k.alphabet.Len(s), 0)
@@ -230,7 +233,7 @@ func (k *stringKind) zeroFill(t *thread, s string, argument value) (value, error
 	width, err := object.Index(t, argument)
 	if err != nil {
 		return nil, err
-	} else if err := checkSize(width, 1, MaxBytes); err != nil {
+	} else if err := checkSize(t, width, 1, MaxBytes); err != nil {
 		return nil, err
 	}
 	sign := 0
@@ -244,7 +247,7 @@ func (k *stringKind) expandTabs(t *thread, s string, args object.Args) (value, e
 	size := 8
 	if err := args.Unpack(t, "expandtabs(tabsize?)", &size); err != nil {
 		return nil, err
-	} else if err := checkSize(strings.Count(s, "\t"), size, MaxBytes); err != nil {
+	} else if err := checkSize(t, strings.Count(s, "\t"), size, MaxBytes); err != nil {
 		return nil, err
 	}
 	return k.wrap(t, k.alphabet.ExpandTabs(s, size)), nil
@@ -260,7 +263,7 @@ func (k *stringKind) replace(t *thread, s string, args object.Args) (value, erro
 		return nil, err
 	}
 	found := int(min(uint(k.alphabet.Count(s, old.text)), uint(given.count)))
-	if err := checkSize(found, len(replacement.text), MaxBytes); err != nil {
+	if err := checkSize(t, found, len(replacement.text), MaxBytes); err != nil {
 		return nil, err
 	}
 	return k.wrap(t, k.alphabet.Replace(s, old.text, replacement.text, found)), nil
@@ -282,7 +285,7 @@ func (k *stringKind) join(t *thread, separator string, iterable value) (value, e
 		}
 		parts, size = append(parts, part), size+len(part)+len(separator)
 	}
-	if err := checkSize(size, 1, MaxBytes); err != nil {
+	if err := checkSize(t, size, 1, MaxBytes); err != nil {
 		return nil, err
 	}
 	return k.wrap(t, strings.Join(parts, separator)), nil

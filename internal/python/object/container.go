@@ -178,15 +178,19 @@ func Next(t *Thread, iterator Value) (Value, error) {
 
 // Each calls visit with each item of an iterable, until the first error.
 func Each(t *Thread, iterable Value, visit func(item Value) error) error {
-	const pollEvery = 1 << 14
+	// Programs count on no other thread running during list(d), at least for a dict of a usual size.
+	const checkEvery, shareEvery = 1 << 8, 1 << 14
 	iterator, err := Iter(t, iterable)
 	for count := 1; err == nil; count++ {
 		var item Value
 		if item, err = Next(t, iterator); item == nil {
 			break
 		}
-		if err = visit(item); err == nil && count%pollEvery == 0 {
-			err = t.Poll()
+		if err = visit(item); err == nil && count%checkEvery == 0 {
+			if count%shareEvery == 0 {
+				t.Share()
+			}
+			err = t.check()
 		}
 	}
 	return err
@@ -199,13 +203,18 @@ const MaxItems = 1 << 28
 func Collect(t *Thread, iterable Value) ([]Value, error) {
 	switch v := iterable.(type) {
 	case *Tuple:
-		return slices.Clone(v.Items), nil
+		return cloneItems(t, v.Items)
 	case *List:
-		return slices.Clone(v.Items(t)), nil
+		return cloneItems(t, v.Items(t))
 	case *Range:
 		if v.Len() > MaxItems {
 			return nil, MemoryError.Errorf("cannot hold %d items", v.Len())
+		} else if err := t.Reserve(v.Len() * ItemBytes); err != nil {
+			return nil, err
 		}
+	}
+	if t != nil && t.Runtime.Meter != nil {
+		return collectHeld(t, iterable)
 	}
 	var items []Value
 	err := Each(t, iterable, func(item Value) error {
@@ -216,6 +225,13 @@ func Collect(t *Thread, iterable Value) ([]Value, error) {
 		return nil
 	})
 	return items, err
+}
+
+func cloneItems(t *Thread, items []Value) ([]Value, error) {
+	if err := t.Reserve(len(items) * ItemBytes); err != nil {
+		return nil, err
+	}
+	return slices.Clone(items), nil
 }
 
 // EachItem calls visit with each key and value of a mapping. It reports false if that has no keys().

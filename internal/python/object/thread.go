@@ -2,11 +2,10 @@ package object
 
 import (
 	"context"
-	"errors"
 	"io"
-	"runtime"
 	"sync"
 	"sync/atomic"
+	"time"
 )
 
 // maxNativeDepth bounds recursion that uses the Go stack, whatever Python's recursion limit is.
@@ -30,6 +29,8 @@ type Runtime struct {
 	ReadSource func(filename string) ([]byte, error)
 	// Translators turn the Go errors of other layers into exceptions, or return nil.
 	Translators []func(t *Thread, err error) *Exception
+	// Meter is set if there is a limit on memory.
+	Meter Meter
 
 	lifetime   context.Context // nil unless EndWith has been called
 	goroutines sync.WaitGroup
@@ -88,7 +89,9 @@ type Thread struct {
 	suspended int // recordings that wait for an import
 	depth     int
 	showing   []Value
-	arguments []Value // of the calls that Go is making
+	held      []Value
+	turn      time.Duration // when it last gave way
+	arguments []Value       // of the calls that Go is making
 	slab      slab
 }
 
@@ -124,32 +127,6 @@ func (t *Thread) Unlocked(work func()) {
 	}
 	work()
 }
-
-// Poll gives waiting threads a turn and reports cancellation. Long loops call it now and then.
-func (t *Thread) Poll() error {
-	if t.Runtime.waiting.Load() > 0 {
-		t.Unlocked(runtime.Gosched)
-	}
-	if err := t.Context.Err(); err != nil {
-		t.Break("cancellation") // an interrupt must not become part of a recording
-		interrupt := NewException(KeyboardInterrupt)
-		interrupt.Origin = err
-		if cause, ok := errors.AsType[Interrupt](context.Cause(t.Context)); ok {
-			t.Context = cause.Resume()
-		}
-		return interrupt
-	}
-	return nil
-}
-
-// Interrupt is a cause of cancellation, such as Ctrl-C, that a program may catch and outlive.
-// Any other cause is raised again at every Poll.
-type Interrupt struct {
-	// Resume gives the context to go on under.
-	Resume func() context.Context
-}
-
-func (Interrupt) Error() string { return "interrupted" }
 
 // Enter counts one level of recursion in Go. If it succeeds, Leave must follow.
 func (t *Thread) Enter() error {

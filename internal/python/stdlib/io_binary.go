@@ -83,6 +83,9 @@ func init() {
 
 // fill reads ahead once, and reports whether it got anything.
 func (f *binaryFile) fill(t *thread, size int) (bool, error) {
+	if err := t.Reserve(len(f.ahead) + size); err != nil {
+		return false, err
+	}
 	chunk := make([]byte, size)
 	var count int
 	var err error
@@ -177,7 +180,13 @@ func writeBytes(t *thread, f *binaryFile, v value) (value, error) {
 	} else if err := f.rewind(f.writable, "writable"); err != nil {
 		return nil, err
 	}
-	count, err := f.write(t, data.Buffer(t))
+	written := data.Buffer(t)
+	if m, ok := f.raw.(*memory); ok {
+		if err := t.Reserve(m.position + len(written) - len(m.data)); err != nil {
+			return nil, err
+		}
+	}
+	count, err := f.write(t, written)
 	return object.Result(object.Int(count), err)
 }
 

@@ -73,7 +73,7 @@ func (f *stringFile) readLine(t *thread, size int) (value, error) {
 	return f.read(t, int(min(uint(size), uint(text.Unicode.Len(candidate)))))
 }
 
-func writeString(_ *thread, f *stringFile, v value) (value, error) {
+func writeString(t *thread, f *stringFile, v value) (value, error) {
 	s, err := textArgument(v)
 	if err != nil {
 		return nil, err
@@ -81,6 +81,8 @@ func writeString(_ *thread, f *stringFile, v value) (value, error) {
 		return nil, err
 	} else if f.position > object.MaxItems {
 		return nil, object.MemoryError.Errorf("cannot hold %d characters", f.position)
+	} else if err := t.Reserve(4 * (f.position + s.Len() - len(f.contents))); err != nil {
+		return nil, err
 	}
 	written := text.Runes(f.newline.outgoing(f.newline.incoming(s.String())))
 	f.contents = append(f.contents, make([]rune, max(f.position+len(written)-len(f.contents), 0))...)

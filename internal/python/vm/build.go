@@ -25,15 +25,7 @@ func init() {
 			bounds := f.take(3)
 			return f.give(&object.Slice{Start: bounds[0], Stop: bounds[1], Step: bounds[2]}, nil)
 		},
-		compile.BuildString: func(_ *machine, f *Frame, n int) error {
-			var text strings.Builder
-			const usualPart = 8
-			text.Grow(usualPart * n)
-			for _, part := range f.take(n) {
-				text.WriteString(part.(*object.Str).String())
-			}
-			return f.give(object.NewStr(text.String()), nil)
-		},
+		compile.BuildString: buildString,
 		compile.FormatValue: formatValue,
 		compile.ListToTuple: func(m *machine, f *Frame, _ int) error {
 			return f.give(object.NewTuple(f.pop().(*object.List).Items(m.t)...), nil)
@@ -81,6 +73,22 @@ func (f *Frame) move(n int) []value {
 		items[i] = f.pop()
 	}
 	return items
+}
+
+func buildString(m *machine, f *Frame, n int) error {
+	parts, size := f.take(n), 0
+	for _, part := range parts {
+		size += len(part.(*object.Str).String())
+	}
+	if err := m.t.Reserve(size); err != nil {
+		return err
+	}
+	var text strings.Builder
+	text.Grow(size)
+	for _, part := range parts {
+		text.WriteString(part.(*object.Str).String())
+	}
+	return f.give(object.NewStr(text.String()), nil)
 }
 
 func addAll(t *thread, set *object.Set, iterable value) error {

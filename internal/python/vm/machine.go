@@ -10,6 +10,7 @@
 package vm
 
 import (
+	"context"
 	"errors"
 
 	"github.com/magneto/magneto/internal/python/compile"
@@ -31,6 +32,10 @@ type machine struct {
 	reraising bool   // the pending error already has this frame in its traceback
 	ticks     uint32
 	diversion *Diversion
+
+	// interrupted is the context under which the last poll failed, and grace the ticks left for cleaning up.
+	interrupted context.Context
+	grace       int
 }
 
 // errToHost stops the loop when a frame that Go entered returns or yields.
@@ -114,13 +119,35 @@ func (m *machine) step() error {
 }
 
 // pollEvery is the number of jumps and calls between checks for cancellation and waiting threads.
-const pollEvery = 1 << 12
+const pollEvery = 1 << 6
 
 func (m *machine) tick() error {
 	if m.ticks++; m.ticks%pollEvery != 0 {
 		return nil
 	}
-	return m.t.Poll()
+	return m.poll()
+}
+
+// poll gives the handlers of an interrupt some time to clean up. If it is still there after that, every jump and call
+// fails, so that no loop can go on by catching it.
+func (m *machine) poll() error {
+	const cleanup = 1 << 11
+	if m.grace > 0 && m.interrupted == m.t.Context {
+		if m.grace -= pollEvery; m.grace > 0 {
+			return nil
+		}
+	}
+	ctx := m.t.Context
+	err := m.t.Poll()
+	switch {
+	case err == nil:
+		m.interrupted = nil
+	case m.interrupted == ctx:
+		m.ticks--
+	default:
+		m.interrupted, m.grace = ctx, cleanup
+	}
+	return err
 }
 
 // enter makes f the top frame.
