@@ -1,6 +1,7 @@
 package backend
 
 import (
+	"math"
 	"slices"
 	"sync/atomic"
 
@@ -78,7 +79,7 @@ func PreferredLayouts(g *graph.Graph, nodes []*graph.Node) []graph.Layout {
 }
 
 // absurdBytes is more than any machine has, and far from overflowing.
-const absurdBytes = 1 << 50
+const absurdBytes = min(1<<50, math.MaxInt)
 
 // checkSizes refuses values so large that arithmetic on their sizes would overflow.
 func checkSizes(g *graph.Graph) {

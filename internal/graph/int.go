@@ -1,6 +1,7 @@
 package graph
 
 import (
+	"math"
 	"slices"
 	"strconv"
 )
@@ -96,7 +97,7 @@ func (a Int) Lt(b Int) bool {
 	return a.Sub(b).decide(isNegative)
 }
 
-func isHuge(n int) bool { return n > 1<<62 || n < -1<<62 }
+func isHuge(n int) bool { return n > math.MaxInt/2 || n < math.MinInt/2 }
 
 // Le reports whether a <= b, under a guard.
 func (a Int) Le(b Int) bool { return !b.Lt(a) }

@@ -161,13 +161,13 @@ func (b *Builder) ConstBits(t Type, bits uint64) Value {
 // Like is the constant x in the type of v.
 func (b *Builder) Like(v Value, x float64) Value { return b.Const(v.typ, x) }
 
-// Known returns the value of an Int constant.
+// Known returns the value of an Int constant, if an int can hold it.
 func (b *Builder) Known(v Value) (n int, ok bool) {
 	if v.typ != Int {
 		return 0, false
 	}
 	in := &b.program.Code[v.id]
-	return int(in.Imm), in.Op == OpConst
+	return int(in.Imm), in.Op == OpConst && int64(int(in.Imm)) == in.Imm
 }
 
 func truth(condition bool) int64 {
