@@ -23,6 +23,8 @@ func ToScalar(v object.Value) (graph.Scalar, bool) {
 		return graph.BoolScalar(bool(number)), true
 	case object.Complex:
 		return graph.ComplexScalar(complex128(number)), true
+	case Number:
+		return ToScalar(number.Plain())
 	}
 	return graph.Scalar{}, false
 }

@@ -42,7 +42,7 @@ func asTensor(t *object.Thread, args object.Args) object.Value {
 	options, args := takeOptions(t, args)
 	unpack(t, args, "as_tensor(data, *, dtype?, copy??)", &data, &c.dtype, &c.copies)
 
-	if x, ok := data.(*pytensor.Tensor); ok {
+	if x, ok := sharedWithArray(t, data).(*pytensor.Tensor); ok {
 		data = c.apply(t, x)
 	} else {
 		data = wrap(t, fromSequences(t, data, c.dtype.DType))
@@ -74,6 +74,9 @@ func legacyNew(t *object.Thread, dtype dense.DType, args object.Args) ops.Value 
 			diag.Raise(diag.Type, "new(): expected a tensor of %v, but got one of %v", dtype, x.Read(t).DType)
 		}
 		return x.Value(t).Alias()
+	}
+	if x, ok := sharedWithArray(t, data).(*pytensor.Tensor); ok {
+		return x.Value(t).Cast(dtype).Alias()
 	}
 	if _, ok := sequenceItems(t, data); !ok {
 		diag.Raise(diag.Type, "new(): data must be a sequence (got %s)", object.TypeName(data))

@@ -7,6 +7,7 @@ import (
 	"github.com/magneto/magneto/internal/dense"
 	"github.com/magneto/magneto/internal/diag"
 	"github.com/magneto/magneto/internal/graph"
+	"github.com/magneto/magneto/internal/numpy"
 	"github.com/magneto/magneto/internal/ops"
 	"github.com/magneto/magneto/internal/pytensor"
 	"github.com/magneto/magneto/internal/python/object"
@@ -70,6 +71,12 @@ func normalizeItem(t *object.Thread, item object.Value) object.Value {
 	switch item.(type) {
 	case object.Int, object.Bool, *object.Slice, *pytensor.Tensor:
 		return item
+	case *numpy.NDArray:
+		index := fromSequences(t, item, dense.NoDType)
+		if !isMask(index.DType()) {
+			index = index.Cast(dense.Int64)
+		}
+		return wrap(t, index)
 	}
 	if item == object.None || item == object.Ellipsis || object.HasIndex(t, item) {
 		return item

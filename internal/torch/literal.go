@@ -7,6 +7,7 @@ import (
 
 	"github.com/magneto/magneto/internal/dense"
 	"github.com/magneto/magneto/internal/diag"
+	"github.com/magneto/magneto/internal/numpy"
 	"github.com/magneto/magneto/internal/ops"
 	"github.com/magneto/magneto/internal/pytensor"
 	"github.com/magneto/magneto/internal/python/object"
@@ -26,6 +27,14 @@ type literal struct {
 func fromSequences(t *object.Thread, data object.Value, dtype dense.DType) ops.Value {
 	if object.HasType(data, object.StrType) {
 		diag.Raise(diag.Type, "new(): invalid data type 'str'")
+	}
+	if array, ok := data.(*numpy.NDArray); ok {
+		return array.Tensor(t).ToCopy(dtype)
+	}
+	if items, ok := meta.Items(t, data); ok && len(items) > 0 {
+		if _, ofArrays := items[0].(*numpy.NDArray); ofArrays {
+			return numpy.Convert(t, data).Tensor(t).ToCopy(dtype)
+		}
 	}
 	l := literal{sizes: measure(t, data)}
 	l.flatten(t, data, 0)
@@ -106,6 +115,8 @@ func (l *literal) inferDType(t *object.Thread) dense.DType {
 	for _, leaf := range l.leaves {
 		if x, ok := leaf.(*pytensor.Tensor); ok {
 			dtype = ops.PromoteTypes(dtype, x.Read(t).DType)
+		} else if own, ok := numpy.ScalarDType(leaf); ok {
+			dtype = ops.PromoteTypes(dtype, own)
 		} else if leaf.Type() != previous {
 			previous = leaf.Type()
 			dtype = ops.PromoteTypes(dtype, ops.NumberType(context, categoryOf(t, leaf)))
@@ -163,6 +174,8 @@ func (l *literal) store(t *object.Thread, dtype dense.DType) *ops.Tensor {
 		if x, ok := leaf.(*pytensor.Tensor); ok {
 			requireOneElement(x.Read(t))
 			leaf = meta.Item(t, x)
+		} else if number, ok := leaf.(pytensor.Number); ok {
+			leaf = number.Plain()
 		}
 		switch z, isComplex := object.As[object.Complex](leaf); {
 		case isComplex && (dtype.IsComplex() || dtype == dense.Bool):

@@ -11,6 +11,7 @@ import (
 	"sync"
 
 	"github.com/magneto/magneto/internal/diag"
+	"github.com/magneto/magneto/internal/numpy"
 	"github.com/magneto/magneto/internal/ops"
 	"github.com/magneto/magneto/internal/pytensor"
 	"github.com/magneto/magneto/internal/python/object"
@@ -32,9 +33,9 @@ func Sources() fs.FS {
 
 // Modules gives the native modules.
 func Modules() []*object.ModuleDef {
-	return []*object.ModuleDef{
+	return append([]*object.ModuleDef{
 		{Name: "torch._C", Init: fillCore}, grad.Module, pillow.Module, pretrained.HubModule, pretrained.TokenizersModule,
-	}
+	}, numpy.Modules()...)
 }
 
 // The natives that are written by hand. Each takes the place of an operator of the same name.

@@ -39,7 +39,7 @@ func Item(t *object.Thread, x *pytensor.Tensor) object.Value {
 // IsNumber reports whether v is a bool, int, float or complex.
 func IsNumber(v object.Value) bool {
 	switch v := v.(type) {
-	case object.Int, object.Float, object.Bool, object.Complex, *object.Traced, *object.BigInt:
+	case object.Int, object.Float, object.Bool, object.Complex, *object.Traced, *object.BigInt, pytensor.Number:
 		return true
 	case *object.Instance:
 		return v.Payload() != nil && IsNumber(v.Payload())
@@ -51,6 +51,9 @@ func IsNumber(v object.Value) bool {
 func IsInt(v object.Value) bool {
 	if _, plain := v.(object.Int); plain {
 		return true
+	}
+	if number, ok := v.(pytensor.Number); ok {
+		v = number.Plain()
 	}
 	return v.Type() != object.BoolType && object.HasType(v, object.IntType)
 }

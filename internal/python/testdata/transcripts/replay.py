@@ -10,7 +10,7 @@ def statements(lines):
     found = []
     for line in lines:
         if line.startswith("#> "):
-            found[-1][1] = line[3:]
+            found[-1][1] = line[3:] if found[-1][1] is None else found[-1][1] + "\n" + line[3:]
         elif line.startswith((" ", "except")) or (found and found[-1][0].split("\n")[-1].startswith("@")):
             found[-1][0] += "\n" + line
         else:
@@ -37,7 +37,8 @@ def main(path, update):
     results = [(source, expected, outcome(source, scope)) for source, expected in steps]
     if update:
         with open(path, "w", encoding="utf-8") as file:
-            file.writelines(source + ("\n" if got is None else f"\n#> {got}\n") for source, _, got in results)
+            for source, _, got in results:
+                print(source, *([] if got is None else got.split("\n")), sep="\n#> ", file=file)
         return
     wrong = [f"{source}\n   got: {got}\n  want: {expected}" for source, expected, got in results if got != expected]
     assert not wrong, "\n" + "\n".join(wrong)

@@ -1,0 +1,1 @@
+from numpy._native import _frombuffer as _frombuffer
