@@ -6,6 +6,7 @@ import (
 	"github.com/magneto/magneto/internal/dispatch"
 	"github.com/magneto/magneto/internal/graph"
 	"github.com/magneto/magneto/internal/ops"
+	"github.com/magneto/magneto/internal/pytensor"
 	"github.com/magneto/magneto/internal/python/object"
 	"github.com/magneto/magneto/internal/python/vm"
 )
@@ -72,6 +73,7 @@ type Settings struct {
 	SkipAssertions  bool
 	SkipEffects     bool
 	EmptyGraphs     bool // go to Delegate too
+	NumPy           pytensor.NumPy
 	// Untraceable are classes of tensor that break the graph.
 	Untraceable []value
 	// Calls of the Ignored functions are left out, and those of the Deferred ones are made after the graph has run.

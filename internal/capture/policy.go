@@ -70,6 +70,9 @@ func (r *recorder) effectPaths() (paths []string) {
 	return paths
 }
 
+// NumPy implements pytensor.NumPyRecorder.
+func (r *recorder) NumPy() pytensor.NumPy { return r.settings.NumPy }
+
 // refuseUntraceable breaks the graph at a tensor whose class is not to be traced.
 func (r *recorder) refuseUntraceable(tensor *pytensor.Tensor) {
 	if slices.Contains(r.settings.Untraceable, value(tensor.Type())) {

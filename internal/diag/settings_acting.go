@@ -57,6 +57,11 @@ func captureSettings() []Setting {
 		acts("replay_side_effects", true, "Without it, a graph's writes to Python objects are dropped.").keyed(),
 		acts("side_effect_replay_policy", "info", "Whether such writes give a warning or an error.").
 			among("silent", "info", "warn", "error").keyed(),
+		acts("trace_numpy", true, "Keeps NumPy calls in the graph. Without it, each is a graph break.").keyed(),
+		acts("numpy_default_float", "float64", "The dtype of NumPy's floats in a graph, where a call names none.").
+			among("float16", "float32", "float64").keyed(),
+		acts("numpy_default_complex", "complex128", "The same for complex numbers.").among("complex64", "complex128").keyed(),
+		acts("numpy_default_int", "int64", "The same for integers.").among("int8", "int16", "int32", "int64").keyed(),
 		acts("allow_empty_graphs", false, "Gives a user's back end the graphs that have no operators too.").keyed(),
 		acts("nontraceable_tensor_subclasses", Set{}, "Tensors of these classes break the graph.").keyed(),
 		acts("reorderable_logging_functions", Set{}, "Calls of these, such as print, wait until the graph has run.").keyed(),
@@ -122,10 +127,6 @@ func diskSettings() []Setting {
 
 func missingSettings() []Setting {
 	return []Setting{
-		missing("trace_numpy", true, "Keeps NumPy calls in the graph."),
-		missing("numpy_default_float", "float64", "NumPy's default float in a graph."),
-		missing("numpy_default_complex", "complex128", "NumPy's default complex number in a graph."),
-		missing("numpy_default_int", "int64", "NumPy's default integer in a graph."),
 		missing("optimize_ddp", true, "Overlaps the exchange of gradients with the backward pass."),
 		missing("enable_compiler_collectives", false, "Ranks agree on symbolic sizes.").from("TORCH_COMPILER_COLLECTIVES"),
 	}

@@ -79,7 +79,11 @@ func indexItem(t *thread, item value) value {
 		return object.Int(toInt(t, item))
 	}
 
-	switch index := asArray(t, item); {
+	index := asArray(t, item)
+	if _, isTensor := item.(*pytensor.Tensor); isTensor && index.dtype.is("iu") && index.tensor().Numel().Is(1) {
+		index = index.reshape(dims()) // it has __index__, whatever its rank
+	}
+	switch {
 	case index.dtype == bool8:
 		return index.NDArray
 	case index.dtype.is("iu") && index.rank() == 0 && !recording(t):

@@ -152,7 +152,9 @@ func scalarRepr(t *thread, v value) string {
 	return "np." + v.Type().Name + "(" + strings.Trim(scalarText(t, v), "()") + ")"
 }
 
-func formatScalar(t *thread, v value, spec string) string { return must(object.Format(t, plainOf(v), spec)) }
+func formatScalar(t *thread, v value, spec string) string {
+	return must(object.Format(t, plainOf(v), spec))
+}
 
 func roundScalar(t *thread, v, digits value) value {
 	if digits == object.None {

@@ -77,6 +77,7 @@ func (c config) fill(s *capture.Settings) {
 	s.TraceBackward = c.flag("compiled_autograd") || c.flag("trace_autograd_ops")
 	s.CheckAssertions, s.SkipAssertions = c.flag("rewrite_assert_with_torch_assert"), c.flag("do_not_emit_runtime_asserts")
 	s.SkipEffects, s.EmptyGraphs = !c.flag("replay_side_effects"), c.flag("allow_empty_graphs")
+	s.NumPy = c.numPy()
 	s.Untraceable = c.items("nontraceable_tensor_subclasses")
 	s.Ignored, s.Deferred = c.items("ignore_logging_functions"), c.items("reorderable_logging_functions")
 }

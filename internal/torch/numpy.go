@@ -1,6 +1,8 @@
 package torch
 
 import (
+	"slices"
+
 	"github.com/magneto/magneto/internal/dense"
 	"github.com/magneto/magneto/internal/diag"
 	"github.com/magneto/magneto/internal/numpy"
@@ -32,6 +34,18 @@ func toNumPy(t *object.Thread, x *pytensor.Tensor, args object.Args) object.Valu
 		return numpy.Detached(t, x)
 	}
 	return numpy.FromTensor(t, x)
+}
+
+// numPy reads the settings for NumPy's calls in a graph.
+func (c config) numPy() pytensor.NumPy {
+	dtype := func(setting string) dense.DType {
+		all := dense.DTypes()
+		return all[slices.IndexFunc(all, func(d dense.DType) bool { return d.String() == c.text(setting) })]
+	}
+	return pytensor.NumPy{
+		Untraced: !c.flag("trace_numpy"),
+		Int:      dtype("numpy_default_int"), Float: dtype("numpy_default_float"), Complex: dtype("numpy_default_complex"),
+	}
 }
 
 func init() {
