@@ -83,6 +83,8 @@ func (im *importer) load(t *object.Thread, r request) (object.Value, error) {
 	}
 	if err == nil {
 		err = im.create(t, r, found)
+	} else if !r.hidden && object.Matches(err, object.ModuleNotFoundError) {
+		err = im.askFinders(t, r.name, parent, err)
 	}
 	if err != nil {
 		return nil, err
@@ -92,6 +94,27 @@ func (im *importer) load(t *object.Thread, r request) (object.Value, error) {
 		err = object.SetAttr(t, parent, lastPart(r.name), module)
 	}
 	return module, err
+}
+
+// askFinders lets the finders that a program put in sys.meta_path load a module that no file holds.
+func (im *importer) askFinders(t *object.Thread, name string, parent object.Value, missing error) error {
+	sys := t.Runtime.Modules.GetStr(t, "sys")
+	if sys == nil || (parent == nil && parentOf(name) != "") {
+		return missing
+	}
+	finders, _ := object.LookupAttr(t, sys, "meta_path") // a program may have removed it
+	if list, ok := finders.(*object.List); !ok || list.Len(t) == 0 {
+		return missing
+	}
+	load, err := im.Import(t, "_finders", true)
+	if err != nil {
+		return err
+	}
+	loaded, err := object.CallMethod(t, load, "load", object.NewStr(name), object.OrNone(parent))
+	if err == nil && loaded != object.True {
+		return missing
+	}
+	return err
 }
 
 // locate finds a module without running it. It does import the parent package, and returns that.

@@ -61,6 +61,21 @@ func cloneStorage(t *object.Thread, s *storage) (object.Value, error) {
 	return object.Result(filled(t, s.Len(), s.Bytes()))
 }
 
+func copyStorage(t *object.Thread, s *storage, args object.Args) (object.Value, error) {
+	var source *storage
+	var nonBlocking object.Value
+	if err := args.Unpack(t, "copy_(source, non_blocking?)", &source, &nonBlocking); err != nil {
+		return nil, err
+	}
+	if source.Len() != s.Len() {
+		return nil, object.RuntimeError.Errorf("size does not match, self was %d bytes but src was %d bytes", s.Len(), source.Len())
+	}
+	data, target := source.Bytes(), s.Bytes()
+	s.Touch()
+	copy(target, data)
+	return s, nil
+}
+
 func storageBytes(t *object.Thread, s *storage) (object.Value, error) {
 	return object.Call(t, object.ListType, object.Bytes(s.Bytes()))
 }
@@ -207,6 +222,9 @@ func init() {
 		"data_ptr": object.Query((*storage).address),
 		"clone":    object.Method0(cloneStorage),
 		"tolist":   object.Method0(storageBytes),
+		"copy_":    object.Method(copyStorage),
+		"cpu":      object.Query(func(s *storage) *storage { return s }),
+		"is_cuda":  object.False,
 		"device":   meta.CPU,
 		"_cdata":   object.Computed(func(s *storage) object.Int { return object.Int(address(s.Storage)) }),
 	})

@@ -151,6 +151,16 @@ func (k *mutableKind[S, T]) append(t *thread, self S, v value) (value, error) {
 }
 
 func (k *mutableKind[S, T]) extend(t *thread, self S, iterable value) (value, error) {
+	// What an iterator runs may look at the list, and must find the items so far.
+	if _, isIterator := iterable.(object.Iterator); isIterator && k.class == object.ListType {
+		return object.Done(object.Each(t, iterable, func(item value) error {
+			if err := checkSize(t, len(k.items(self, t))+1, 1, k.limit); err != nil {
+				return err
+			}
+			_, err := k.append(t, self, item)
+			return err
+		}))
+	}
 	more, err := k.collect(t, iterable)
 	if err != nil {
 		return nil, err

@@ -88,6 +88,7 @@ func initSys(t *thread, module *object.Module) error {
 			object.Int(builtin.DefaultMaxDigits), object.Int(builtin.LeastMaxDigits)),
 		"prefix":         host.Text(filepath.Dir(executable)),
 		"base_prefix":    host.Text(filepath.Dir(executable)),
+		"meta_path":      object.NewList(t, nil),
 		"warnoptions":    object.NewList(t, nil),
 		"executable":     host.Text(executable),
 		"version_info":   version,

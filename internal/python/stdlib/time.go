@@ -24,6 +24,7 @@ var timeModule = &object.ModuleDef{Name: "time", Init: initClocks, Members: memb
 	"asctime":  object.Func(asctime),
 	"strftime": object.Func(strftime),
 	"mktime":   object.Func(mktime),
+	"strptime": builtin.Delegate("_strptime", "parse_time"),
 }}
 
 func initClocks(t *thread, module *object.Module) error {

@@ -1,4 +1,4 @@
-"""Dates, instants and durations. The only time zones are fixed offsets and the machine's own."""
+"""Dates, instants and durations."""
 
 from __future__ import annotations
 
@@ -132,7 +132,27 @@ def _show_offset(offset: timedelta | None) -> str:
     return f"{'-' if offset.days < 0 else '+'}{hours:02}:{minutes:02}"
 
 
-class timezone(_Value):
+class tzinfo:
+    """The base of time zones. A subclass defines utcoffset, dst and tzname."""
+
+    def utcoffset(self, moment: Any) -> Any:
+        raise NotImplementedError("a tzinfo subclass must implement utcoffset()")
+
+    def dst(self, moment: Any) -> Any:
+        raise NotImplementedError("a tzinfo subclass must implement dst()")
+
+    def tzname(self, moment: Any) -> Any:
+        raise NotImplementedError("a tzinfo subclass must implement tzname()")
+
+    def fromutc(self, moment: Any) -> Any:
+        standard = moment + (self.utcoffset(moment) - (self.dst(moment) or timedelta()))
+        return standard + (self.dst(standard) or timedelta())
+
+
+_Zone = tzinfo  # the classes below have an attribute of that name
+
+
+class timezone(_Value, tzinfo):
     utc: timezone
 
     def __init__(self, offset: timedelta, name: str | None = None) -> None:
@@ -143,6 +163,9 @@ class timezone(_Value):
 
     def utcoffset(self, moment: Any) -> timedelta:
         return self._offset
+
+    def dst(self, moment: Any) -> None:
+        return None
 
     def tzname(self, moment: Any) -> str:
         return self._name or "UTC" + _show_offset(self._offset or None)
@@ -160,6 +183,9 @@ UTC = timezone.utc = timezone(timedelta())
 
 
 class date(_Value):
+    min: Any
+    max: Any
+
     def __init__(self, year: int, month: int, day: int) -> None:
         if not MINYEAR <= year <= MAXYEAR:
             raise ValueError(f"year {year} is out of range")
@@ -196,6 +222,20 @@ class date(_Value):
 
     def isoweekday(self) -> int:
         return self.weekday() + 1
+
+    def isocalendar(self) -> Any:
+        from collections import namedtuple
+
+        thursday = self.toordinal() - self.weekday() + 3  # a week belongs to the year of its Thursday
+        year = _calendar_day(thursday)[0]
+        week = (thursday - _ordinal(year, 1, 1)) // 7 + 1
+        return namedtuple("IsoCalendarDate", "year week weekday")(year, week, self.isoweekday())
+
+    def timetuple(self) -> Any:
+        return datetime(self.year, self.month, self.day).timetuple()
+
+    def ctime(self) -> str:
+        return _time.asctime(self.timetuple())
 
     def replace(self, **changes: Any) -> Self:
         return type(self)(**vars(self) | changes)
@@ -265,7 +305,7 @@ class datetime(date):
         minute: int = 0,
         second: int = 0,
         microsecond: int = 0,
-        tzinfo: timezone | None = None,
+        tzinfo: _Zone | None = None,
     ) -> None:
         super().__init__(year, month, day)
         self.hour, self.minute, self.second, self.microsecond, self.tzinfo = hour, minute, second, microsecond, tzinfo
@@ -274,7 +314,7 @@ class datetime(date):
                 raise ValueError(f"{name} must be in 0..{end - 1}")
 
     @classmethod
-    def _at(cls, wall: int, zone: timezone | None) -> Self:
+    def _at(cls, wall: int, zone: _Zone | None) -> Self:
         """Make the instant whose clock shows this many microseconds since 1970."""
         days, rest = divmod(wall, _DAY)
         seconds, microsecond = divmod(rest, _SECOND)
@@ -297,7 +337,7 @@ class datetime(date):
         return super().__lt__(other)
 
     @classmethod
-    def now(cls, tz: timezone | None = None) -> Self:
+    def now(cls, tz: _Zone | None = None) -> Self:
         return cls.fromtimestamp(_time.time(), tz)
 
     @classmethod
@@ -312,9 +352,19 @@ class datetime(date):
         return cls.now(UTC).replace(tzinfo=None)
 
     @classmethod
-    def fromtimestamp(cls, timestamp: float, tz: timezone | None = None) -> Self:
+    def fromtimestamp(cls, timestamp: float, tz: _Zone | None = None) -> Self:
         since = round(timestamp * _SECOND)
-        return cls._at(since + (tz or _local_zone(since // _SECOND)).utcoffset(None)._key(), tz)
+        if tz is not None:
+            return tz.fromutc(cls._at(since, tz))
+        return cls._at(since + _local_zone(since // _SECOND).utcoffset(None)._key(), None)
+
+    @classmethod
+    def utcfromtimestamp(cls, timestamp: float) -> Self:
+        return cls._at(round(timestamp * _SECOND), None)
+
+    @classmethod
+    def strptime(cls, text: str, format: str) -> Self:
+        return __import__("_strptime").parse(cls, text, format)
 
     @classmethod
     def fromisoformat(cls, text: str) -> Any:
@@ -330,15 +380,25 @@ class datetime(date):
     def utcoffset(self) -> timedelta | None:
         return self.tzinfo.utcoffset(self) if self.tzinfo else None
 
+    def tzname(self) -> str | None:
+        return self.tzinfo.tzname(self) if self.tzinfo else None
+
+    def dst(self) -> timedelta | None:
+        return self.tzinfo.dst(self) if self.tzinfo else None
+
     def timetuple(self) -> Any:
-        return _time.gmtime(self._wall() // _SECOND)
+        saving = -1 if self.dst() is None else int(bool(self.dst()))
+        return _time.struct_time((*_time.gmtime(self._wall() // _SECOND)[:8], saving))
+
+    def utctimetuple(self) -> Any:
+        return _time.gmtime(self._key()[1] // _SECOND)
 
     def timestamp(self) -> float:
         if self.tzinfo is None:
             return _time.mktime(self.timetuple()[:8] + (-1,)) + self.microsecond / _SECOND
         return self._key()[1] / _SECOND
 
-    def astimezone(self, tz: timezone | None = None) -> Self:
+    def astimezone(self, tz: _Zone | None = None) -> Self:
         return self.fromtimestamp(self.timestamp(), tz or _local_zone(int(self.timestamp())))
 
     def date(self) -> Any:
@@ -365,7 +425,7 @@ class datetime(date):
         own = {
             "%f": f"{self.microsecond:06}",
             "%z": _show_offset(self.utcoffset()).replace(":", ""),
-            "%Z": str(self.tzinfo or ""),
+            "%Z": self.tzname() or "",
         }
         pieces = format.split("%%")
         for directive, text in own.items():
@@ -385,3 +445,7 @@ def _local_zone(timestamp: int) -> timezone:
     local = _time.localtime(timestamp)
     shown = datetime(*local[:6])._wall() // _SECOND
     return timezone(timedelta(seconds=shown - timestamp), _time.strftime("%Z", local))
+
+
+date.min, date.max = date(MINYEAR, 1, 1), date(MAXYEAR, 12, 31)
+datetime.min, datetime.max = datetime(MINYEAR, 1, 1), datetime(MAXYEAR, 12, 31, 23, 59, 59, 999_999)

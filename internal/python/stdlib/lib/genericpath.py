@@ -170,5 +170,11 @@ class Syntax:
     def getmtime(self, path: Path) -> float:
         return posix.stat(path).st_mtime
 
+    def getatime(self, path: Path) -> float:
+        return posix.stat(path).st_atime
+
+    def getctime(self, path: Path) -> float:
+        return posix.stat(path).st_ctime
+
     def samefile(self, first: Path, second: Path) -> bool:
         return self.normcase(self.realpath(first, strict=True)) == self.normcase(self.realpath(second, strict=True))

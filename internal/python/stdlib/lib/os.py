@@ -118,6 +118,54 @@ def makedirs(name: Any, mode: int = 0o777, exist_ok: bool = False) -> None:
             raise
 
 
+def removedirs(name: Any) -> None:
+    """Remove a folder, and then those above it while they are empty."""
+    posix.rmdir(name)
+    above = path.dirname(path.normpath(name))
+    try:
+        if path.basename(above):
+            removedirs(above)
+    except OSError:
+        pass
+
+
+def renames(old: Any, new: Any) -> None:
+    makedirs(path.dirname(new) or curdir, exist_ok=True)
+    posix.rename(old, new)
+    try:
+        removedirs(path.dirname(old))
+    except OSError:
+        pass
+
+
+def get_exec_path(env: Any = None) -> list[str]:
+    return (environ if env is None else env).get("PATH", defpath).split(pathsep)
+
+
+def getlogin() -> str:
+    from getpass import getuser
+
+    return getuser()
+
+
+def get_terminal_size(fd: int = 1, /) -> Any:
+    """Know only the size that COLUMNS and LINES give."""
+    from shutil import get_terminal_size
+
+    if 0 in (size := get_terminal_size((0, 0))):
+        raise OSError("the terminal's size is unknown")
+    return size
+
+
+def sched_getaffinity(pid: int, /) -> set[int]:
+    """Number the processors that may be used from zero."""
+    return set(range(posix.cpu_count() or 1))
+
+
+def register_at_fork(**handlers: object) -> None:
+    """Do nothing, since Magneto never forks."""
+
+
 class DirEntry:
     """One name in a directory."""
 

@@ -17,6 +17,10 @@ class Error(OSError):
     pass
 
 
+class ReadError(OSError):
+    pass
+
+
 class SameFileError(Error):
     pass
 
@@ -134,6 +138,39 @@ def move(src: Any, dst: Any) -> Any:
             copy2(src, target)
             os.unlink(src)
     return target
+
+
+_ARCHIVES = {"zip": ".zip", "tar": ".tar", "gztar": ".tar.gz", "bztar": ".tar.bz2"}
+
+
+def make_archive(base_name: Any, format: str, root_dir: Any = None, base_dir: Any = None) -> str:
+    import tarfile
+    import zipfile
+
+    if format not in ("zip", "tar", "gztar"):
+        raise ValueError(f"unknown archive format {format!r}")
+    name, root, inner = os.fspath(base_name) + _ARCHIVES[format], root_dir or os.curdir, base_dir or os.curdir
+    os.makedirs(os.path.dirname(name) or os.curdir, exist_ok=True)
+    if format == "zip":
+        members = [os.path.join(at, n) for at, dirs, files in os.walk(os.path.join(root, inner)) for n in dirs + files]
+        with zipfile.ZipFile(name, "w", zipfile.ZIP_DEFLATED) as zipped:
+            for member in sorted(members):
+                zipped.write(member, os.path.relpath(member, root))
+    else:
+        with tarfile.open(name, "w:gz" if format == "gztar" else "w") as tarred:
+            tarred.add(os.path.join(root, inner), inner)
+    return name if root_dir is None else os.path.abspath(name)
+
+
+def unpack_archive(filename: Any, extract_dir: Any = None, format: str | None = None, *, filter: Any = None) -> None:
+    import tarfile
+    import zipfile
+
+    name = os.fspath(filename) + _ARCHIVES.get(format or "", "")
+    if not name.endswith((*_ARCHIVES.values(), ".tgz", ".tbz2")):
+        raise ReadError(f"Unknown archive format {os.fspath(filename)!r}")
+    with zipfile.ZipFile(filename) if name.endswith(".zip") else tarfile.open(filename) as archive:
+        archive.extractall(extract_dir or os.curdir)
 
 
 def which(cmd: str, path: str | None = None) -> str | None:

@@ -8,7 +8,10 @@ _HOMES = {
     "torch._contractions": "einsum tensordot",
     "torch._control_flow": "cond while_loop",
     "torch._distinct": "unique unique_consecutive",
-    "torch._functional": "broadcast_shapes lu typename",
+    "torch._functional": (
+        "broadcast_shapes chain_matmul get_device_module is_inference is_storage lu norm_except_dim typename"
+    ),
+    "torch._lowrank": "pca_lowrank svd_lowrank",
     "torch._legacy": (
         "BFloat16Tensor BoolTensor ByteTensor CharTensor DoubleTensor FloatTensor HalfTensor IntTensor LongTensor "
         "ShortTensor set_default_tensor_type"
@@ -19,7 +22,8 @@ _HOMES = {
         "set_float32_matmul_precision set_flush_denormal set_num_interop_threads use_deterministic_algorithms"
     ),
     "torch.amp.autocast_mode": (
-        "autocast get_autocast_cpu_dtype get_autocast_dtype is_autocast_cpu_enabled is_autocast_enabled"
+        "autocast clear_autocast_cache get_autocast_cpu_dtype get_autocast_dtype get_autocast_gpu_dtype "
+        "is_autocast_cache_enabled is_autocast_cpu_enabled is_autocast_enabled"
     ),
     "torch._numbers": "sym_float sym_int sym_ite sym_max sym_min sym_not sym_sum",
     "torch._ops": "ops",

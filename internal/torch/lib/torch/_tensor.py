@@ -85,6 +85,34 @@ class Tensor(TensorBase):
 
         return TypedStorage(wrap_storage=self.untyped_storage(), dtype=self.dtype)
 
+    def storage_type(self) -> type:
+        from torch.storage import _CLASSES
+
+        return _CLASSES[self.dtype]
+
+    def apply_(self, callable: Callable[[Any], Any]) -> Tensor:
+        from torch._functional import map_in_place
+
+        return map_in_place(self, callable)
+
+    def map_(self, tensor: Tensor, callable: Callable[[Any, Any], Any]) -> Tensor:
+        from torch._functional import map_in_place
+
+        return map_in_place(self, callable, tensor)
+
+    def resize(self, *sizes: int) -> Tensor:
+        return self.reshape(*sizes)
+
+    def resize_as(self, tensor: Tensor) -> Tensor:
+        return self.reshape(tensor.shape)
+
+    def to_dense(self) -> Tensor:
+        return self
+
+    def is_inference(self) -> bool:
+        """What inference_mode makes is an ordinary tensor here, which autograd may use later."""
+        return False
+
     def pin_memory(self, device: object = None) -> Tensor:
         """Pinning only speeds up copies to another device."""
         return self

@@ -55,6 +55,13 @@ class TypedStorage:
     def __setitem__(self, index: int, value: Any) -> None:
         self._elements()[index] = value
 
+    def copy_(self, source: Any, non_blocking: bool | None = None) -> TypedStorage:
+        self._untyped_storage.copy_(source.untyped() if isinstance(source, TypedStorage) else source)
+        return self
+
+    def element_size(self) -> int:
+        return self.dtype.itemsize
+
     def cpu(self) -> TypedStorage:
         return self
 

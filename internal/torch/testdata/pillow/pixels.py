@@ -92,7 +92,7 @@ def cases():
         for mask in L, OTHER, IMAGES["1"]:
             yield "paste", changed(image, lambda out: out.paste(OTHER, (-4, 5), mask))
         yield "reduce", [image.reduce(factor) for factor in (2, 3, (5, 2), (1, 7))]
-        yield "fit", [shape(image, (20, 20)) for shape in (ImageOps.fit, ImageOps.pad, ImageOps.contain, ImageOps.cover)]
+        yield "fit", [f(image, (20, 20)) for f in (ImageOps.fit, ImageOps.pad, ImageOps.contain, ImageOps.cover)]
         stat = ImageStat.Stat(image)
         yield "stat", (stat.mean, stat.median, stat.extrema, stat.stddev, round(image.entropy(), 9))
         yield "draw", drawn(image)

@@ -40,7 +40,16 @@ def spec_from_file_location(name: str, location: Any, *, loader: Any = None) -> 
     return spec
 
 
+def spec_from_loader(name: str, loader: Any, *, origin: str | None = None, is_package: Any = None) -> ModuleSpec:
+    if is_package is None and hasattr(loader, "is_package"):
+        is_package = loader.is_package(name)
+    return ModuleSpec(name, loader, origin=origin, is_package=bool(is_package))
+
+
 def module_from_spec(spec: ModuleSpec) -> Any:
+    made = spec.loader.create_module(spec) if hasattr(spec.loader, "create_module") else None
+    if made is not None:
+        return made
     module = type(sys)(spec.name)
     vars(module).update(__spec__=spec, __loader__=spec.loader, __package__=spec.parent, __file__=spec.origin)
     if spec.submodule_search_locations is not None:

@@ -59,7 +59,18 @@ class _Levels:
     warn, fatal = warning, critical
 
 
+class _Manager:
+    loggerDict = _loggers
+    loggerClass: type[Logger] | None = None
+
+    @property
+    def disable(self) -> int:
+        return _disabled_up_to
+
+
 class Logger(_Levels, Filterer):
+    manager = _Manager()
+
     def __init__(self, name: str, level: int | str = NOTSET) -> None:
         super().__init__(level)
         self.name = name
@@ -95,7 +106,14 @@ class Logger(_Levels, Filterer):
             self._log(level, msg, args, **options)
 
     def _log(
-        self, level: int, msg: Any, args: Any, exc_info: Any = None, extra: Any = None, stacklevel: int = 1
+        self,
+        level: int,
+        msg: Any,
+        args: Any,
+        exc_info: Any = None,
+        extra: Any = None,
+        stack_info: bool = False,
+        stacklevel: int = 1,
     ) -> None:
         if isinstance(exc_info, BaseException):
             exc_info = type(exc_info), exc_info, exc_info.__traceback__
@@ -106,6 +124,10 @@ class Logger(_Levels, Filterer):
             frame = frame.f_back
         code = frame.f_code
         record = LogRecord(self.name, level, code.co_filename, frame.f_lineno, msg, args, exc_info, code.co_name)
+        if stack_info:
+            from traceback import format_stack
+
+            record.stack_info = "Stack (most recent call last):\n" + "".join(format_stack(frame)).removesuffix("\n")
         vars(record).update(extra or {})
         self.handle(record)
 
@@ -149,11 +171,52 @@ class LoggerAdapter(_Levels):
 root = RootLogger("root", WARNING)
 
 
+def getLoggerClass() -> type[Logger]:
+    return Logger.manager.loggerClass or Logger
+
+
+def setLoggerClass(klass: type[Logger]) -> None:
+    Logger.manager.loggerClass = klass
+
+
+def getLevelNamesMapping() -> dict[str, int]:
+    known = {name: level for level in range(101) if not (name := getLevelName(level)).startswith("Level ")}
+    return known | {"FATAL": FATAL, "WARN": WARN}
+
+
+def makeLogRecord(fields: dict[str, Any]) -> LogRecord:
+    record = LogRecord("", NOTSET, "", 0, "", (), None)
+    vars(record).update(fields)
+    return record
+
+
+def shutdown() -> None:
+    for logger in (root, *_loggers.values()):
+        for handler in logger.handlers:
+            handler.close()
+
+
+_plain_showwarning: list[Any] = []  # holds it while warnings are captured
+
+
+def captureWarnings(capture: bool) -> None:
+    import warnings
+
+    def show(message: Any, category: Any, filename: str, lineno: int, file: Any = None, line: Any = None) -> None:
+        getLogger("py.warnings").warning("%s", warnings.formatwarning(message, category, filename, lineno, line))
+
+    if capture and not _plain_showwarning:
+        _plain_showwarning.append(warnings.showwarning)
+        warnings.showwarning = show
+    elif not capture and _plain_showwarning:
+        warnings.showwarning = _plain_showwarning.pop()
+
+
 def getLogger(name: str | None = None) -> Logger:
     if not name or name == root.name:
         return root
     if name not in _loggers:
-        _loggers[name] = Logger(name)
+        _loggers[name] = getLoggerClass()(name)
         _loggers[name].parent = getLogger(name.rpartition(".")[0])
     return _loggers[name]
 

@@ -41,6 +41,7 @@ class LogRecord:
         self.name, self.levelno, self.levelname = name, level, getLevelName(level)
         self.msg, self.exc_info = msg, exc_info
         self.args = args[0] if args and len(args) == 1 and isinstance(args[0], dict) and args[0] else args
+        self.stack_info: str | None = None
         self.pathname, self.lineno, self.funcName = pathname, lineno, func
         self.filename = os.path.basename(pathname)
         self.module = os.path.splitext(self.filename)[0]
@@ -82,8 +83,8 @@ class Formatter:
         record.message = record.getMessage()
         if "asctime" in self._fmt:
             record.asctime = self.formatTime(record, self.datefmt)
-        text = self.formatMessage(record)
-        return f"{text}\n{self.formatException(record.exc_info)}" if record.exc_info else text
+        details = record.exc_info and self.formatException(record.exc_info), record.stack_info
+        return "\n".join([self.formatMessage(record), *filter(None, details)])
 
 
 class Filter:
@@ -120,6 +121,12 @@ class Filterer:
 class Handler(Filterer):
     formatter: Formatter | None = None
     name: str | None = None
+
+    def get_name(self) -> str | None:
+        return self.name
+
+    def set_name(self, name: str) -> None:
+        self.name = name
 
     def setFormatter(self, fmt: Formatter | None) -> None:
         self.formatter = fmt
@@ -160,6 +167,11 @@ class StreamHandler(Handler):
         super().__init__()
         self.stream = sys.stderr if stream is None else stream
 
+    def setStream(self, stream: Any) -> Any:
+        self.flush()
+        previous, self.stream = self.stream, stream
+        return None if previous is stream else previous
+
     def emit(self, record: LogRecord) -> None:
         try:
             self.stream.write(self.format(record) + self.terminator)
@@ -173,9 +185,19 @@ class StreamHandler(Handler):
 
 
 class FileHandler(StreamHandler):
-    def __init__(self, filename: Any, mode: str = "a", encoding: str | None = None) -> None:
-        self.baseFilename = os.path.abspath(filename)
-        super().__init__(open(self.baseFilename, mode, encoding=encoding))
+    def __init__(self, filename: Any, mode: str = "a", encoding: str | None = None, delay: bool = False) -> None:
+        self.baseFilename, self.mode, self.encoding = os.path.abspath(filename), mode, encoding
+        super().__init__()
+        self.stream = None if delay else self._open()
+
+    def _open(self) -> Any:
+        return open(self.baseFilename, self.mode, encoding=self.encoding)
+
+    def emit(self, record: LogRecord) -> None:
+        self.stream = self.stream or self._open()
+        super().emit(record)
 
     def close(self) -> None:
-        self.stream.close()
+        if self.stream:
+            self.stream.close()
+            self.stream, self.mode = None, "a"

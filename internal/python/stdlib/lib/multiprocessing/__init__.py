@@ -1,4 +1,4 @@
-"""What one process can answer for itself. Starting others raises an error."""
+"""What one process can answer for itself. A pool has threads, and starting a process raises an error."""
 
 from __future__ import annotations
 
@@ -28,3 +28,21 @@ def parent_process() -> None:
 
 def freeze_support() -> None:
     """Do nothing, as on any system that forks."""
+
+
+def Pool(*args: Any, **options: Any) -> Any:
+    from .pool import Pool
+
+    return Pool(*args, **options)
+
+
+def set_start_method(method: str | None, force: bool = False) -> None:
+    """Accept any, since a pool's workers are threads."""
+
+
+def get_start_method(allow_none: bool = False) -> str:
+    return "spawn"
+
+
+def get_context(method: str | None = None) -> Any:
+    return __import__(__name__)

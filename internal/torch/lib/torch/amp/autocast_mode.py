@@ -27,6 +27,18 @@ def get_autocast_cpu_dtype() -> object:
     return get_autocast_dtype("cpu")
 
 
+def get_autocast_gpu_dtype() -> object:
+    return get_autocast_dtype("cuda")
+
+
+def is_autocast_cache_enabled() -> bool:
+    return True
+
+
+def clear_autocast_cache() -> None:
+    """No cast is ever stale."""
+
+
 class autocast(_DecoratorContextManager):
     def __init__(
         self, device_type: str, dtype: object = None, enabled: bool = True, cache_enabled: bool | None = None

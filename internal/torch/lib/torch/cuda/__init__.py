@@ -43,7 +43,32 @@ def reset_peak_memory_stats(device: object = None) -> None:
     """Nothing is counted."""
 
 
-reset_max_memory_allocated = reset_peak_memory_stats
+reset_max_memory_allocated = reset_max_memory_cached = reset_accumulated_memory_stats = reset_peak_memory_stats
+memory_cached = max_memory_cached = memory_allocated
+ipc_collect = seed = seed_all = empty_cache
+
+
+def memory_stats(device: object = None) -> dict[str, int]:
+    return {}
+
+
+def is_current_stream_capturing() -> bool:
+    return False
+
+
+def get_arch_list() -> list[str]:
+    return []
+
+
+def get_rng_state_all() -> list[torch.Tensor]:
+    return []
+
+
+def set_rng_state_all(new_states: object) -> None:
+    """Restores each device, of which there are none."""
+
+
+_initialized = False
 
 _STAND_INS = """Event Stream current_device current_stream default_stream device get_device_capability get_device_name
     get_device_properties init set_device stream synchronize"""

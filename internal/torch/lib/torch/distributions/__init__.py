@@ -1,6 +1,14 @@
 """Probability distributions over batches of tensors. Under one seed they draw what PyTorch's do."""
 
 from torch.distributions import constraints as constraints
+from torch.distributions._derived import HalfCauchy as HalfCauchy
+from torch.distributions._derived import HalfNormal as HalfNormal
+from torch.distributions._derived import InverseGamma as InverseGamma
+from torch.distributions._derived import Kumaraswamy as Kumaraswamy
+from torch.distributions._derived import Pareto as Pareto
+from torch.distributions._derived import Weibull as Weibull
+from torch.distributions._relaxed import RelaxedBernoulli as RelaxedBernoulli
+from torch.distributions._relaxed import RelaxedOneHotCategorical as RelaxedOneHotCategorical
 from torch.distributions.bernoulli import Bernoulli as Bernoulli
 from torch.distributions.beta import Beta as Beta
 from torch.distributions.binomial import Binomial as Binomial
@@ -21,6 +29,7 @@ from torch.distributions.log_normal import LogNormal as LogNormal
 from torch.distributions.mixture_same_family import MixtureSameFamily as MixtureSameFamily
 from torch.distributions.multinomial import Multinomial as Multinomial
 from torch.distributions.multivariate_normal import MultivariateNormal as MultivariateNormal
+from torch.distributions.negative_binomial import NegativeBinomial as NegativeBinomial
 from torch.distributions.normal import Normal as Normal
 from torch.distributions.one_hot_categorical import OneHotCategorical as OneHotCategorical
 from torch.distributions.one_hot_categorical import OneHotCategoricalStraightThrough as OneHotCategoricalStraightThrough
@@ -30,7 +39,9 @@ from torch.distributions.transformed_distribution import TransformedDistribution
 from torch.distributions.transforms import AffineTransform as AffineTransform
 from torch.distributions.transforms import ComposeTransform as ComposeTransform
 from torch.distributions.transforms import ExpTransform as ExpTransform
+from torch.distributions.transforms import PowerTransform as PowerTransform
 from torch.distributions.transforms import SigmoidTransform as SigmoidTransform
+from torch.distributions.transforms import SoftplusTransform as SoftplusTransform
 from torch.distributions.transforms import TanhTransform as TanhTransform
 from torch.distributions.transforms import Transform as Transform
 from torch.distributions.transforms import identity_transform as identity_transform

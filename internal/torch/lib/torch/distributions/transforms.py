@@ -150,6 +150,40 @@ class ExpTransform(Transform):
         return x
 
 
+class PowerTransform(Transform):
+    domain = codomain = constraints.positive
+
+    def __init__(self, exponent: Tensor | float, cache_size: int = 0) -> None:
+        super().__init__(cache_size)
+        (self.exponent,) = broadcast_all(exponent)
+        self.sign = self.exponent.sign()
+
+    def _call(self, x: Tensor) -> Tensor:
+        return x**self.exponent
+
+    def _inverse(self, y: Tensor) -> Tensor:
+        return y ** (1 / self.exponent)
+
+    def log_abs_det_jacobian(self, x: Tensor, y: Tensor) -> Tensor:
+        return (self.exponent * y / x).abs().log()
+
+    def forward_shape(self, shape: tuple[int, ...]) -> tuple[int, ...]:
+        return torch.broadcast_shapes(shape, self.exponent.shape)
+
+
+class SoftplusTransform(Transform):
+    codomain = constraints.positive
+
+    def _call(self, x: Tensor) -> Tensor:
+        return torch.nn.functional.softplus(x)
+
+    def _inverse(self, y: Tensor) -> Tensor:
+        return y + (-(-y).expm1()).log()
+
+    def log_abs_det_jacobian(self, x: Tensor, y: Tensor) -> Tensor:
+        return torch.nn.functional.logsigmoid(x)
+
+
 class SigmoidTransform(Transform):
     codomain = constraints.unit_interval
 

@@ -11,7 +11,7 @@ __all__ += modules.__all__
 __getattr__ = on_demand(
     __name__,
     dict.fromkeys(modules.__all__, "modules") | {"DataParallel": "parallel"},
-    ("attention", "common_types", "functional", "init", "parallel", "quantized", "utils"),
+    ("attention", "common_types", "functional", "grad", "init", "parallel", "quantized", "utils"),
 )
 
 

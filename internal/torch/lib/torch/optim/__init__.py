@@ -1,7 +1,6 @@
 """Optimizers, and schedules for their learning rates."""
 
-import sys
-
+from torch.nn._lazy import on_demand
 from torch.optim.adadelta import Adadelta as Adadelta
 from torch.optim.adagrad import Adagrad as Adagrad
 from torch.optim.adam import Adam as Adam
@@ -11,18 +10,10 @@ from torch.optim.optimizer import Optimizer as Optimizer
 from torch.optim.rmsprop import RMSprop as RMSprop
 from torch.optim.sgd import SGD as SGD
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
-
-
-def __getattr__(name: str) -> "Any":
-    """The schedulers and the rarer optimizers wait for their first use."""
-    if name in ("Adamax", "NAdam", "RAdam"):
-        import torch.optim._adam_variants as variants
-
-        return getattr(variants, name)
-    if name != "lr_scheduler":
-        raise AttributeError(f"module '{__name__}' has no attribute '{name}'")
-    __import__(f"{__name__}.{name}")
-    return sys.modules[f"{__name__}.{name}"]
+# The schedulers and the rarer optimizers wait for their first use.
+__getattr__ = on_demand(
+    __name__,
+    dict.fromkeys(("Adamax", "NAdam", "RAdam"), "_adam_variants")
+    | dict.fromkeys(("ASGD", "Adafactor", "Muon", "Rprop"), "_rare"),
+    ("lr_scheduler", "swa_utils"),
+)

@@ -100,3 +100,16 @@ def checkpoint_sequential(
     for segment in range(segments - 1):
         input = checkpoint(run, segment * length, (segment + 1) * length, input, **kwargs)
     return run((segments - 1) * length, len(chain), input)
+
+
+def detach_variable(inputs: tuple[Any, ...]) -> tuple[Any, ...]:
+    return tuple(x.detach().requires_grad_(x.requires_grad) if isinstance(x, Tensor) else x for x in inputs)
+
+
+def get_device_states(*args: Any) -> tuple[list[int], list[Tensor]]:
+    """The random states of the accelerators that some tensors are on, of which there are none."""
+    return [], []
+
+
+def set_device_states(devices: list[int], states: list[Tensor], *, device_type: str | None = None) -> None:
+    """Restores what get_device_states gave."""

@@ -19,8 +19,10 @@ __all__ = [
     "weight_norm",
 ]
 
+clip_grad_norm = clip_grad_norm_  # its name before PyTorch 0.4
+
 __getattr__ = on_demand(
     __name__,
     {"fuse_conv_bn_eval": "fusion", "fuse_linear_bn_eval": "fusion", "skip_init": "init"},
-    ("fusion", "init", "parametrizations", "parametrize", "rnn"),
+    ("fusion", "init", "parametrizations", "parametrize", "prune", "rnn", "stateless"),
 )

@@ -1,0 +1,5 @@
+"""The interface of multiprocessing, over threads."""
+
+from .pool import ThreadPool
+
+Pool = ThreadPool

@@ -1,0 +1,1 @@
+"""The name of the part of PyTorch that derives backward graphs. Programs tune it."""

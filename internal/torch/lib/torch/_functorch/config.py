@@ -1,0 +1,1 @@
+"""Any setting may be set here, and has no effect."""
