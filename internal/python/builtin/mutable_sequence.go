@@ -154,8 +154,10 @@ func (k *mutableKind[S, T]) extend(t *thread, self S, iterable value) (value, er
 	// What an iterator runs may look at the list, and must find the items so far.
 	if _, isIterator := iterable.(object.Iterator); isIterator && k.class == object.ListType {
 		return object.Done(object.Each(t, iterable, func(item value) error {
-			if err := checkSize(t, len(k.items(self, t))+1, 1, k.limit); err != nil {
-				return err
+			if held := len(k.items(self, t)); held&(held-1) == 0 { // at each doubling
+				if err := checkSize(t, held+1, 1, k.limit); err != nil {
+					return err
+				}
 			}
 			_, err := k.append(t, self, item)
 			return err

@@ -80,3 +80,4 @@ with raises(ValueError, "num_samples=0"):
     DataLoader([], shuffle=True)
 with raises(ValueError, "should not be set"):
     DataLoader(numbers).batch_size = 2
+assert next(iter(RandomSampler(numbers, replacement=True, num_samples=10**15))) in numbers

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from itertools import batched
+from itertools import batched, chain, repeat
 
 import torch
 from torch.utils.data.dataset import Subscriptable
@@ -69,7 +69,7 @@ class RandomSampler(Sampler):
         size, generator = len(self.data_source), self.generator or torch.Generator().manual_seed(draw_seed())
         chunk = _CHUNK if self.replacement else size
         whole, rest = divmod(self.num_samples, chunk)
-        for count in [chunk] * whole + [rest]:
+        for count in chain(repeat(chunk, whole), [rest]):
             if self.replacement:
                 yield from torch.randint(size, (count,), generator=generator).tolist()
             elif count or self.generator:  # an unused permutation still advances the user's generator
