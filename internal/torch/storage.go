@@ -218,7 +218,7 @@ func fromBuffer(t *object.Thread, args object.Args) object.Value {
 func init() {
 	size := object.Query(func(s *storage) object.Int { return object.Int(s.Len()) })
 	functions["UntypedStorage"] = storageType.Define(object.Members{
-		"__new__": object.Constructor(newStorage), "__len__": size, "size": size, "nbytes": size,
+		"__new__": object.Constructor(newStorage), "__len__": size, "size": size, "nbytes": size, "__sizeof__": size,
 		"data_ptr": object.Query((*storage).address),
 		"clone":    object.Method0(cloneStorage),
 		"tolist":   object.Method0(storageBytes),

@@ -22,12 +22,11 @@ const UnavailableSource = "_absent.py"
 
 // unavailable are the standard modules that packages import in passing, but that do not work here.
 var unavailable = []string{
-	"asyncio", "bdb", "cProfile", "cmath", "cmd", "code", "ctypes", "dbm", "dis", "doctest", "email",
-	"faulthandler", "filecmp", "fileinput", "ftplib", "gettext", "graphlib", "hmac", "html.parser", "http",
-	"ipaddress", "lzma", "marshal", "mimetypes", "mmap", "modulefinder", "multiprocessing", "optparse", "pdb",
-	"pickletools", "profile", "pstats", "pydoc", "select", "selectors", "shelve", "site", "smtplib", "socket",
-	"socketserver", "sqlite3", "ssl", "sysconfig", "tokenize", "tomllib", "tracemalloc", "urllib.request", "wave",
-	"webbrowser", "xml", "zipimport", "zoneinfo",
+	"asyncio", "bdb", "cProfile", "cmd", "code", "ctypes", "dbm", "dis", "doctest", "email", "faulthandler",
+	"filecmp", "fileinput", "ftplib", "gettext", "html.parser", "http", "ipaddress", "lzma", "marshal", "mimetypes",
+	"mmap", "modulefinder", "multiprocessing", "optparse", "pdb", "pickletools", "profile", "pstats", "pydoc",
+	"select", "selectors", "shelve", "site", "smtplib", "socket", "socketserver", "sqlite3", "ssl", "sysconfig",
+	"tokenize", "tomllib", "tracemalloc", "urllib.request", "wave", "webbrowser", "xml", "zipimport", "zoneinfo",
 }
 
 // IsUnavailable reports whether a standard module can be imported, but raises an error when it is used.

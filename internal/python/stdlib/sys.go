@@ -62,6 +62,7 @@ var sysModule = &object.ModuleDef{Name: "sys", Init: initSys, Members: members{
 	}),
 	"breakpointhook":         builtin.Delegate("_support", "enter_debugger"),
 	"__breakpointhook__":     builtin.Delegate("_support", "enter_debugger"),
+	"getsizeof":              builtin.Delegate("_sizes", "getsizeof"),
 	"displayhook":            builtin.Delegate("_support", "display"),
 	"set_int_max_str_digits": object.Func1(setDigitLimit),
 	"get_int_max_str_digits": object.Func0(func(t *thread) (value, error) {

@@ -7,14 +7,15 @@ import sys
 from importlib.util import find_spec
 from typing import Any
 
+from _importer import read
+
 type _Namespace = dict[str, Any]
 
 
 def _execute(path: str, given: _Namespace | None, own: _Namespace, alter_sys: bool) -> _Namespace:
     module = type(sys)(own["__name__"])
     vars(module).update(given or {}, __file__=path, __loader__=None, __cached__=None, **own)
-    with open(path, "rb") as file:
-        code = compile(file.read(), path, "exec")
+    code = compile(read(path), path, "exec")
     if not alter_sys:
         exec(code, vars(module))
         return vars(module)
