@@ -64,6 +64,8 @@ func (f *function) statement(statement syntax.Stmt) {
 		f.compound(s.Body, "while %s:", f.expression(s.Test))
 	case *syntax.For:
 		f.compound(s.Body, "for %s in %s:", f.expression(s.Target), f.expression(s.Iter))
+	case *syntax.FunctionDef: // the call that a fork makes
+		f.compound(s.Body, "def %s():", s.Name)
 	case *syntax.With:
 		f.compound(s.Body, "with %s:", strings.Join(each(s.Items, f.withItem), ", "))
 	default:

@@ -28,6 +28,9 @@ func (f *function) countAssignments(body []syntax.Stmt) {
 			count(node.Target)
 		case *syntax.For:
 			count(node.Target)
+		case *syntax.FunctionDef:
+			f.assignments[node.Name]++
+			visit.Each(node.Body...)
 		case *syntax.With:
 			for _, item := range node.Items {
 				count.Each(item.Target)

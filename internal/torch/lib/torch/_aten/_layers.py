@@ -65,6 +65,14 @@ def _native_batch_norm_legit_functional(input: Tensor, weight: Any, bias: Any, m
 
 
 @adapter
+def _trilinear(a: Tensor, b: Tensor, c: Tensor, *dims: Any) -> Any:
+    """Multiplies three tensors and sums. The lists say which dimensions each lacks, and which are summed."""
+    rank = a.dim() + len(dims[0])
+    *inputs, output = ("".join(chr(ord("a") + d) for d in range(rank) if d not in lacking) for lacking in dims[:4])
+    return torch.einsum(",".join(inputs) + "->" + output, a, b, c)
+
+
+@adapter
 def norm_except_dim(v: Tensor, pow: int = 2, dim: int = 0) -> Tensor:
     if dim == -1:
         return v.norm(pow)
