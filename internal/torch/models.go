@@ -42,6 +42,13 @@ func openModel(t *object.Thread, args object.Args) object.Value {
 	return &modelFile{in, model}
 }
 
+func isTorchScript(t *object.Thread, args object.Args) object.Value {
+	in := openInput(t, unpackOne(t, args, "_is_torchscript(f)"))
+	format, _ := checkpoint.Detect(in.Source) // the file's reader will report any damage
+	pytensor.Check(in.finish(0))
+	return object.Bool(format == checkpoint.TorchScriptFormat)
+}
+
 // result names the file in any error.
 func (m *modelFile) result(t *object.Thread, value object.Value, err error) (object.Value, error) {
 	if failure, ok := errors.AsType[*diag.Error](err); ok && failure.Kind == diag.NotImplemented {
@@ -118,6 +125,6 @@ func init() {
 			return object.Done(m.finish(m.Size))
 		}),
 	})
-	addImpure(internals, map[string]pytensor.Body{"_open_model": openModel})
+	addImpure(internals, map[string]pytensor.Body{"_open_model": openModel, "_is_torchscript": isTorchScript})
 	addDirect(internals, map[string]pytensor.Body{"_expect_dynamic": expectDynamic})
 }

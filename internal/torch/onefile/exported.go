@@ -131,6 +131,8 @@ func (m *method) bindInputs(leaves []leaf) {
 			m.bindState(input, about.Buffer, map[bool]string{true: "buffer", false: "transient"}[about.Persistent], "_buffers")
 		case "tensor_constant":
 			m.bindState(input, about.Constant, "constant", "__dict__")
+		case "token": // it only orders effects, as Python does anyway
+			m.opening.line("%s = None", m.define(nameOf(input)))
 		default:
 			unimplemented("an input of the kind %q", spec.kind)
 		}
@@ -177,6 +179,8 @@ func (m *method) finishOutputs() (results []string) {
 		switch spec.kind {
 		case "user_output":
 			users = append(users, output)
+			continue
+		case "token":
 			continue
 		case "buffer_mutation", "parameter_mutation":
 			written = m.stateVariables[cmp.Or(about.Buffer, about.Parameter)]

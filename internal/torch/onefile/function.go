@@ -184,10 +184,6 @@ func (f *function) isMember(parts []string) bool {
 	return false
 }
 
-func (s *script) operator(namespace, name string) string {
-	return s.operators.variable(s.names, namespace+"."+name, namespace+"__"+name)
-}
-
 // enumerated are the keywords whose values TorchScript holds as integers.
 var enumerated = map[string]bool{"dtype": true, "layout": true, "memory_format": true}
 

@@ -114,7 +114,7 @@ func FuzzScript(f *testing.F) {
 	f.Add(open(f, "scripted.pt")[record])
 
 	f.Fuzz(func(t *testing.T, code []byte) {
-		_, err := Script(records{record: code}, map[int]int64{0: 2})
+		_, err := Script(records{record: code, "version": []byte("3")}, map[int]int64{0: 2})
 		refused(t, err)
 	})
 }

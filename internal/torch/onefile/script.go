@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/magneto/magneto/internal/diag"
@@ -21,6 +22,7 @@ type script struct {
 	globals map[string]string
 	// integers are the archive's constants that are tensors of one integer.
 	integers map[string]int64
+	version  int
 }
 
 // definition is a class or a function in one of the files.
@@ -35,7 +37,7 @@ type definition struct {
 func Script(archive Archive, integers map[int]int64) (text string, err error) {
 	defer diag.Catch(&err)
 
-	s := &script{names: names{}, globals: map[string]string{}, integers: map[string]int64{}}
+	s := &script{names: names{}, globals: map[string]string{}, integers: map[string]int64{}, version: versionOf(archive)}
 	for i, value := range integers {
 		s.integers[fmt.Sprint("CONSTANTS.c", i)] = value
 	}
@@ -54,6 +56,28 @@ func Script(archive Archive, integers map[int]int64) (text string, err error) {
 		}
 	}
 	return "CLASSES = {}\n" + s.operators.definition() + s.plain.String() + s.functions.String() + s.classes.String(), nil
+}
+
+func versionOf(archive Archive) int {
+	record := "version"
+	if !slices.Contains(archive.Names(), record) {
+		record = ".data/version"
+	}
+	version, err := strconv.Atoi(strings.TrimSpace(string(read(archive, record))))
+	if err != nil {
+		damaged("its version is not a number")
+	}
+	return version
+}
+
+// changedIn gives the version of the format in which an operator got the meaning that it has now.
+var changedIn = map[string]int{"aten.div": 4, "aten.div_": 4, "aten.full": 5, "aten.linspace": 8, "aten.logspace": 9}
+
+func (s *script) operator(namespace, name string) string {
+	if s.version < changedIn[namespace+"."+name] {
+		namespace = "former"
+	}
+	return s.operators.variable(s.names, namespace+"."+name, namespace+"__"+name)
 }
 
 // keywordMark follows an attribute whose name is one of Python's keywords, which TorchScript allows.

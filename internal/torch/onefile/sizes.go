@@ -38,9 +38,29 @@ var attributeOrKey = regexp.MustCompile(`\.(\w+)|\['(\w+)'\]`)
 
 func normalPath(path string) string { return attributeOrKey.ReplaceAllString(path, ".$1$2") }
 
+// The paths into *args and **kwargs, whose items are parameters of their own in the program's signature.
+var (
+	extraPositional = regexp.MustCompile(`^(L\.\w+)\[(\d+)\]`)
+	extraKeyword    = regexp.MustCompile(`^L\.\w+\.`)
+)
+
+// leafOf gives the argument or the symbol that a part of a formula is.
+func (c *sizeChecker) leafOf(e syntax.Expr) (leaf, bool) {
+	path := normalPath(syntax.Unparse(e))
+	for _, key := range []string{
+		symbolOf(e), path, extraPositional.ReplaceAllString(path, "${1}_$2"), extraKeyword.ReplaceAllString(path, "L."),
+	} {
+		if found, ok := c.leaves[key]; ok {
+			return found, true
+		}
+	}
+	return leaf{}, false
+}
+
 func (c *sizeChecker) checkInput(input union, at leaf) {
 	g := &c.program.Module.Graph
 	c.leaves[normalPath(at.guarded)] = at
+	c.leaves[fmt.Sprintf("L.flat_args[%d]", len(c.inputs)-1)] = at
 	switch name := nameOf(input); {
 	case input.kind == "as_tensor":
 		c.checkTensor(decode[tensorMeta]("the description of "+name, g.Tensors[name]), at)
@@ -179,10 +199,7 @@ var infix = map[string]string{
 // formula writes a size or a guard, with each argument and symbol as name gives it.
 func (c *sizeChecker) formula(e syntax.Expr, name func(leaf) string) string {
 	write := func(part syntax.Expr) string { return c.formula(part, name) }
-	if l, ok := c.leaves[normalPath(syntax.Unparse(e))]; ok {
-		return name(l)
-	}
-	if l, ok := c.leaves[symbolOf(e)]; ok {
+	if l, ok := c.leafOf(e); ok {
 		return name(l)
 	}
 

@@ -65,8 +65,10 @@ func (f *function) size(e syntax.Expr) (string, bool) {
 	}
 
 	for _, argument := range c.Keywords {
-		mode, _ := constantOf[string](argument.Value)
-		name += " " + mode
+		if n, _ := integerOf(argument.Value); argument.Name != "alpha" || n != 1 {
+			mode, _ := constantOf[string](argument.Value)
+			name += " " + mode
+		}
 	}
 	formula := sizeFormulas[name]
 	if formula == "" || strings.Count(formula, "%s") != len(c.Args) {

@@ -157,6 +157,11 @@ def load(
 
         return load_file(f)
     restricted = pickle_module is None if weights_only is None else weights_only
+    if not restricted and torch._C._is_torchscript(f):
+        import warnings
+
+        warnings.warn("the file is a TorchScript archive, so torch.load hands it to torch.jit.load", stacklevel=2)
+        return torch.jit.load(f, map_location)
     with torch._C._open_saved(f) as saved:
         return (_WeightsLoader if restricted else _Loader)(saved, map_location, **pickle_load_args).load()
 

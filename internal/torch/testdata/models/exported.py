@@ -73,6 +73,15 @@ for name in ("stateful.pt2", "stateful_core.pt2"):
     with raises(ValueError, "batch must be a dict with the keys ['x', 'y']"):
         module({"x": batch["x"]}, 2)
 
+spread, x = load("spread_core.pt2").module(), torch.rand(6, 2)
+expected = (2 * (1 + x.cumsum(0) - x)).sin(), torch.eye(2)
+for run in (spread, torch.compile(spread, fullgraph=True)):
+    assert_close(run(x.flatten(), start=torch.eye(2)), expected)
+    with raises(AssertionError, "rows_0.size()[0] % 2"):
+        run(torch.ones(9), start=torch.eye(2))
+    with raises(torch.linalg.LinAlgError, "linalg.cholesky"):
+        run(x.flatten(), start=-torch.eye(2))
+
 notes = {}
 load("encoder.pt2", extra_files=notes)
 assert notes == {"note": "é"}

@@ -1,5 +1,6 @@
 import os
 import sys
+import warnings
 
 import torch
 from checks import raises
@@ -41,3 +42,13 @@ for wrap in (lambda module: module, torch.compile):
     assert scripted.calls == 2 and scripted.label(7) == "3 OF 7"
     with raises(torch.jit.Error, "builtins.ValueError: expected 2 dimensions, got 1"):
         module(torch.ones(2))
+
+# A hook, a fork and a gradient, checked against a pickled layer.
+cell, x = torch.load(os.path.join(FILES, "cell.pt"), weights_only=False), torch.randn(8, 2)
+rare, doubled = torch.jit.load(os.path.join(FILES, "rare.pt")), (2 * x).requires_grad_()
+assert_close(rare(x), torch.autograd.grad(cell(doubled).sum(), doubled)[0])
+
+with warnings.catch_warnings(record=True) as warned:
+    warnings.simplefilter("always")
+    assert torch.load(os.path.join(FILES, "rare.pt"), weights_only=False).original_name == "Rare"
+assert "torch.jit.load" in str(warned[0].message)

@@ -52,7 +52,7 @@ def adapter(function: Any) -> Any:
 
 def find(name: str, overload: str = "") -> Any:
     """Gives the function for an operator, or None."""
-    from torch._aten import _layers, _sequences, _tensors  # noqa: F401  # they fill ADAPTERS
+    from torch._aten import _layers, _linalg, _sequences, _tensors  # noqa: F401  # they fill ADAPTERS
 
     name = _SYNONYMS.get(name, name)
     if name.startswith("__"):

@@ -35,13 +35,6 @@ def _scan(body: Graph, first: Sequence[Tensor], scanned: Sequence[Tensor], other
     return (*carried, *_stacked(rows))
 
 
-def _associative_scan(body: Graph, scanned: Sequence[Tensor], others: Sequence[Any]) -> Results:
-    rows: list[Results] = []
-    for row in zip(*scanned):
-        rows.append(body(*rows[-1], *row, *others) if rows else row)
-    return _stacked(rows)
-
-
 def _with_grad_mode(enabled: bool, body: Graph, *operands: Any) -> Results:
     with torch.set_grad_enabled(enabled):
         return body(*operands)
@@ -52,14 +45,17 @@ def _with_autocast(device: str, dtype: Any, enabled: bool, cached: object, body:
         return body(*operands)
 
 
+def _with_effects(token: None, operator: Callable[..., Any], *args: Any, **kwargs: Any) -> Results:
+    results = operator(*args, **kwargs)
+    return (token, *results) if isinstance(results, (tuple, list)) else (token, results)
+
+
 OPERATORS: dict[str, Any] = {
     "cond": torch.cond,
     "while_loop": _while_loop,
     "map_impl": _map,
     "scan": _scan,
-    "associative_scan": _associative_scan,
     "wrap_with_set_grad_enabled": _with_grad_mode,
     "wrap_with_autocast": _with_autocast,
-    "invoke_subgraph": lambda body, identifier, *operands: body(*operands),
-    "hints_wrapper": lambda body, args, kwargs, hints=None: body(*args),
+    "with_effects": _with_effects,
 }

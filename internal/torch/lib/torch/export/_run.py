@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
 cpu = torch.device("cpu")
 
+_DECOMPOSE = ". Save the result of run_decompositions(), which has no calls of transforms such as vmap"
 _ARITHMETIC = "add and_ eq floordiv ge gt le lshift lt mod mul ne neg or_ pos pow rshift sub truediv"
 _ON_NUMBERS: dict[str, Any] = {
     **{"_operator." + name: getattr(operator, name) for name in _ARITHMETIC.split()},
@@ -50,7 +51,8 @@ def _find(target: str) -> Any:
 def operators(*targets: str) -> list[Any]:
     found = [_find(target) for target in targets]
     if missing := [target for target, function in zip(targets, found) if function is None]:
-        raise NotImplementedError("it needs operators that are not implemented: " + ", ".join(missing))
+        advice = "" if all(name.startswith("torch.ops.") for name in missing) else _DECOMPOSE
+        raise NotImplementedError("it needs operators that are not implemented: " + ", ".join(missing) + advice)
     return found
 
 

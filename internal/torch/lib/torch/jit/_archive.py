@@ -8,7 +8,6 @@ import torch
 from torch import Tensor, _one_file
 from torch.jit import _run
 from torch.jit._module import RecursiveScriptModule
-from torch.nn.modules.module import Module
 from torch.serialization import _WeightsLoader
 
 TYPE_CHECKING = False
@@ -48,8 +47,8 @@ class _Loader(_WeightsLoader):
     def _set_state(self, obj: Any, state: Any) -> None:
         if type(obj) not in self._classes.values():
             raise pickle.UnpicklingError(f"it sets attributes of a {type(obj)}")
-        if isinstance(obj, Module):
-            Module.__init__(obj)
+        if isinstance(obj, RecursiveScriptModule):
+            RecursiveScriptModule.__init__(obj)
         if "__setstate__" in vars(type(obj)):
             obj.__setstate__(state)
             return

@@ -18,6 +18,16 @@ class RecursiveScriptModule(Module):
     original_name: str
     __parameters__: Sequence[str] = ()
     __buffers__: Sequence[str] = ()
+    __forward_pre_hooks__: Sequence[str] = ()
+    __forward_hooks__: Sequence[str] = ()
+
+    def __init__(self) -> None:
+        super().__init__()
+        # The hooks are methods. Only a call from Python needs them registered: the archive's code calls them itself.
+        for name in self.__forward_pre_hooks__:
+            self.register_forward_pre_hook(getattr(type(self), name))
+        for name in self.__forward_hooks__:
+            self.register_forward_hook(getattr(type(self), name))
 
     def __setattr__(self, name: str, value: Any) -> None:
         if isinstance(value, Tensor) and name in self.__parameters__:

@@ -177,6 +177,9 @@ _PLAIN: dict[str, Any] = {
     **{function.__name__: function for function in (all, any, bin, chr, dict, divmod, hash, hex, len, list, oct)},
     **{function.__name__: function for function in (ord, sorted, sum)},
     "Delete": operator.delitem,
+    "FloatImplicit": float,
+    "IntImplicit": int,
+    "ScalarImplicit": Tensor.item,
     "__and__": operator.and_,
     "__contains__": operator.contains,
     "__derive_index": lambda index, start, step: start + index * step,
@@ -195,6 +198,7 @@ _PLAIN: dict[str, Any] = {
     "add_": operator.iadd,
     "as_tensor": torch.as_tensor,
     "autograd": _Autograd,
+    "broadcast_shapes": _listed(torch.broadcast_shapes),
     "can_cast": _with_dtypes(torch.can_cast, 0),
     "device": device,
     "div": operator.truediv,
@@ -243,10 +247,45 @@ _PRIMITIVES: dict[str, Any] = {
 }
 
 
+def _is_whole(value: Any) -> bool:
+    return not (value.is_floating_point() or value.is_complex()) if isinstance(value, Tensor) else type(value) is int
+
+
+def _former_division(method: str) -> Callable[..., Any]:
+    """Tensors of integers were divided as C does."""
+
+    def divide(self: Any, other: Any, *, rounding_mode: str | None = None) -> Any:
+        if not isinstance(self, Tensor):
+            return self / other
+        usual = "trunc" if _is_whole(self) and _is_whole(other) else None
+        return getattr(self, method)(other, rounding_mode=rounding_mode or usual)
+
+    return divide
+
+
+def _former_steps(function: Any) -> Callable[..., Any]:
+    """The count of steps could be left out."""
+    return lambda start, end, steps=None, *rest, **options: function(
+        start, end, 100 if steps is None else steps, *rest, **options
+    )
+
+
+# What operators meant in the files of earlier versions of PyTorch.
+_FORMER: dict[str, Any] = {
+    "div": _former_division("div"),
+    "div_": _former_division("div_"),
+    "full": lambda size, value, *, dtype=None, **options: torch.full(
+        size, float(value) if dtype is None else value, dtype=dtype, **options
+    ),
+    "linspace": _former_steps(torch.linspace),
+    "logspace": _former_steps(torch.logspace),
+}
+
+
 def find(library: str, name: str) -> Any:
     """Gives an operator's function, or None."""
-    if library == "prim":
-        return _PRIMITIVES.get(name)
+    if library in ("prim", "former"):
+        return (_PRIMITIVES if library == "prim" else _FORMER).get(name)
     if library != "aten":
         return _ops.find(library, name)
 

@@ -96,3 +96,22 @@ class Flow(nn.Module):
             x = x + bias
         total = x.mean() if self.mode == Mode.MEAN else x.sum()
         return torch.stack(rows), Extremes(x.min(), total), sorted(x.size()), self.calls
+
+
+class Rare(nn.Module):
+    def __init__(self):
+        super().__init__()
+        self.cell = nn.RNNCell(2, 2, nonlinearity="relu")
+
+    @torch.jit.export
+    def halves(self, x):
+        return x / 2, torch.full([1], 3)
+
+    def forward(self, x):
+        x = x.detach().requires_grad_(True)
+        later = torch.jit.fork(self.cell, x)
+        return torch.autograd.grad([torch.jit.wait(later).sum()], [x])[0]
+
+
+def doubled(module, inputs: tuple[Tensor]) -> tuple[Tensor]:
+    return (inputs[0] * 2,)

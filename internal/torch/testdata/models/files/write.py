@@ -5,8 +5,19 @@ import json
 import zipfile
 
 import torch
-from sources import Encoder, Encoding, Flow, Picture, Stateful
+from sources import Encoder, Encoding, Flow, Picture, Rare, Stateful, doubled
+from torch import nn
+from torch._higher_order_ops import scan
 from torch.export import Dim
+
+
+class Spread(nn.Module):
+    """Has guards on the items of *args and **kwargs, a scan, and a check that is an effect."""
+
+    def forward(self, *rows, **named):
+        pairs = rows[0].view(-1, 2)
+        _, sums = scan(lambda total, row: (total + row, total * 2), named["start"].sum(0), pairs)
+        return sums.sin(), torch.linalg.cholesky(named["start"])
 
 
 def without_notes(value):
@@ -45,3 +56,12 @@ picture = Picture().eval()
 write("traced.pt", lambda f: torch.jit.save(torch.jit.trace(picture, torch.ones(2, 1, 4, 4)), f, {"note": "é"}))
 write("scripted.pt", lambda f: torch.jit.save(torch.jit.script(Flow()), f))
 write("pickled.pt", lambda f: torch.save(picture, f))
+
+shapes = {"rows": ({0: Dim.AUTO},), "named": {"start": None}}
+program = torch.export.export(Spread(), (torch.ones(8),), {"start": torch.eye(2)}, dynamic_shapes=shapes)
+write("spread_core.pt2", lambda f: torch.export.save(program.run_decompositions(), f))
+
+rare = Rare()
+write("cell.pt", lambda f: torch.save(rare.cell, f))
+rare.register_forward_pre_hook(doubled)
+write("rare.pt", lambda f: torch.jit.save(torch.jit.script(rare), f))

@@ -274,6 +274,11 @@ class RNNCell(RNNCellBase):
         super().__init__(input_size, hidden_size, bias, 1, *args, **kwargs)
         self.mode, self.nonlinearity = _plain_mode(nonlinearity), nonlinearity
 
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """PyTorch's cell has no mode."""
+        super().__setstate__(state)
+        self.mode = _plain_mode(self.nonlinearity)
+
 
 class _GatedCell(RNNCellBase):
     def __init__(self, input_size: int, hidden_size: int, bias: bool = True, *args: Any, **kwargs: Any) -> None:

@@ -76,3 +76,8 @@ module = torch.jit.load(edited("scripted.pt", "sources.py", replacing(b"torch.up
 module(torch.ones(1, 2))
 with raises(NotImplementedError, "aten::unheard_of"):
     module.label(1)
+
+# Operators keep the meaning that they had in the file's version.
+for version, quotient, filled in ((b"2", -3, torch.float32), (b"10", -3.5, torch.int64)):
+    half, full = torch.jit.load(edited("rare.pt", "version", lambda _, new=version: new)).halves(torch.tensor(-7))
+    assert (half.item(), full.dtype) == (quotient, filled)
