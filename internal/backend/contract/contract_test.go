@@ -172,21 +172,26 @@ func TestWinogradInChunks(t *testing.T) {
 }
 
 func TestWinograd(t *testing.T) {
-	forms := map[string]bool{}
-	for seed := range 12 {
+	for seed := range 8 {
 		d := newDice(seed)
-		attr := padded(d.IntN(3), 1)
-		inputs, outputs, side := 70+d.IntN(9), 70+d.IntN(9), []int{3, 4, 5, 7, 8, 12}[seed%6]
-		image := []int{1 + d.IntN(2), inputs, side + d.IntN(3), side}
-		c := convTrial(d, dense.Float32, attr, image, []int{outputs, inputs, 3, 3})
+		padding, inputs, outputs := d.IntN(3), 70+d.IntN(9), 70+d.IntN(9)
+
+		// On every target, results two rows high call for the small patches, and larger ones for the large.
+		scheme, image := schemes[1], []int{4, inputs, 9 + d.IntN(2) - 2*padding, 7 + d.IntN(2)}
+		if seed%2 == 0 {
+			padding %= 2
+			scheme, image = schemes[0], []int{12, inputs, 4 - 2*padding, 7 + d.IntN(2)}
+		}
+		c := convTrial(d, dense.Float32, padded(padding, 1), image, []int{outputs, inputs, 3, 3})
 		c.sparsely = true
 		c.check(t, c.convAt)
-		form, _, _ := strings.Cut(Plan(testCache, c.problem(1)).PackKey(), "]")
-		forms[form] = true
-	}
-	for _, scheme := range schemes {
-		if !forms[strings.TrimSuffix(describe("winograd", scheme), "]\n")] {
-			t.Errorf("no trial used the points %v", scheme)
+
+		c.stable = true
+		for _, target := range everyTarget {
+			form := Plan(isa.NewCache(isa.Interpreted(target), 16), c.problem(1)).PackKey()
+			if !strings.HasPrefix(form, strings.TrimSpace(describe("winograd", scheme))) {
+				t.Errorf("%s packs for %v as %s, not for the points %v", target.Name, image, form, scheme)
+			}
 		}
 	}
 }
@@ -271,9 +276,11 @@ func TestAttention(t *testing.T) {
 	}
 }
 
+var everyTarget = []kernel.Target{amd64.AVX2(), amd64.AVX512(), arm64.NEON()}
+
 // Each target has tiles of its own, which the interpreter can try on any machine.
 func TestSizesOfEveryTarget(t *testing.T) {
-	for _, target := range []kernel.Target{amd64.AVX2(), amd64.AVX512(), arm64.NEON()} {
+	for _, target := range everyTarget {
 		cache := isa.NewCache(isa.Interpreted(target), 16)
 		for seed := range 12 {
 			d := newDice(seed)
