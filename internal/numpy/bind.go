@@ -330,7 +330,7 @@ func init() {
 		converts(func(_ *thread, v value) value { return v })
 		converts(func(t *thread, v value) optionalInt { return some(toInt(t, v)) })
 		converts(func(t *thread, v value) []array { return each(t, toItems(t, v), asArray) })
-		converts(func(t *thread, v value) *ufunc { return v.(*ufunc) })
+		convertsNative[*ufunc]("ufunc")
 		converts(asArray)
 		converts(toDType)
 		converts(toInt)

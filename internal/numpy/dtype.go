@@ -207,6 +207,8 @@ func findDType(t *thread, v value) (dtype, bool) {
 		return v.dtype, true
 	case *object.Str:
 		return parseDType(v.String())
+	case object.Bytes:
+		return parseDType(string(v))
 	case *object.Type:
 		if d, ok := scalarDTypes[v.Native()]; ok {
 			return d, true
@@ -292,7 +294,7 @@ func init() {
 			"newbyteorder(self, new_order='S')": dtype.withOrder,
 			"__setstate__(self, state)": func(t *thread, self value, state []value) {
 				if stored, ok := self.(*storedDType); ok && len(state) > 1 {
-					stored.dtype = stored.withOrder(toString(t, state[1]))
+					stored.dtype = stored.withOrder(decoded(t, state[1], ""))
 				}
 			},
 		}.members("", 0)).Define(object.Pure(object.Members{

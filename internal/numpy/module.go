@@ -56,7 +56,9 @@ func Modules() []*object.ModuleDef {
 		}
 		modules = append(modules, &object.ModuleDef{Name: name, Init: func(t *thread, module *object.Module) error {
 			prepare()
-			module.Define(t, members)
+			if module.Define(t, members); name == "numpy.random" {
+				return translate(diag.Try(func() { addGlobalStream(t, module) }))
+			}
 			return nil
 		}})
 	}

@@ -1,0 +1,1 @@
+from numpy._files import NpzFile as NpzFile
