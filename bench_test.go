@@ -3,6 +3,7 @@ package magneto_test
 import (
 	"context"
 	"maps"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -102,8 +103,8 @@ func BenchmarkNeighbour(b *testing.B) {
 
 			var delays []time.Duration
 			for b.Loop() {
-				due := time.Now().Add(time.Millisecond)
-				time.Sleep(time.Millisecond)
+				due := time.Now().Add(rand.N(3 * time.Millisecond))
+				time.Sleep(time.Until(due))
 				delays = append(delays, time.Since(due))
 			}
 			reportDelays(b, delays)
@@ -114,15 +115,13 @@ func BenchmarkNeighbour(b *testing.B) {
 // BenchmarkCancellation gives the time from a call's deadline to its return.
 func BenchmarkCancellation(b *testing.B) {
 	_, main := open(b, withGraph)
-	sources := maps.Clone(endless)
-	sources["product"] = "a = torch.empty(4096, 4096); a @ a"
-	for _, name := range slices.Sorted(maps.Keys(sources)) {
+	for _, name := range slices.Sorted(maps.Keys(endless)) {
 		b.Run(name, func(b *testing.B) {
 			var delays []time.Duration
 			for b.Loop() {
 				due := time.Now().Add(30 * time.Millisecond)
 				ctx, cancel := context.WithDeadline(b.Context(), due)
-				_, _ = main.Attr("run").Call(ctx, sources[name], awaitEnd)
+				_, _ = main.Attr("run").Call(ctx, endless[name], awaitEnd)
 				delays = append(delays, time.Since(due))
 				cancel()
 			}
@@ -155,7 +154,9 @@ func BenchmarkServingMemory(b *testing.B) {
 	rt, net := start()
 	succeed(b, net.SaveWeights(path))
 	succeed(b, rt.Close())
-	debug.FreeOSMemory()
+	for range 3 {
+		debug.FreeOSMemory() // blocks have finalizers
+	}
 	info, err := os.Stat(path)
 	succeed(b, err)
 	weights := float64(info.Size())
@@ -168,9 +169,9 @@ func BenchmarkServingMemory(b *testing.B) {
 
 	fast, most := magneto.Compile(net), 0.0
 	for b.Loop() {
-		for i := range 60 {
-			call(b, fast, tensor.FromSlice(make([]int64, 1+i*7%64), 1, -1))
-			if i >= 10 {
+		// Prompts take turns with single tokens, whose products want the weights in another form.
+		for i, length := range []int{8, 20, 20, 1, 1, 40, 1, 3, 1, 9, 1, 1, 64, 1, 1, 17, 1, 1} {
+			if call(b, fast, tensor.FromSlice(make([]int64, length), 1, -1)); i >= 8 {
 				most = max(most, resident(b, "VmRSS"))
 			}
 		}

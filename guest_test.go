@@ -26,15 +26,15 @@ var endless = map[string]string{
 	"sleep":          "import time; time.sleep(1e6)",
 	"lock":           "import threading; threading.Event().wait()",
 	"eager":          "a = torch.zeros(1000, 1000)\nwhile True: a = a @ a",
-	"one operator":   "torch.ones(1).expand(1 << 18, 1 << 18).prod(1)",
-	"graph":          "fast(torch.zeros(1 << 20, 1), torch.zeros(1, 1 << 20))",
+	"one operator":   "a = torch.empty(5000, 5000); a @ a",
+	"graph":          "fast(torch.zeros(1 << 21, 1), torch.zeros(1, 2000))",
 	"while recorded": "def f():\n while True: pass\ntorch.compile(f)()",
 	"Go function":    "x()",
 }
 
 const withGraph = evaluator + `
 fast = torch.compile(lambda a, b: (a - b).sin().sum(1), dynamic=True)
-fast(torch.zeros(2000, 1), torch.zeros(1, 2000))
+fast(torch.zeros(3000, 1), torch.zeros(1, 2000))
 `
 
 func awaitEnd(ctx context.Context) error {
@@ -50,7 +50,7 @@ func TestCancellationLeavesTheRuntimeUsable(t *testing.T) {
 			t.Errorf("%s: got %v", name, err)
 		}
 		cancel()
-		call(t, main.Attr("run"), "assert fast(torch.ones(2000, 1), torch.ones(1, 2000)).sum() == 0")
+		call(t, main.Attr("run"), "assert fast(torch.ones(3000, 1), torch.ones(1, 2000)).sum() == 0")
 	}
 }
 

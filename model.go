@@ -1,12 +1,15 @@
 package magneto
 
 import (
+	"context"
 	"errors"
 	"fmt"
 
 	"github.com/magneto/magneto/internal/checkpoint"
+	"github.com/magneto/magneto/internal/dispatch"
 	"github.com/magneto/magneto/internal/guest"
 	"github.com/magneto/magneto/internal/python/object"
+	"github.com/magneto/magneto/internal/torch"
 )
 
 // Compile returns a form of a module or a function whose tensor operators run as fused machine code. The first call
@@ -46,6 +49,25 @@ func (rt *Runtime) callHelper(t *object.Thread, module, name string, given ...an
 		return nil, err
 	}
 	return object.CallArgs(t, function, args)
+}
+
+// Load returns the torch.nn.Module in a file that holds a model's program with its weights: a .pt2 archive of
+// torch.export, or a TorchScript archive. The path is found as [Value.LoadWeights] finds it.
+func (rt *Runtime) Load(ctx context.Context, path string) (Value, error) {
+	return rt.call(ctx, &dispatch.Modes{}, func(t *object.Thread) (object.Value, error) {
+		files, name := rt.find(path)
+		file, err := files.Open(name)
+		if err != nil {
+			return nil, err
+		}
+		defer file.Close()
+
+		source, err := checkpoint.SourceOf(file, path)
+		if err != nil {
+			return nil, err
+		}
+		return rt.callHelper(t, "torch._one_file", "load", Value{rt: rt, object: torch.Lend(source, path)})
+	})
 }
 
 // LoadWeights gives a torch.nn.Module the weights in a file: safetensors, or what torch.save wrote, told apart by

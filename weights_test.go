@@ -156,3 +156,41 @@ func TestLoadingWaitsForACallThatWaitsForAnother(t *testing.T) {
 		t.Errorf("got %v", y[0])
 	}
 }
+
+func TestLoadAModelInOneFile(t *testing.T) {
+	const folder = "internal/torch/testdata/models/files"
+	rt, err := magneto.New(magneto.WithFS(os.DirFS(folder)))
+	succeed(t, err)
+	defer rt.Close()
+
+	x := tensor.FromSlice(slices.Repeat([]float32{1, -2}, 16), 2, 1, 4, 4)
+	for _, path := range []string{"traced.pt", folder + "/traced.pt"} {
+		net, err := rt.Load(t.Context(), path)
+		succeed(t, err)
+		compiled, _ := call(t, magneto.Compile(net), x).Tensor()
+		eager, _ := call(t, net, x).Tensor()
+		if gap, err := tensor.Item[float32](compiled.Sub(eager).Abs().Sum()); err != nil || !(gap < 1e-4) {
+			t.Errorf("%s: compiled and eager differ by %v, %v", path, gap, err)
+		}
+	}
+	_, err = rt.Load(t.Context(), "testdata/models/net.safetensors")
+	mentions(t, err, "cannot load 'testdata/models/net.safetensors'")
+}
+
+// One row reads large weights in place and many rows pack them, in any order.
+func TestRowsOfEveryCountShareOneCopy(t *testing.T) {
+	_, main := open(t, weighted)
+	net, path := call(t, main.Attr("value"), "nn.Linear(512, 640)"), filepath.Join(t.TempDir(), "w.safetensors")
+	succeed(t, call(t, main.Attr("value"), "nn.Linear(512, 640)").SaveWeights(path))
+	const check = `
+fast, weight, bias = x
+for rows in 8, 8, 20, 20, 1, 8, 3, 20, 1:
+    a = torch.randn(rows, 512)
+    torch.testing.assert_close(fast(a), (a[:, None] * weight).sum(-1) + bias, atol=1e-4, rtol=0)
+`
+	fast := magneto.Compile(net)
+	for range 2 {
+		call(t, main.Attr("run"), "with torch.no_grad(): run(x[0], (x[1], x[1].weight.clone(), x[1].bias))", []any{check, fast})
+		succeed(t, net.LoadWeights(path))
+	}
+}

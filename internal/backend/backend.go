@@ -54,6 +54,7 @@ func (m *Machine) Close() {
 	pool := m.pool.Load()
 	pool.Close()
 	pool.Wait()
+	m.allocator.Close()
 }
 
 // InstructionSet names the instructions that kernels use on this computer.

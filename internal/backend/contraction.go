@@ -19,6 +19,9 @@ const weights = 1
 // manyRows is enough for a product to repay packing its weights as it goes.
 const manyRows = 16
 
+// largeWeights is the size in bytes from which weights are never kept both plain and packed.
+const largeWeights = 1 << 20
+
 // contraction is the action of a MatMul, a Conv or an Attention.
 type contraction struct {
 	plan *contract.Step
@@ -31,6 +34,8 @@ type contraction struct {
 	weightBytes int
 	// ifLasting is the plan for weights that turn out to be the same as last time.
 	ifLasting func() *contract.Step
+	// ifInPlace is the plan for large weights that another plan reads in place, as a product of one row does.
+	ifInPlace func() *contract.Step
 	// sighting is the form under which their storage remembers having been used.
 	sighting string
 }
@@ -64,7 +69,28 @@ func (b *binder) problemOf(s *step) *contract.Problem {
 			Stable: operand.Buffer.Stable && b.program.onlyReads(operand.Buffer),
 		})
 	}
+	if node.Op == graph.MatMul && b.program.isTable(s.Call.Operands[weights]) {
+		problem.Operands[weights].Stable = false
+	}
 	return problem
+}
+
+// largeTable is the number of elements from which a second copy of a table costs more than it gains.
+const largeTable = 1 << 22
+
+// isTable reports whether loops read a large input too, as an embedding reads the weights that a language model's last
+// layer shares. A packed copy could not take the place of those.
+func (p *Program) isTable(operand loop.Operand) (read bool) {
+	buffer := operand.Buffer
+	if !buffer.Stable || graph.ProductOf(operand.Sizes).Hint() < largeTable {
+		return false
+	}
+	for _, s := range p.steps {
+		if s.Nest != nil {
+			read = read || slices.ContainsFunc(s.Nest.Exprs, func(e *loop.Expr) bool { return e.Buffer == buffer })
+		}
+	}
+	return read
 }
 
 // planContraction packs weights only once they have been seen to last, so that neither a single call nor training
@@ -75,6 +101,13 @@ func (p *Program) planContraction(call *loop.Call, problem *contract.Problem) *c
 	if sizes := problem.Result.Sizes; operand.Stable && problem.Op == graph.MatMul && sizes[len(sizes)-2] >= manyRows {
 		// An eager plan gives the same bits packed or not. After a first run the weights are known to last.
 		problem.Eager, mayLast = true, p.bindings.Load() == nil
+	}
+	bytes := graph.ProductOf(graph.Ns(operand.Sizes...)).Hint() * operand.DType.Size()
+	if problem.Op == graph.MatMul && bytes >= largeWeights && (operand.Stable || mayLast) {
+		unpacked := *problem
+		unpacked.Operands = slices.Clone(problem.Operands)
+		unpacked.Operands[weights].Stable = false
+		c.ifInPlace = sync.OnceValue(func() *contract.Step { return contract.Plan(p.machine.kernels, &unpacked) })
 	}
 	if mayLast {
 		operand.Stable, c.sighting = false, fmt.Sprint(operand.Sizes, operand.Strides)
@@ -134,11 +167,9 @@ func (c *contraction) run(f *frame) error {
 
 	source := f.memory[c.weights.base]
 	key := dense.DerivedKey{Form: c.sighting, Offset: source.Origin + int(c.weights.value)}
-	plan, scratch := c.plan, f.bytesOf(c.scratch)
-	if c.ifLasting != nil && source.Storage.AskedBefore(key) {
-		if plan = c.ifLasting(); plan.Scratch() > len(scratch) {
-			scratch = f.spare(plan.Scratch())
-		}
+	plan, scratch := c.choose(f, source.Storage, key), f.bytesOf(c.scratch)
+	if plan.Scratch() > len(scratch) {
+		scratch = f.spare(plan.Scratch())
 	}
 
 	var packed, plain []byte
@@ -160,6 +191,25 @@ func (c *contraction) run(f *frame) error {
 	return nil
 }
 
+// choose gives the plan for what is known of the weights by now.
+func (c *contraction) choose(f *frame, storage *dense.Storage, sighting dense.DerivedKey) *contract.Step {
+	plan := c.plan
+	if c.ifLasting != nil {
+		if !storage.AskedBefore(sighting) {
+			return plan
+		}
+		plan = c.ifLasting()
+	}
+	switch {
+	case c.ifInPlace == nil:
+	case plan.PackKey() == "":
+		f.allocator.UseInPlace(storage)
+	case storage.InPlace():
+		return c.ifInPlace()
+	}
+	return plan
+}
+
 // pack fills the packed copy of weights, which takes the place of the original if it holds all of that.
 func (c *contraction) pack(f *frame, plan *contract.Step, source *dense.Storage, offset int, packed *dense.Storage) {
 	version, plain := source.Version(), source.Bytes()[offset:]
@@ -167,7 +217,7 @@ func (c *contraction) pack(f *frame, plan *contract.Step, source *dense.Storage,
 	runtime.KeepAlive(plain)
 
 	if plan.CanUnpack() && offset == 0 && c.weightBytes == len(plain) {
-		source.Evict(version, func(into []byte) { plan.Unpack(into, packed.Bytes()) })
+		f.allocator.Evict(source, version, func(into []byte) { plan.Unpack(into, packed.Bytes()) })
 	}
 }
 

@@ -115,7 +115,11 @@ func (w *Weights) source(path string) (Source, error) {
 		return Source{}, err
 	}
 	w.closers = append(w.closers, file)
+	return SourceOf(file, path)
+}
 
+// SourceOf gives an open file's bytes. It reads them into memory only if the file has no random access.
+func SourceOf(file fs.File, path string) (Source, error) {
 	info, err := file.Stat()
 	if err != nil {
 		return Source{}, err

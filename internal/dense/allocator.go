@@ -2,6 +2,7 @@ package dense
 
 import (
 	"fmt"
+	"sync/atomic"
 	"unsafe"
 
 	"github.com/magneto/magneto/internal/diag"
@@ -10,6 +11,8 @@ import (
 // Allocator hands out storage for one runtime. The zero value is ready, and safe for many goroutines.
 type Allocator struct {
 	pool pool
+	// evicted counts the bytes that Evict has let go of since the last Release.
+	evicted atomic.Int64
 }
 
 const (
@@ -83,9 +86,15 @@ func (s *Storage) Unpooled() int {
 	return int(unsafe.Sizeof(*s)) + s.length
 }
 
-// Release hands the memory of unreachable storage back to the system, if there may be much of it. That takes two
+// Release hands the memory of unreachable storage back to the system, if there may be much of it. That takes three
 // collections, so it is for rare events such as new weights.
-func (a *Allocator) Release() { a.pool.release() }
+func (a *Allocator) Release() {
+	a.evicted.Store(0)
+	a.pool.release()
+}
+
+// Close leaves all blocks to the collector from now on. The allocator still works.
+func (a *Allocator) Close() { a.pool.close() }
 
 // Recycle takes back storage that it gave, without waiting for the collector. The caller must hold the only reference
 // to the storage and to its bytes.

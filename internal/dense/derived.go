@@ -36,6 +36,9 @@ func (s *Storage) Derived(key DerivedKey, compute func(stale *Storage) *Storage)
 	d := s.lockDerivations()
 	defer d.mutex.Unlock()
 
+	if s.inPlace.Load() {
+		return compute(nil)
+	}
 	result := d.entries[key]
 	if result == nil {
 		result = compute(d.stale[key])

@@ -27,8 +27,9 @@ type pool struct {
 	scanned   int
 	// limit, if set, bounds the used and the free bytes, together with so many that lie elsewhere.
 	limit, elsewhere int
-	// busy says that a block was handed out since trim last ran, and trimming that it will run again.
-	busy, trimming bool
+	// busy says that a block was handed out since trim last ran, and trimming is set if that will run again.
+	busy, closed bool
+	trimming     *time.Timer
 }
 
 const (
@@ -131,7 +132,7 @@ func (p *pool) put(block []byte) {
 	defer p.mutex.Unlock()
 
 	p.usedBytes -= len(block)
-	if p.freeBytes+len(block) > min(max(leastReserve, 2*p.budget()), system.Memory()/memoryShare) {
+	if p.closed || p.freeBytes+len(block) > min(max(leastReserve, 2*p.budget()), system.Memory()/memoryShare) {
 		return
 	}
 	if p.free == nil {
@@ -139,9 +140,8 @@ func (p *pool) put(block []byte) {
 	}
 	p.free[len(block)] = append(p.free[len(block)], block)
 	p.freeBytes += len(block)
-	if !p.trimming {
-		p.trimming = true
-		time.AfterFunc(idleTime, p.trim)
+	if p.trimming == nil {
+		p.trimming = time.AfterFunc(idleTime, p.trim)
 	}
 }
 
@@ -150,10 +150,19 @@ func (p *pool) trim() {
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
 
-	if p.trimming, p.busy = p.busy, false; p.trimming {
-		time.AfterFunc(idleTime, p.trim)
+	if p.busy && !p.closed {
+		p.busy, p.trimming = false, time.AfterFunc(idleTime, p.trim)
 	} else {
-		p.free, p.freeBytes = nil, 0
+		p.free, p.freeBytes, p.trimming = nil, 0, nil
+	}
+}
+
+func (p *pool) close() {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+
+	if p.free, p.freeBytes, p.closed = nil, 0, true; p.trimming != nil {
+		p.trimming.Stop()
 	}
 }
 
@@ -161,6 +170,8 @@ func (p *pool) release() {
 	p.mutex.Lock()
 	worthwhile := p.usedBytes+p.freeBytes > leastBudget
 	if worthwhile {
+		// One collection only queues the blocks' finalizers, and the next comes after they have run.
+		p.collect()
 		p.collect()
 		p.free, p.freeBytes = nil, 0
 	}

@@ -19,6 +19,7 @@ type Storage struct {
 	// borrowed says that the bytes' owner writes to them without a Touch.
 	borrowed bool
 	pinned   atomic.Bool
+	inPlace  atomic.Bool
 	version  atomic.Uint64
 	derived  atomic.Pointer[derivations]
 	// mapping keeps the bytes of a file mapped.

@@ -8,6 +8,7 @@ import (
 	"io"
 	"io/fs"
 	"sync"
+	"time"
 
 	"github.com/magneto/magneto/internal/dispatch"
 	"github.com/magneto/magneto/internal/pytensor"
@@ -43,6 +44,7 @@ type Runtime struct {
 	end      context.CancelCauseFunc
 	working  sync.WaitGroup
 	meter    *meter
+	closing  sync.Once
 	// pausing makes those who want no call under way take turns.
 	pausing sync.Mutex
 
@@ -52,6 +54,9 @@ type Runtime struct {
 	idle, busy []*session
 	calls      int
 	pause      *pause
+	// keeper is set while a round of it is due, and used if a call has begun since the last.
+	keeper *time.Timer
+	used   bool
 }
 
 // New makes a runtime, which takes over the policy's grants.
@@ -75,9 +80,12 @@ func New(config Config) *Runtime {
 }
 
 // Close cancels the calls under way and the program's threads, and waits for them.
-func (r *Runtime) Close() {
+func (r *Runtime) Close() { r.closing.Do(r.close) }
+
+func (r *Runtime) close() {
 	r.mutex.Lock()
 	r.closed, r.idle = true, nil
+	r.stopKeeper()
 	for _, s := range r.busy {
 		s.cancel(ErrClosed)
 	}
@@ -86,6 +94,7 @@ func (r *Runtime) Close() {
 
 	r.working.Wait()
 	r.python.Wait()
+	r.python, r.meter = nil, nil // so that a closed runtime keeps no weights alive
 	r.Engine.Close()
 	for _, grant := range r.config.Grants {
 		grant.Close()

@@ -115,6 +115,7 @@ func (r *Runtime) begin(ctx context.Context, cancel context.CancelCauseFunc, isC
 	}
 	s.cancel, s.place, r.busy = cancel, len(r.busy), append(r.busy, s)
 	r.working.Add(1)
+	r.wakeKeeper()
 	return s, nil
 }
 

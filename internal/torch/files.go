@@ -28,7 +28,23 @@ func isFileObject(t *object.Thread, v object.Value, method string) bool {
 	return pytensor.Must(object.LookupAttr(t, v, method)) != nil
 }
 
+// lentFile is a file that the embedder has opened, and will close.
+type lentFile struct {
+	checkpoint.Source
+	path string
+}
+
+var lentFileType = object.NewType("torch._C._LentFile", object.ObjectType).Final()
+
+func (*lentFile) Type() *object.Type { return lentFileType }
+
+// Lend gives what the loaders take in place of a path, for a file that the runtime has not been granted.
+func Lend(source checkpoint.Source, path string) object.Value { return &lentFile{source, path} }
+
 func openInput(t *object.Thread, from object.Value) *input {
+	if lent, ok := from.(*lentFile); ok {
+		return &input{Source: lent.Source, label: fmt.Sprintf("cannot load '%s'", lent.path), finish: func(int64) error { return nil }}
+	}
 	if isFileObject(t, from, "read") {
 		file := pickling.File{Thread: t, Object: from}
 		start := pytensor.Must(file.Seek(0, io.SeekCurrent))

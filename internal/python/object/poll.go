@@ -24,9 +24,8 @@ func (t *Thread) Poll() error {
 // check is Poll without handing the lock over.
 func (t *Thread) check() error {
 	r := t.Runtime
-	if r.lifetime != nil && time.Since(epoch)-t.turn > coreTurn {
-		runtime.Gosched()
-		t.turn = time.Since(epoch)
+	if r.lifetime != nil {
+		t.pace()
 	}
 	if err := t.Context.Err(); err != nil {
 		t.Break("cancellation") // an interrupt must not become part of a recording
@@ -42,6 +41,19 @@ func (t *Thread) check() error {
 	}
 	return nil
 }
+
+func (t *Thread) pace() {
+	now := time.Since(epoch)
+	if t.gap = now - t.polled; now-t.turn > coreTurn {
+		runtime.Gosched()
+		now = time.Since(epoch)
+		t.turn = now
+	}
+	t.polled = now
+}
+
+// Gap returns the time between the last two polls, or 0 if no embedder waits on them.
+func (t *Thread) Gap() time.Duration { return t.gap }
 
 // Share is the part of Poll that hands the lock to a waiting thread. It costs nothing while none waits.
 func (t *Thread) Share() {

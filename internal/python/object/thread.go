@@ -90,9 +90,10 @@ type Thread struct {
 	depth     int
 	showing   []Value
 	held      []Value
-	turn      time.Duration // when it last gave way
-	arguments []Value       // of the calls that Go is making
-	slab      slab
+	// turn is when it last gave way, and polled when it last polled.
+	turn, polled, gap time.Duration
+	arguments         []Value // of the calls that Go is making
+	slab              slab
 }
 
 // NewThread returns a thread that does not hold the lock yet.

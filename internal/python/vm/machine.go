@@ -12,6 +12,7 @@ package vm
 import (
 	"context"
 	"errors"
+	"time"
 
 	"github.com/magneto/magneto/internal/python/compile"
 	"github.com/magneto/magneto/internal/python/object"
@@ -36,6 +37,7 @@ type machine struct {
 	// interrupted is the context under which the last poll failed, and grace the ticks left for cleaning up.
 	interrupted context.Context
 	grace       int
+	quickened   bool
 }
 
 // errToHost stops the loop when a frame that Go entered returns or yields.
@@ -142,12 +144,24 @@ func (m *machine) poll() error {
 	switch {
 	case err == nil:
 		m.interrupted = nil
+		m.quicken()
 	case m.interrupted == ctx:
 		m.ticks--
 	default:
 		m.interrupted, m.grace = ctx, cleanup
 	}
 	return err
+}
+
+// quicken polls at every tick for as long as ticks are slow, as they are in a loop around a heavy native.
+func (m *machine) quicken() {
+	slow := 8 * time.Microsecond
+	if !m.quickened {
+		slow *= pollEvery
+	}
+	if m.quickened = m.t.Gap() > slow; m.quickened {
+		m.ticks--
+	}
 }
 
 // enter makes f the top frame.
