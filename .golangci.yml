@@ -47,6 +47,15 @@ linters:
           files: ["**/internal/dense/**"]
           deny: *project
           allow: [*diag, *system, *parallel, &dense github.com/magneto/magneto/internal/dense]
+        distributed:
+          list-mode: lax
+          files: ["**/internal/mpi/**", "**/internal/distributed/**"]
+          deny: *project
+          allow:
+            - *system
+            - *dense
+            - &mpi github.com/magneto/magneto/internal/mpi
+            - &distributed github.com/magneto/magneto/internal/distributed
         graph:
           list-mode: lax
           files: ["**/internal/graph/**"]
@@ -67,6 +76,8 @@ linters:
             - *dense
             - *graph
             - *kernel
+            - *mpi
+            - *distributed
             - &ops github.com/magneto/magneto/internal/ops
             - github.com/magneto/magneto/internal/opgen
         backend:

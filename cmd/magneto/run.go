@@ -13,8 +13,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/magneto/magneto/internal/distributed"
 	"github.com/magneto/magneto/internal/python"
 	"github.com/magneto/magneto/internal/torch"
+	"github.com/magneto/magneto/internal/torch/ranks"
 )
 
 type runCommand struct {
@@ -24,6 +26,7 @@ type runCommand struct {
 	Venv       string   `placeholder:"DIR" help:"Import packages from this virtual environment, not from the active one."`
 	CUDAAsCPU  bool     `name:"cuda-as-cpu" help:"Put on the CPU what the program sends to a GPU."`
 	Compile    bool     `help:"Compile each outermost call of a module, as torch.compile would."`
+	Ranks      int      `name:"nproc-per-node" aliases:"nproc_per_node" placeholder:"N" help:"Run as N ranks, under mpirun."`
 	CPUProfile string   `name:"cpuprofile" env:"MAGNETO_CPUPROFILE" hidden:"" help:"Write a Go CPU profile here."`
 	File       string   `arg:"" optional:"" help:"The program, or - to read it from standard input. Without one, a prompt starts."`
 	Args       []string `arg:"" optional:"" help:"The program's own arguments."`
@@ -34,7 +37,7 @@ type runCommand struct {
 }
 
 // takesValue lists the flags whose next argument is no program.
-var takesValue = []string{"--venv", "--html", "--csv", "--trace", "--rows"}
+var takesValue = []string{"--venv", "--nproc-per-node", "--nproc_per_node", "--html", "--csv", "--trace", "--rows"}
 
 // splitProgramArgs cuts a run command after the program that it names. What follows is never a flag of ours.
 func splitProgramArgs(args []string) (own, program []string) {
@@ -99,6 +102,19 @@ func scriptDirectory(file string) (string, error) {
 }
 
 func (c *runCommand) Run() error {
+	place, isRank := distributed.Locate(os.Getenv)
+	switch {
+	case isRank:
+		return runAsRank(place, c.run)
+	case c.Ranks == 1:
+		return runAsRank(distributed.Place{Size: 1, LocalSize: 1}, c.run)
+	case c.Ranks != 0:
+		return launch(c.Ranks)
+	}
+	return c.run()
+}
+
+func (c *runCommand) run() error {
 	program, err := c.program()
 	if err != nil {
 		return err
@@ -127,11 +143,6 @@ func (c *runCommand) Run() error {
 		Stderr:    after{out, os.Stderr},
 	})
 	interrupts := watchInterrupts()
-	if c.CUDAAsCPU {
-		if err := interpreter.Do(interrupts.Context(), torch.TreatCUDAAsCPU); err != nil {
-			return err
-		}
-	}
 	failure := c.prepare(interrupts.Context(), interpreter)
 	if failure == nil && program.run == nil {
 		failure = interact(interpreter, out, interrupts)
@@ -149,6 +160,14 @@ func (c *runCommand) Run() error {
 }
 
 func (c *runCommand) prepare(ctx context.Context, interpreter *python.Interpreter) error {
+	if err := interpreter.Do(ctx, ranks.Allow); err != nil {
+		return err
+	}
+	if c.CUDAAsCPU {
+		if err := interpreter.Do(ctx, torch.TreatCUDAAsCPU); err != nil {
+			return err
+		}
+	}
 	if err := c.watch.begin(ctx, interpreter); err != nil || !c.Compile {
 		return err
 	}

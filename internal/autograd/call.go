@@ -37,6 +37,7 @@ type Runner interface {
 	// Execute runs or records an operator with no regard to gradients.
 	Execute(op *ops.Op, args []any) []any
 	GradModes() *Modes
+	Passes() *Passes
 	// Record gives a runner, in the starting modes, whose calls go to a tracer.
 	Record(tracer *ops.Tracer) Runner
 	// Calls counts the outermost calls of a runner that Record gave.

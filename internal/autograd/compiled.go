@@ -222,7 +222,8 @@ func (c *compiled) Backward(p *Pass, _ *Node, grads []ops.Value, _ []bool) []ops
 
 	observer, end := p.Runner.Time(c.node.Name, c.Forward, v.operators)
 	defer end()
-	results, made := v.run(inputs, c.symbols, backend.Control{Context: p.Runner.Until(), Observer: observer})
+	control := backend.Control{Context: p.Runner.Until(), Observer: observer}
+	results, made := v.run(inputs, c.symbols, control, p.planHandover(c.node, v.stage, len(inputs)+len(v.constants)))
 	c.recycler = p.Runner.Defaults().Allocator
 	inSaved := func(r *stageResult) bool { return r != nil && r.place < len(c.edits) }
 	c.lent = c.lent || slices.ContainsFunc(v.results, inSaved)

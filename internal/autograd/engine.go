@@ -99,9 +99,11 @@ func (p *Pass) run(roots []Edge, seeds []*ops.Tensor, accumulates bool) {
 	start := &Node{Name: "GraphRoot", Next: roots}
 	p.plan(start, accumulates)
 	p.deliver(start, ops.ValuesArg(p.Runner, seeds))
-	for p.ready.Len() > 0 {
-		p.perform(heap.Pop(&p.ready).(*task), accumulates)
-	}
+	p.Runner.Passes().during(func() {
+		for p.ready.Len() > 0 {
+			p.perform(heap.Pop(&p.ready).(*task), accumulates)
+		}
+	})
 }
 
 func (p *Pass) perform(t *task, accumulates bool) {

@@ -74,6 +74,8 @@ type Hooks struct {
 	Tensor, Pre, Post []*Hook
 	// Accumulated run once a leaf's gradient is updated.
 	Accumulated []*Hook
+	// Followers come after those.
+	Followers []Follower
 
 	retainers map[int]*ops.Tensor
 }
@@ -114,6 +116,9 @@ func (a accumulator) Backward(pass *Pass, node *Node, grads []ops.Value, _ []boo
 	if node.hooks != nil {
 		for _, hook := range node.hooks.Accumulated {
 			hook.Call(pass.Runner, nil, nil)
+		}
+		for _, follower := range node.hooks.Followers {
+			follower.Accumulated(pass.Runner)
 		}
 	}
 	return nil

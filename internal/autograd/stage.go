@@ -25,6 +25,8 @@ type stageResult struct {
 	layout graph.Layout
 	// place counts through the inputs and then the outputs.
 	place int
+	// shared is set if another result lies there too.
+	shared bool
 }
 
 func compileStage(r Runner, tracer *ops.Tracer, supplied int, results []*ops.Tensor) *stage {
@@ -37,6 +39,7 @@ func compileStage(r Runner, tracer *ops.Tracer, supplied int, results []*ops.Ten
 	}
 
 	var outputs []*dense.Storage
+	holders := map[*dense.Storage]*stageResult{}
 	for i, result := range results {
 		if result == nil {
 			continue
@@ -45,35 +48,52 @@ func compileStage(r Runner, tracer *ops.Tracer, supplied int, results []*ops.Ten
 			places[result.Storage], outputs = len(places), append(outputs, result.Storage)
 		}
 		_, region := tracer.Locate(result)
-		s.results[i] = &stageResult{region, places[result.Storage]}
+		s.results[i] = &stageResult{layout: region, place: places[result.Storage]}
+		if other := holders[result.Storage]; other != nil {
+			other.shared, s.results[i].shared = true, true
+		}
+		holders[result.Storage] = s.results[i]
 	}
 	s.program, s.outputs = r.Compile(tracer.Finish(outputs)), len(outputs)
 	return s
 }
 
-// run gives the results, and the storage that it made.
-func (s *stage) run(inputs []backend.Input, symbols []int, control backend.Control) ([]*ops.Tensor, []*dense.Storage) {
+// run gives the results, and the storage that it made, less those that an early handover took. That may be nil.
+func (s *stage) run(
+	inputs []backend.Input, symbols []int, control backend.Control, early *handover,
+) ([]*ops.Tensor, []*dense.Storage) {
 	inputs = slices.Concat(inputs, s.constants)
-	outputs := make([]*dense.Storage, s.outputs)
+	outputs, taken := make([]*dense.Storage, s.outputs), map[int]bool{}
+	if early != nil {
+		control.Observer = early.observe(control.Observer, func(i int) *ops.Tensor {
+			taken[s.results[i].place] = true
+			return s.results[i].tensor(inputs, outputs, symbols)
+		})
+	}
 	if err := s.program.RunUnder(control, inputs, symbols, outputs); err != nil {
 		diag.Throw(err)
 	}
 
 	tensors := make([]*ops.Tensor, len(s.results))
 	for i, result := range s.results {
-		if result == nil {
-			continue
+		if result != nil && taken[result.place] {
+			outputs[result.place-len(inputs)] = nil
+		} else if result != nil {
+			tensors[i] = result.tensor(inputs, outputs, symbols)
 		}
-		t := &ops.Tensor{Layout: result.layout.Eval(symbols)}
-		if result.place < len(inputs) {
-			t.Storage = inputs[result.place].Storage
-			t.Offset = t.Offset.Add(graph.N(inputs[result.place].Origin / t.DType.Size()))
-		} else {
-			t.Storage = outputs[result.place-len(inputs)]
-		}
-		tensors[i] = t
 	}
-	return tensors, outputs
+	return tensors, slices.DeleteFunc(outputs, func(made *dense.Storage) bool { return made == nil })
+}
+
+func (r *stageResult) tensor(inputs []backend.Input, outputs []*dense.Storage, symbols []int) *ops.Tensor {
+	t := &ops.Tensor{Layout: r.layout.Eval(symbols)}
+	if r.place >= len(inputs) {
+		t.Storage = outputs[r.place-len(inputs)]
+		return t
+	}
+	t.Storage = inputs[r.place].Storage
+	t.Offset = t.Offset.Add(graph.N(inputs[r.place].Origin / t.DType.Size()))
+	return t
 }
 
 // variant is the backward graph for one set of roots. Its stage is nil if the formulas cannot be recorded.
@@ -153,6 +173,6 @@ func (j *Joint) restoreValues(r Runner, inputs []backend.Input, symbols []int) [
 		tracer, values := j.begin(r.Defaults(), symbols)
 		j.restorer, j.restored = compileStage(r, tracer, len(tracer.Inputs), values), symbols
 	}
-	values, _ := j.restorer.run(inputs, nil, backend.Control{})
+	values, _ := j.restorer.run(inputs, nil, backend.Control{}, nil)
 	return values
 }

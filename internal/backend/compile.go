@@ -37,7 +37,9 @@ type Program struct {
 	updated         []int
 	// generators are those to restore when a run fails.
 	generators []*dense.Generator
-	prologue   *prologue
+	// rewinds is set if a failed run is to be repeated, so that routines which cannot be must keep their results.
+	rewinds  bool
+	prologue *prologue
 
 	// bindings are those used most recently.
 	bindings atomic.Pointer[[]*binding]
@@ -120,7 +122,7 @@ func (m *Machine) build(g *graph.Graph, options Options) *Program {
 		p.updated = append(p.updated, update.Input.Attr.(*graph.InputAttr).Index)
 	}
 	if options.Transactional && slices.ContainsFunc(g.Nodes, (*graph.Node).CanFail) {
-		p.generators = generatorsOf(g)
+		p.generators, p.rewinds = generatorsOf(g), true
 	}
 	return p
 }

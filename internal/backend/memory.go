@@ -12,17 +12,21 @@ const cacheLine = 64
 func alignUp(bytes int) int { return (bytes + cacheLine - 1) &^ (cacheLine - 1) }
 
 // lifetime lists the temporary buffers that a step is the first and the last to use.
-type lifetime struct{ born, dying []*loop.Buffer }
+type lifetime struct {
+	born, dying []*loop.Buffer
+	// completes lists the outputs that it is the last to touch.
+	completes []int
+}
 
 func findLifetimes(program *loop.Program) []lifetime {
 	lifetimes := make([]lifetime, len(program.Steps))
 	last := slices.Repeat([]int{-1}, len(program.Buffers))
 	for i, step := range program.Steps {
 		step.Accesses(func(buffer *loop.Buffer, _ bool) {
-			if buffer.Role != loop.Temporary {
+			if buffer.Role == loop.Input {
 				return
 			}
-			if last[buffer.ID] < 0 {
+			if last[buffer.ID] < 0 && buffer.Role == loop.Temporary {
 				lifetimes[i].born = append(lifetimes[i].born, buffer)
 			}
 			last[buffer.ID] = i
@@ -34,8 +38,12 @@ func findLifetimes(program *loop.Program) []lifetime {
 		}
 	}
 	for id, step := range last {
-		if step >= 0 {
-			lifetimes[step].dying = append(lifetimes[step].dying, program.Buffers[id])
+		switch buffer := program.Buffers[id]; {
+		case step < 0:
+		case buffer.Role == loop.Temporary:
+			lifetimes[step].dying = append(lifetimes[step].dying, buffer)
+		case buffer.Role == loop.Output:
+			lifetimes[step].completes = append(lifetimes[step].completes, buffer.Index)
 		}
 	}
 	return lifetimes

@@ -14,6 +14,8 @@ type Kernel struct {
 	Origins []int
 	// Flops counts the arithmetic of a contraction, with no regard to masks or Winograd. Bytes is the memory touched.
 	Flops, Bytes int
+	// Completes lists the outputs that no later step touches.
+	Completes []int
 }
 
 // Observer hears of each step just before it runs, and gives what to call just after.
@@ -22,7 +24,7 @@ type Observer func(Kernel) (end func())
 func (p *Program) describe(index int, f *frame) Kernel {
 	s := p.steps[index].Step
 	count := func(sizes []graph.Int) int { return graph.ProductOf(graph.EvalAll(sizes, f.symbols)).Hint() }
-	k := Kernel{Name: fmt.Sprintf("#%d %s", index, kindOf(s)), Origins: s.Origins}
+	k := Kernel{Name: fmt.Sprintf("#%d %s", index, kindOf(s)), Origins: s.Origins, Completes: p.lifetimes[index].completes}
 
 	if s.Call != nil {
 		for _, operand := range s.Call.Operands {

@@ -14,6 +14,8 @@ type routine struct {
 	// views lists the operands, which number in, and then the results.
 	views []routineView
 	in    int
+	// kept is set if a later failure must rewind it.
+	kept bool
 }
 
 type routineView struct {
@@ -25,6 +27,7 @@ type routineView struct {
 
 func (b *binder) routine(call *loop.Call) *routine {
 	r := &routine{attr: call.Node.Attr.(*graph.RoutineAttr), in: len(call.Operands)}
+	r.kept = r.attr.Keep != nil && b.program.rewinds
 	for _, operand := range slices.Concat(call.Operands, call.Results) {
 		buffer := operand.Buffer
 		r.views = append(r.views, routineView{b.view(operand.Layout), b.placeOf(buffer).base, b.blocks[buffer.ID]})
@@ -45,5 +48,9 @@ func (r *routine) run(f *frame) error {
 		}
 		views[i] = view
 	}
-	return r.attr.Run(views[:r.in:r.in], views[r.in:])
+	err := r.attr.Run(views[:r.in:r.in], views[r.in:])
+	if r.kept && err == nil {
+		f.rewinds = append(f.rewinds, r.attr.Keep(views[r.in:]))
+	}
+	return err
 }

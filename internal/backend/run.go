@@ -38,6 +38,7 @@ type frame struct {
 	// done counts the actions that have ended.
 	done       int
 	generators []dense.Generator
+	rewinds    []func()
 
 	// shared is the nest whose tasks runTask does.
 	shared  *loops
@@ -78,7 +79,7 @@ func (p *Program) RunUnder(control Control, inputs []Input, symbols []int, outpu
 
 	clear(f.memory)
 	clear(f.held)
-	f.shared, f.control = nil, Control{}
+	f.shared, f.control, f.rewinds = nil, Control{}, nil
 	if f.arena.Len() > largeArena {
 		p.machine.largeArenas.Put(f.arena)
 		f.arena = f.smallArena
@@ -193,6 +194,9 @@ func (p *Program) rollBack(f *frame, b *binding) {
 		if undo != nil {
 			_ = undo.run(f) // it only copies
 		}
+	}
+	for _, rewind := range slices.Backward(f.rewinds) {
+		rewind()
 	}
 	for i, generator := range p.generators {
 		generator.Exclusively(func() { *generator = f.generators[i] })

@@ -64,6 +64,9 @@ func (c *compilation) run() (*segment, error) {
 		return nil, err
 	}
 	c.recall()
+	if err := c.confer(); err != nil {
+		return nil, err
+	}
 	// An import during the first recording may have changed what that recording read.
 	for range 2 {
 		s, err := c.record()

@@ -74,3 +74,32 @@ func (c *compilation) remember() {
 		c.Memory.Put(c.historyKey(), entry)
 	}
 }
+
+// confer makes what differs between ranks vary on all of them. A recording that is thrown away finds this rank's part.
+func (c *compilation) confer() error {
+	if c.Confer == nil {
+		return nil
+	}
+	_, _ = c.record() // a failure comes again in the recording that counts
+	own, err := json.Marshal(c.at.history.worthKeeping())
+	if err != nil {
+		return err
+	}
+	all, err := c.Confer(own)
+	for _, entry := range all {
+		var other history
+		if json.Unmarshal(entry, &other) == nil {
+			c.at.history.compare(&other)
+		}
+	}
+	return err
+}
+
+func (h *history) compare(other *history) {
+	h.Varies = h.Varies || other.Varies || h.Last != nil && other.Last != nil && *h.Last != *other.Last
+	for step, child := range other.Children {
+		if own := h.Children[step]; own != nil && child != nil {
+			own.compare(child)
+		}
+	}
+}

@@ -67,6 +67,8 @@ type Settings struct {
 	Unbacked, DeferAssertions bool
 	// Memory, if there is one, carries to later runs which sizes and numbers vary.
 	Memory Memory
+	// Confer, if set, trades what a recording has seen for what each rank's has.
+	Confer func(own []byte) (all [][]byte, err error)
 
 	TraceBackward   bool
 	CheckAssertions bool // in the graph, where otherwise they break it

@@ -92,3 +92,11 @@ func Flat[T any](v View) []T {
 	}
 	return Elements[T](v.Storage)[v.Offset:][:v.Len()]
 }
+
+// FlatBytes gives the memory of a contiguous view.
+func (v View) FlatBytes() []byte {
+	if v.Len() == 0 {
+		return nil
+	}
+	return v.Storage.Bytes()[v.Offset*v.DType.Size():][:v.Len()*v.DType.Size()]
+}

@@ -21,6 +21,8 @@ const (
 	OutOfMemory
 	// LinAlg is a matrix that cannot be factorised as asked.
 	LinAlg
+	// Distributed is an exchange with other ranks that failed.
+	Distributed
 	Internal
 )
 
@@ -34,6 +36,7 @@ var kindNames = [...]string{
 	NotImplemented: "NotImplementedError",
 	OutOfMemory:    "OutOfMemoryError",
 	LinAlg:         "LinAlgError",
+	Distributed:    "DistBackendError",
 	Internal:       "SystemError",
 }
 

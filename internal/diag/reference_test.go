@@ -34,7 +34,6 @@ func settingsPage() string {
 		}
 	}
 	table("## In effect", diag.Acts, diag.Alias)
-	table("## Not implemented\n\nChanging one of these gives a warning, and not the effect.", diag.Missing)
 
 	page.WriteString("\n## Accepted\n\nThese can be read and set, and have nothing to do.")
 	reason := ""

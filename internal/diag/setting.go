@@ -15,7 +15,6 @@ const (
 	Acts     Role = "acts"     // it has the effect that it has in PyTorch
 	Alias    Role = "alias"    // it is another name for its Target
 	Accepted Role = "accepted" // it steers something that Magneto has no need of
-	Missing  Role = "missing"  // it would have an effect, which is not implemented; changing it warns
 )
 
 // The types of the settings that hold collections. A program may put any objects in them.
@@ -84,10 +83,6 @@ func flagOrPath(text string) any {
 
 func acts(name string, value any, doc string) Setting {
 	return Setting{Name: name, Role: Acts, Default: value, Doc: doc}
-}
-
-func missing(name string, value any, doc string) Setting {
-	return Setting{Name: name, Role: Missing, Default: value, Doc: doc}
 }
 
 func alias(name, target string) Setting {

@@ -7,7 +7,7 @@ import (
 
 func actingSettings() []Setting {
 	return slices.Concat(limitSettings(), shapeSettings(), captureSettings(), reportSettings(), faultSettings(), diskSettings(),
-		missingSettings())
+		rankSettings())
 }
 
 func limitSettings() []Setting {
@@ -125,9 +125,11 @@ func diskSettings() []Setting {
 	}
 }
 
-func missingSettings() []Setting {
+func rankSettings() []Setting {
 	return []Setting{
-		missing("optimize_ddp", true, "Overlaps the exchange of gradients with the backward pass."),
-		missing("enable_compiler_collectives", false, "Ranks agree on symbolic sizes.").from("TORCH_COMPILER_COLLECTIVES"),
+		acts("optimize_ddp", true, "Sends each bucket of gradients while the rest of a compiled backward graph runs.").
+			among("ddp_optimizer", "python_reducer", "python_reducer_without_compiled_forward", "no_optimization"),
+		acts("enable_compiler_collectives", false, "Makes symbolic the sizes that differ between ranks.").
+			from("TORCH_COMPILER_COLLECTIVES"),
 	}
 }

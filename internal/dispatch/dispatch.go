@@ -57,6 +57,7 @@ type Context struct {
 	nested  bool
 	span    *Span // the innermost that is open
 
+	passes   autograd.Passes
 	spareKey *keyWriter
 }
 
@@ -85,6 +86,9 @@ func (c *Context) GradModes() *autograd.Modes { return &c.Modes.Modes }
 
 // Until implements autograd.Runner.
 func (c *Context) Until() context.Context { return c.Cancellation }
+
+// Passes implements autograd.Runner.
+func (c *Context) Passes() *autograd.Passes { return &c.passes }
 
 // Record implements autograd.Runner.
 func (c *Context) Record(tracer *ops.Tracer) autograd.Runner {

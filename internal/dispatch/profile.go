@@ -21,6 +21,8 @@ const (
 	KernelSpan   SpanKind = "kernel"   // one step of such a run
 	CompileSpan  SpanKind = "compile"  // recording and compiling a graph
 	RangeSpan    SpanKind = "range"    // what the program itself has named
+	// CollectiveSpan is an exchange with other ranks, which goes on beside the thread's own work.
+	CollectiveSpan SpanKind = "collective"
 )
 
 // Region is a captured graph, as profiles know it.
@@ -142,6 +144,16 @@ func (c *Context) Begin(span Span) (end func()) {
 	open.Parent, c.span = c.span, open
 	open.Start = time.Now()
 	return func() { c.end(open) }
+}
+
+// Note tells of a span that has ended, and lay in no other.
+func (c *Context) Note(span Span) {
+	for p := c.Profile; p != nil; p = p.Outer {
+		p.Spans = append(p.Spans, new(span))
+	}
+	for _, monitor := range c.monitors.all() {
+		monitor.Ended(c, new(span))
+	}
 }
 
 func (c *Context) end(span *Span) {

@@ -91,6 +91,8 @@ type RoutineAttr struct {
 	// Run fills every element of out. All views have the strides that their nodes declare.
 	Run     func(in, out []dense.View) error
 	CanFail bool
+	// Keep is for a routine that cannot be run twice. It gives what makes the next run repeat this one's results.
+	Keep func(out []dense.View) (rewind func())
 	// Generator is the stream that Run draws from, if any.
 	Generator *dense.Generator
 }

@@ -76,6 +76,8 @@ func (m monitor) Ended(c *dispatch.Context, span *dispatch.Span) {
 		if m.options.Kernels {
 			subject = m.addKernel(span, inside, place)
 		}
+	case dispatch.CollectiveSpan:
+		c = nil // a lane of its own
 	case dispatch.RangeSpan:
 	}
 	m.keep(c, span, subject)

@@ -68,6 +68,12 @@ var OutOfMemoryError = object.NewType("torch.OutOfMemoryError", object.RuntimeEr
 // LinAlgError is torch.linalg.LinAlgError.
 var LinAlgError = object.NewType("torch.linalg.LinAlgError", object.RuntimeError)
 
+// The errors of torch.distributed.
+var (
+	DistError        = object.NewType("torch.distributed.DistError", object.RuntimeError)
+	DistBackendError = object.NewType("torch.distributed.DistBackendError", DistError)
+)
+
 var exceptionClasses = map[diag.Kind]*object.Type{
 	diag.Runtime:        object.RuntimeError,
 	diag.Index:          object.IndexError,
@@ -78,6 +84,7 @@ var exceptionClasses = map[diag.Kind]*object.Type{
 	diag.NotImplemented: object.NotImplementedError,
 	diag.OutOfMemory:    OutOfMemoryError,
 	diag.LinAlg:         LinAlgError,
+	diag.Distributed:    DistBackendError,
 	diag.Internal:       object.SystemError,
 }
 

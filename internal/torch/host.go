@@ -10,6 +10,7 @@ import (
 	"github.com/magneto/magneto/internal/pytensor"
 	"github.com/magneto/magneto/internal/python/object"
 	"github.com/magneto/magneto/internal/python/vm"
+	"github.com/magneto/magneto/internal/torch/ranks"
 )
 
 // dynamo is capture's host. It speaks to torch._dynamo._host, which has the counters, logs and error classes.
@@ -66,6 +67,9 @@ func (c config) items(name string) []object.Value {
 }
 
 func (c config) fill(s *capture.Settings) {
+	if c.flag("enable_compiler_collectives") {
+		s.Confer = ranks.Conference(c.t)
+	}
 	s.RecompileLimit, s.TotalLimit = c.count("recompile_limit"), c.count("accumulated_recompile_limit")
 	s.AutomaticDynamic, s.StaticByDefault = c.flag("automatic_dynamic_shapes"), c.flag("assume_static_by_default")
 	s.SpecializeInts, s.SpecializeFloats = c.flag("specialize_int"), c.flag("specialize_float")

@@ -20,6 +20,7 @@ import (
 	"github.com/magneto/magneto/internal/torch/meta"
 	"github.com/magneto/magneto/internal/torch/pillow"
 	"github.com/magneto/magneto/internal/torch/pretrained"
+	"github.com/magneto/magneto/internal/torch/ranks"
 )
 
 //go:embed all:lib
@@ -35,6 +36,7 @@ func Sources() fs.FS {
 func Modules() []*object.ModuleDef {
 	return append([]*object.ModuleDef{
 		{Name: "torch._C", Init: fillCore}, grad.Module, pillow.Module, pretrained.HubModule, pretrained.TokenizersModule,
+		ranks.Module,
 	}, numpy.Modules()...)
 }
 

@@ -4,6 +4,7 @@ package all
 // Each family ties its functions to the table when it is initialised.
 import (
 	_ "github.com/magneto/magneto/internal/ops/activation"
+	_ "github.com/magneto/magneto/internal/ops/collective"
 	_ "github.com/magneto/magneto/internal/ops/complexes"
 	_ "github.com/magneto/magneto/internal/ops/create"
 	_ "github.com/magneto/magneto/internal/ops/foreach"

@@ -47,6 +47,8 @@ var posixModule = &object.ModuleDef{Name: "posix", Init: initEnvironment, Member
 	"utime":             object.Func(setTimes),
 	"urandom":           object.Func1(randomBytes),
 	"strerror":          object.Func1(describeErrno),
+	"kill":              object.Func(kill),
+	"getppid":           object.Func0(func(*thread) (value, error) { return object.Int(os.Getppid()), nil }),
 	"getpid":            object.Func0(func(*thread) (value, error) { return object.Int(os.Getpid()), nil }),
 	"cpu_count":         returns(object.Int(runtime.NumCPU())),
 	"process_cpu_count": returns(object.Int(runtime.NumCPU())),

@@ -190,3 +190,21 @@ func signalProcess(t *thread, p *process, signal value) (value, error) {
 	}
 	return object.Done(err)
 }
+
+// kill is os.kill.
+func kill(t *thread, args object.Args) (value, error) {
+	var id, signal int
+	if err := args.Unpack(t, "kill(pid, signal, /)", &id, &signal); err != nil {
+		return nil, err
+	} else if host.Of(t).Restricted() {
+		return nil, os.NewSyscallError("kill", object.Refusal("the runtime may not signal a process"))
+	}
+	target, err := os.FindProcess(id)
+	if err == nil {
+		err = target.Signal(syscall.Signal(signal))
+	}
+	if errors.Is(err, os.ErrProcessDone) {
+		err = syscall.ESRCH
+	}
+	return object.Done(os.NewSyscallError("kill", err))
+}

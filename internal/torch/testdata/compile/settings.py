@@ -44,10 +44,10 @@ saved = config.save_config()
 config.cache_size_limit = 5
 config.load_config(saved)
 assert config.recompile_limit == 8
-with warnings.catch_warnings(record=True) as caught, config.patch(enable_compiler_collectives=True, allow_rnn=True):
-    assert [str(warning.message).split()[0] for warning in caught] == [
-        "torch._dynamo.config.enable_compiler_collectives"
-    ]
+with warnings.catch_warnings(record=True) as caught, config.patch(optimize_ddp="python_reducer", allow_rnn=True):
+    assert not caught
+with raises(ValueError, "must be one of"):
+    config.optimize_ddp = "sometimes"
 
 sizes = [(torch.ones(n),) for n in (2, 3, 4)]
 for calls, default, setting, changed in [

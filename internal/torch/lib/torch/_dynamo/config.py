@@ -129,17 +129,15 @@ def _check(name: str, value: Any) -> None:
     if name not in _TABLE:
         _refuse(name)
     _, role, _, _, choices, default = _TABLE[name]
-    if choices and value != default and value not in choices:
+    if choices and value in choices:
+        return
+    if choices and value != default and not type(value) is type(default) is bool:
         raise ValueError(f"{__name__}.{name} must be one of {choices}, not {value!r}")
     kinds: Any = object if hasattr(value, "__fspath__") and type(default) is str else _KINDS.get(type(default), object)
     if role == "acts" and not isinstance(value, kinds):
         raise TypeError(f"{__name__}.{name} must be of type {type(default).__name__}, not {type(value).__name__}")
     if name == "compiled_autograd_kwargs_override" and {*value} - {"fullgraph"}:
         raise ValueError(f"{__name__}.{name} may only have the key 'fullgraph'")
-    if role == "missing" and value != default:
-        import warnings
-
-        warnings.warn(f"{__name__}.{name} is not implemented, so changing it has no effect", stacklevel=4)
 
 
 def _refuse(name: str) -> NoReturn:

@@ -59,6 +59,10 @@ class EventList(list[FunctionEvent]):
             event.count, event.operators, event.flops, event.bytes = 1, operators, flops, traffic
             event.time_range = Interval(start, end)
             event.cpu_time_total = event.self_cpu_time_total = end - start
+            if kind == "collective":  # it ran beside the thread, whose time it is not
+                event.self_cpu_time_total = 0
+                events.append(event)
+                continue
             enclosing[depth:] = [event]
             if len(enclosing) > 1:
                 parent = event.cpu_parent = enclosing[-2]
@@ -129,7 +133,7 @@ class EventList(list[FunctionEvent]):
                 "cat": event.kind,
                 "name": event.name,
                 "pid": os.getpid(),
-                "tid": 0,
+                "tid": int(event.kind == "collective"),
                 "ts": event.time_range.start,
                 "dur": event.cpu_time_total,
                 "args": {"Input Dims": event.input_shapes, "Source": event.stack},

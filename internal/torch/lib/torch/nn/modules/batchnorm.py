@@ -107,7 +107,7 @@ class BatchNorm3d(_BatchNorm):
 
 
 class SyncBatchNorm(_BatchNorm):
-    """Batch norm in a single process. PyTorch shares statistics between GPUs only."""
+    """Batch norm that trains on the statistics of all ranks' batches together."""
 
     def __init__(
         self,
@@ -124,6 +124,44 @@ class SyncBatchNorm(_BatchNorm):
     ) -> None:
         super().__init__(num_features, eps, momentum, affine, track_running_stats, device, dtype, bias=bias)
         self.process_group = process_group
+
+    def _check_input_dim(self, input: Tensor) -> None:
+        if input.dim() < 2:
+            raise ValueError(f"expected at least 2D input (got {input.dim()}D input)")
+
+    def forward(self, input: Tensor) -> Tensor:
+        dist = torch.distributed
+        if not (self.training and dist.is_initialized() and dist.get_world_size(self.process_group) > 1):
+            return super().forward(input)
+        self._check_input_dim(input)
+
+        values = input if input.dtype == torch.float64 else input.float()
+        per_channel, others = [-1] + [1] * (input.dim() - 2), [0, *range(2, input.dim())]
+        own_count = values.new_full([1], input.numel() // input.shape[1])
+        totals = self._sum_over_ranks(torch.cat([own_count, values.sum(others)]))
+        count = totals[0].detach()
+        mean = totals[1:] / count
+        # A second exchange, since a sum of squares about zero would lose a small variance.
+        centred = values - mean.view(per_channel)
+        variance = self._sum_over_ranks(centred.square().sum(others)) / count
+        if self.track_running_stats:
+            self._track(mean.detach(), variance.detach() * count / (count - 1))
+
+        output = centred * (variance + self.eps).rsqrt().view(per_channel)
+        if self.weight is not None:
+            output = output * self.weight.view(per_channel)
+        if self.bias is not None:
+            output = output + self.bias.view(per_channel)
+        return output.to(input.dtype)
+
+    def _sum_over_ranks(self, values: Tensor) -> Tensor:
+        return torch._C._nn._sum_over_ranks(values, (self.process_group or torch.distributed.group.WORLD)._id)
+
+    def _track(self, mean: Tensor, variance: Tensor) -> None:
+        self.num_batches_tracked.add_(1)
+        share = 1 / self.num_batches_tracked if self.momentum is None else self.momentum
+        for average, latest in ((self.running_mean, mean), (self.running_var, variance)):
+            average.add_((latest - average) * share)
 
     @classmethod
     def convert_sync_batchnorm(cls, module: Any, process_group: Any = None) -> Any:
