@@ -48,6 +48,14 @@ var planned = map[string]func(s *sketch) []tensor{
 		restored := s.make(graph.Cast, x.Layout, graph.Nominal{}, s.floats(2, 4, 4, 16).transpose(1, 3).transpose(2, 3))
 		return []tensor{saved, s.conv(s.apply(graph.Neg, restored), s.floats(8, 16, 1, 1))}
 	},
+	"growing_concats_share_memory": func(s *sketch) []tensor {
+		parts := []tensor{s.conv(s.floats(2, 3, 5, 5), s.weights(8, 3, 2, 2))}
+		for range 4 {
+			joined := s.apply(graph.Abs, s.join(1, parts...))
+			parts = append(parts, s.conv(joined, s.weights(2, joined.Sizes[1].Hint(), 1, 1)))
+		}
+		return parts[len(parts)-1:]
+	},
 	"weights_are_prepared_once": func(s *sketch) []tensor {
 		scale := s.apply(graph.Sqrt, s.apply(graph.Abs, s.weights(32)))
 		return []tensor{s.apply(graph.Mul, s.floats(5, 32), scale)}

@@ -195,9 +195,18 @@ func (a *author) pad(t tensor) tensor {
 }
 
 func (a *author) concat(t tensor) tensor {
-	dim, sizes := a.dim(t), slices.Clone(t.Sizes)
-	sizes[dim] = sizes[dim].Mul(graph.N(2))
-	return a.make(graph.Concat, graph.Contiguous(t.DType, sizes), dim, t, a.partner(t))
+	dim, parts := a.dim(t), []tensor{t, a.partner(t)}
+	joined := a.join(dim, parts...)
+	// Sometimes a series that grows, whose earlier members are read before or after it has.
+	for range choose(a, 0, 0, 2) {
+		parts = append(parts, joined.narrow(dim, t.Sizes[dim], t.Sizes[dim]))
+		if longer := a.join(dim, parts...); a.random.IntN(2) == 0 {
+			joined = longer
+		} else {
+			a.write(joined, longer.narrow(dim, graph.N(0), joined.Sizes[dim]))
+		}
+	}
+	return joined
 }
 
 func isWritable(t tensor) bool {

@@ -105,6 +105,14 @@ func (s *sketch) reduce(how graph.Combine, t tensor, dims ...int) tensor {
 	return s.make(graph.Reduce, graph.Contiguous(dtype, sizes), graph.ReduceAttr{Combine: how, Dims: dims}, t)
 }
 
+func (s *sketch) join(dim int, parts ...tensor) tensor {
+	sizes := slices.Clone(parts[0].Sizes)
+	for _, part := range parts[1:] {
+		sizes[dim] = sizes[dim].Add(part.Sizes[dim])
+	}
+	return s.make(graph.Concat, graph.Contiguous(parts[0].DType, sizes), dim, parts...)
+}
+
 func (s *sketch) matMul(x, y tensor) tensor {
 	sizes := slices.Clone(x.Sizes)
 	sizes[x.Rank()-1] = y.Sizes[x.Rank()-1]

@@ -44,14 +44,20 @@ func (r *rewriter) layoutFor(old *graph.Node) graph.Layout {
 		if len(order) == 0 || value.Strides[order[0]] == graph.N(0) || len(order) < len(old.Order()) {
 			continue
 		}
-		for _, dim := range graph.RowMajor(old.Rank()) {
-			if !slices.Contains(order, dim) {
-				order = append(order, dim)
-			}
-		}
-		return graph.Ordered(old.DType, old.Sizes, order)
+		return graph.Ordered(old.DType, old.Sizes, fullOrder(value.Layout))
 	}
 	return old.Layout
+}
+
+// fullOrder is a layout's order, followed by the dimensions that have no place in it.
+func fullOrder(layout graph.Layout) []int {
+	order := layout.Order()
+	for _, dim := range graph.RowMajor(layout.Rank()) {
+		if !slices.Contains(order, dim) {
+			order = append(order, dim)
+		}
+	}
+	return order
 }
 
 // standsForCopy reports whether the source of a copy can serve in its place: it is never overwritten, and its

@@ -57,6 +57,9 @@ func rewriteAll(g *graph.Graph, options Options) *rewriter {
 		values:  make([]*graph.Node, len(g.Nodes)),
 		written: make([]bool, len(g.Nodes)),
 	}
+	if options.Relayout {
+		r.growth = findGrowth(g, r.uses)
+	}
 	for _, node := range g.Nodes {
 		if node.Op == graph.Write {
 			r.written[node.Inputs[0].ID] = true

@@ -15,6 +15,7 @@ type rewriter struct {
 	// values holds, for each old node, a new one with the same elements in any layout.
 	values  []*graph.Node
 	written []bool
+	growth  map[*graph.Node]*growth
 }
 
 func (r *rewriter) rewrite(old *graph.Node) *graph.Node {
@@ -41,7 +42,9 @@ func (r *rewriter) rewrite(old *graph.Node) *graph.Node {
 		return r.scatter(old)
 	case graph.Reduce:
 		return r.reduce(old)
-	case graph.Concat, graph.Pad, graph.Gather:
+	case graph.Concat:
+		return r.concat(old)
+	case graph.Pad, graph.Gather:
 		return r.rearrange(old)
 	case graph.MatMul, graph.Conv, graph.Attention:
 		return r.contract(old)
