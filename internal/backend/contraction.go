@@ -60,7 +60,8 @@ func (b *binder) problemOf(s *step) *contract.Problem {
 	problem := &contract.Problem{
 		Op: node.Op, Attr: node.Attr, Result: b.resultOf(s), Threads: b.pool.Threads(), Eager: b.program.options.Eager,
 		Epilogue: contract.Epilogue{
-			Key: epilogue.Key(), Args: len(epilogue.Arguments()), Joined: epilogue.Joined(), Emit: epilogue.Emit,
+			Key: epilogue.Key(), Args: len(epilogue.Arguments()), Joined: epilogue.Joined(),
+			Emit: epilogue.Emit, Prefetch: epilogue.Prefetch,
 		},
 	}
 	for _, operand := range s.Call.Operands {

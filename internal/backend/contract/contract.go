@@ -32,6 +32,8 @@ type Epilogue struct {
 	// Emit is called once for each vector x of results, not yet rounded. The first lane is the element
 	// at[d]+shift[d], and the lanes run along one dimension. Its words start at b.Arg(firstArg).
 	Emit func(b *kernel.Builder, firstArg int, at []kernel.Value, shift []int, along int, x, lanes kernel.Value)
+	// Prefetch, if set, asks for the memory that Emit will touch for that vector.
+	Prefetch func(b *kernel.Builder, firstArg int, at []kernel.Value, shift []int, along int)
 }
 
 // Problem is one node of a graph, with concrete sizes.

@@ -131,6 +131,22 @@ func TestConv(t *testing.T) {
 	}
 }
 
+func TestSlidingWindows(t *testing.T) {
+	for seed := range 40 {
+		d := newDice(seed)
+		taps, attr := oneOf(d, 3, 3, 5, 7), padded(d.IntN(3), d.IntN(4))
+		attr.Groups, attr.Stride = oneOf(d, 1, 3), []int{1 + d.IntN(2), 1 + d.IntN(2)}
+		inputs, outputs := 2+d.IntN(3*attr.Groups), oneOf(d, 4, 8, 19)
+		image := []int{1 + d.IntN(2), inputs * attr.Groups, 4, 3*taps + 2 + d.IntN(20)}
+		c := convTrial(d, dense.Float32, attr, image, []int{outputs * attr.Groups, inputs, 2, taps})
+		c.stable = true
+		c.check(t, c.convAt)
+		if form := Plan(testCache, c.problem(1)).PackKey(); !strings.HasPrefix(form, "filters") {
+			t.Errorf("seed %d packs its weights as %s", seed, form)
+		}
+	}
+}
+
 // In a weight's gradient, images and channels trade places.
 func TestConvOfWholeImages(t *testing.T) {
 	for seed := range 12 {

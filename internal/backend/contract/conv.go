@@ -41,8 +41,8 @@ func (p *planner) convolution(attr graph.ConvAttr) {
 		p.winograd(c, scheme)
 	case adjoint != nil:
 		p.winogradAdjoint(c, adjoint)
-	case c.Groups > 1 && c.Groups == c.sizes[channelDim] && c.weight.sizes[channelDim] == 1:
-		p.depthwise(c)
+	case c.isDepthwise() || p.suitsSliding(c):
+		p.slide(c)
 	case p.suitsPlanes(c):
 		p.planes(c)
 	default:

@@ -192,8 +192,22 @@ func (p *planner) joined(d int) bool {
 	return d < len(p.Epilogue.Joined) && p.Epilogue.Joined[d] && min(p.Result.Sizes[d], p.Result.Sizes[d+1]) > 1
 }
 
+// announce has the epilogue prefetch what it needs for a vector of results, while that is being summed.
+func (e *emitter) announce(t target, along int) {
+	if e.Epilogue.Prefetch != nil {
+		e.Epilogue.Prefetch(e.Builder, argEpilogue, t.at, t.shift, along)
+	}
+}
+
+// pending stands for results that are yet to be summed. Delivering it only announces them.
+var pending value
+
 // deliver hands count results to the epilogue.
 func (e *emitter) deliver(t target, along int, x value, count int) {
+	if x == pending {
+		e.announce(t, along)
+		return
+	}
 	lanes := kernel.All
 	if count < e.lanes {
 		lanes = e.Int(count)

@@ -93,6 +93,15 @@ func (t *tile) drain(finish func(row, vector int, x value)) {
 	}
 }
 
+// drainTransposed passes the first count lanes of a tile that is one vector wide to finish, each as a vector of rows.
+func (t *tile) drainTransposed(count int, finish func(lane int, x value)) {
+	square := collect(t.lanes, func(row int) value { return t.sum(min(row, t.rows-1), 0) })
+	t.Transpose(square)
+	for lane, x := range square[:count] {
+		finish(lane, x)
+	}
+}
+
 // addOuter adds the product of each left(row) and each right(vector). It holds the shorter side in registers.
 func (t *tile) addOuter(left, right func(int) value) {
 	if t.vectors <= t.rows {

@@ -248,6 +248,9 @@ func (r *leftRows) at(row int, cursor address) address {
 
 // runTile computes count columns of one row tile, at that offset in the block.
 func (t *tileTask) runTile(s *slabView, rows leftRows, index, offset value, count int) {
+	if s.isLast {
+		t.announceTile(rows, offset, count)
+	}
 	sums := t.newTile(rows.height, ceilDiv(count, t.lanes))
 	size := t.right.dtype.Size()
 	readRight := func(at address, vector int) value {
@@ -278,6 +281,16 @@ func (t *tileTask) runTile(s *slabView, rows leftRows, index, offset value, coun
 			t.finish(t.emitter, t.batchIndex, position{rows.first, row}, column, x, min(count-shift, t.lanes))
 		}
 	})
+}
+
+// announceTile announces each cache line of a tile's results.
+func (t *tileTask) announceTile(rows leftRows, offset value, count int) {
+	for row := range rows.height {
+		for shift := 0; shift < count; shift += cacheLine / t.wide().Size() {
+			column := position{t.Add(t.column, offset), shift}
+			t.finish(t.emitter, t.batchIndex, position{rows.first, row}, column, pending, 1)
+		}
+	}
 }
 
 // upcoming says where a tile should prefetch, and how many bytes at each step, for its share of what is needed next:

@@ -113,6 +113,9 @@ func (p *planner) multiplyPlanes(w *winograd, m product) {
 	s := p.reserveStack(w, m.height(), m.columns.size)
 	w.products = s
 	m.finish = func(e *emitter, point []value, row, column position, x value, _ int) {
+		if x == pending {
+			return
+		}
 		to := e.advance(e.inStack(s, row.base, column.base), point[0], s.planeBytes)
 		e.Store(p.wide(), to.Plus(row.shift*s.rowBytes+column.shift*p.wide().Size()), x, kernel.All)
 	}

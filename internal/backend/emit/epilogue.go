@@ -35,11 +35,30 @@ func (p *Epilogue) Joined() []bool {
 	return joined
 }
 
-// Emit finishes the vector x, whose first lane is the element at+shift and whose lanes run along a dimension.
-func (p *Epilogue) Emit(b builder, firstArg int, at []vector, shift []int, along int, x, lanes vector) {
+func (p *Epilogue) emitterAt(b builder, firstArg int, at []vector, shift []int, along int, lanes vector) *emitter {
 	e := newEmitter(b, p.nest, p.sig, firstArg)
 	e.vector, e.counters, e.shifts, e.entered = along, at, shift, 1<<len(at)-1
 	e.slices = []slice{{lanes: lanes}}
+	return e
+}
+
+// Prefetch asks for the lines that Emit will load or store, unless other vectors have most likely brought them in.
+func (p *Epilogue) Prefetch(b builder, firstArg int, at []vector, shift []int, along int) {
+	e := p.emitterAt(b, firstArg, at, shift, along, kernel.All)
+	for _, x := range p.nest.Exprs {
+		if x.Buffer == nil || len(x.Index.Terms) > 0 {
+			continue
+		}
+		step, known := b.Known(e.step(x, along))
+		if known && step == unit(x) && x.Index.Axes() != 1<<along {
+			b.Prefetch(e.address(x, 0))
+		}
+	}
+}
+
+// Emit finishes the vector x, whose first lane is the element at+shift and whose lanes run along a dimension.
+func (p *Epilogue) Emit(b builder, firstArg int, at []vector, shift []int, along int, x, lanes vector) {
+	e := p.emitterAt(b, firstArg, at, shift, along, lanes)
 
 	var statements []*loop.Expr
 	for _, expr := range p.nest.Exprs {
