@@ -5,7 +5,6 @@ import (
 	"math"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/magneto/magneto/internal/ops"
 	"github.com/magneto/magneto/internal/pytensor"
@@ -20,20 +19,10 @@ func percent(t *thread, format string, v value) string {
 	return toString(t, must(object.Binary(t, object.Mod, str(format), v)))
 }
 
-// decoded gives the text of a str, or of bytes in an encoding. By default a byte order mark decides, or else UTF-8.
+// decoded gives the text of a str, or of bytes in an encoding. The default is UTF-8.
 func decoded(t *thread, v value, encoding string) string {
 	if data, ok := v.(object.Bytes); ok {
-		if encoding == "" || encoding == "bytes" {
-			switch {
-			case strings.HasPrefix(string(data), "\xff\xfe"), strings.HasPrefix(string(data), "\xfe\xff"):
-				encoding = "utf-16"
-			case utf8.ValidString(string(data)):
-				encoding = "utf-8"
-			default:
-				encoding = "latin1"
-			}
-		}
-		v = must(object.CallMethod(t, data, "decode", str(encoding)))
+		v = must(object.CallMethod(t, data, "decode", str(cmp.Or(encoding, "utf-8"))))
 	}
 	return strings.TrimPrefix(toString(t, v), "\ufeff")
 }

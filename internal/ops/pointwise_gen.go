@@ -209,8 +209,8 @@ var OpToCopy = &Op{
 		Name: "_to_copy", Overload: "",
 		Params: []schema.Field{
 			{Name: "self", Type: schema.Type{Base: "Tensor"}},
-			{Name: "dtype", Type: schema.Type{Base: "ScalarType", Optional: true}, Default: "None"},
-			{Name: "memory_format", Type: schema.Type{Base: "MemoryFormat", Optional: true}, Default: "None"},
+			{Name: "dtype", Type: schema.Type{Base: "ScalarType", Optional: true}, Default: "None", KeywordOnly: true},
+			{Name: "memory_format", Type: schema.Type{Base: "MemoryFormat", Optional: true}, Default: "None", KeywordOnly: true},
 		},
 		Results: []schema.Field{
 			{Type: schema.Type{Base: "Tensor"}},
@@ -220,7 +220,7 @@ var OpToCopy = &Op{
 	Kind:     Lowering, Variants: 0,
 }
 
-// ToCopy calls _to_copy(Tensor self, ScalarType? dtype=None, MemoryFormat? memory_format=None) -> Tensor.
+// ToCopy calls _to_copy(Tensor self, *, ScalarType? dtype=None, MemoryFormat? memory_format=None) -> Tensor.
 func (v Value) ToCopy(rest ...any) Value {
 	results := invoke(v.builder, OpToCopy, []any{v}, rest)
 	return ValueArg(v.builder, results[0])

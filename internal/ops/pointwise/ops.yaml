@@ -1,6 +1,6 @@
 # Copies
 
-- func: _to_copy(Tensor self, ScalarType? dtype=None, MemoryFormat? memory_format=None) -> Tensor
+- func: _to_copy(Tensor self, *, ScalarType? dtype=None, MemoryFormat? memory_format=None) -> Tensor
   lowering: toCopy
   variants: none
 

@@ -127,7 +127,11 @@ class NpzFile(Mapping):
 
 
 def load(
-    file: Any, mmap_mode: str | None = None, allow_pickle: bool = False, fix_imports: bool = True, encoding: str = "ASCII"
+    file: Any,
+    mmap_mode: str | None = None,
+    allow_pickle: bool = False,
+    fix_imports: bool = True,
+    encoding: str = "ASCII",
 ) -> Any:
     with nullcontext(file) if hasattr(file, "read") else open(file, "rb") as opened:
         start = opened.read(6)
@@ -172,7 +176,9 @@ def save(file: Any, arr: Any, allow_pickle: bool = True) -> None:
         np._write_array(opened, arr, allow_pickle)
 
 
-def _save_archive(file: Any, unnamed: tuple[Any, ...], named: dict[str, Any], allow_pickle: bool, deflate: bool) -> None:
+def _save_archive(
+    file: Any, unnamed: tuple[Any, ...], named: dict[str, Any], allow_pickle: bool, deflate: bool
+) -> None:
     from io import BytesIO
     from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile
 

@@ -64,7 +64,9 @@ class flagsobj:
 
     @staticmethod
     def _attribute(key: str) -> str:
-        return {"C": "contiguous", "F": "fortran", "W": "writeable", "O": "owndata", "A": "aligned"}.get(key, key.lower())
+        return {"C": "contiguous", "F": "fortran", "W": "writeable", "O": "owndata", "A": "aligned"}.get(
+            key, key.lower()
+        )
 
     def __getitem__(self, key: str) -> bool:
         return getattr(self, self._attribute(key))
@@ -73,7 +75,9 @@ class flagsobj:
         setattr(self, self._attribute(key), value)
 
     def __repr__(self) -> str:
-        return "".join(f"  {key} : {self[key]}\n" for key in "C_CONTIGUOUS F_CONTIGUOUS OWNDATA WRITEABLE ALIGNED".split())
+        return "".join(
+            f"  {key} : {self[key]}\n" for key in "C_CONTIGUOUS F_CONTIGUOUS OWNDATA WRITEABLE ALIGNED".split()
+        )
 
 
 def ndindex(*shape: Any) -> Iterator[tuple[int, ...]]:
@@ -157,7 +161,9 @@ def piecewise(x: Any, condlist: Any, funclist: Any, *args: Any, **kwargs: Any) -
 class vectorize:
     """Calls a function for each element of its broadcast arguments. The first result decides the dtype."""
 
-    def __init__(self, pyfunc: Callable[..., Any], otypes: Any = None, excluded: Any = (), signature: Any = None) -> None:
+    def __init__(
+        self, pyfunc: Callable[..., Any], otypes: Any = None, excluded: Any = (), signature: Any = None
+    ) -> None:
         if signature is not None:
             raise NotImplementedError("vectorize with a signature is not implemented in Magneto's NumPy")
         self.pyfunc, self.otypes, self.excluded = pyfunc, otypes, set(excluded or ())
@@ -206,7 +212,9 @@ def set_printoptions(
         raise NotImplementedError("legacy printing is not implemented in Magneto's NumPy")
     if unknown := options.keys() - np.get_printoptions().keys():
         raise TypeError(f"set_printoptions() got an unexpected keyword argument '{unknown.pop()}'")
-    options.update(precision=precision, threshold=threshold, edgeitems=edgeitems, linewidth=linewidth, suppress=suppress)
+    options.update(
+        precision=precision, threshold=threshold, edgeitems=edgeitems, linewidth=linewidth, suppress=suppress
+    )
     np._set_printoptions({"formatter": None} | options)
 
 

@@ -55,7 +55,9 @@ def assert_allclose(
     _compare(lambda x, y: np.isclose(x, y, rtol, atol, equal_nan), actual, desired, title, err_msg, strict)
 
 
-def assert_array_equal(actual: Any, desired: Any, err_msg: str = "", verbose: bool = True, *, strict: bool = False) -> None:
+def assert_array_equal(
+    actual: Any, desired: Any, err_msg: str = "", verbose: bool = True, *, strict: bool = False
+) -> None:
     _compare(_same, actual, desired, "Arrays are not equal", err_msg, strict)
 
 
@@ -63,7 +65,9 @@ def assert_array_less(x: Any, y: Any, err_msg: str = "", verbose: bool = True, *
     _compare(np.less, x, y, "Arrays are not strictly ordered `x < y`", err_msg, strict)
 
 
-def assert_array_almost_equal(actual: Any, desired: Any, decimal: int = 6, err_msg: str = "", verbose: bool = True) -> None:
+def assert_array_almost_equal(
+    actual: Any, desired: Any, decimal: int = 6, err_msg: str = "", verbose: bool = True
+) -> None:
     def near(x: Any, y: Any) -> Any:
         return _same(x, y) | (abs(x * 1.0 - y) < 1.5 * 10.0**-decimal)
 
