@@ -1,5 +1,6 @@
-"""Times the small NumPy calls that data code makes. Run it under Magneto and under CPython."""
+"""Times, on the processor, the NumPy calls that data code makes. Run it under Magneto and under CPython."""
 
+import time
 import timeit
 
 import numpy as np
@@ -24,6 +25,6 @@ CALLS = [
 ]
 
 for call in CALLS:
-    timer = timeit.Timer(call, globals=SETUP)
-    count = max(int(0.02 / min(timer.repeat(3, 1))), 1)
+    timer = timeit.Timer(call, timer=time.process_time, globals=SETUP)
+    count = 5 if "large" in call or "randn" in call else 10000
     print(f"{call:26}{min(timer.repeat(3, count)) / count * 1e6:10.2f} us")

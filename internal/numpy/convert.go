@@ -21,6 +21,10 @@ func convertTo(t *thread, v value, d dtype) array {
 		n, _ := pytensor.ToScalar(traced)
 		return wrap(t, ops.Full(builder(t), []int{}, n, d.or(weakType(t, v)).elem))
 	}
+	if d.is("biuf") && weakType(t, v).given() {
+		c := cellOf(t, v, d.elem)
+		return generate(t, nil, d, func(int) cell { return c })
+	}
 	n := nest{t: t, ragged: d.kind == 'O', rank: maxRank + 1}
 	n.measure(v, 0)
 	n.flatten(v, 0)
