@@ -98,12 +98,14 @@ def embedding_bag(
     offsets: Tensor,
     scale_grad_by_freq: bool = False,
     mode: int = 0,
-    *rest: Any,
+    sparse: bool = False,
+    per_sample_weights: Tensor | None = None,
+    include_last_offset: bool = False,
+    padding_idx: int | None = None,
 ) -> tuple[Tensor, None, None, None]:
     """The other results are only for ATen's backward."""
-    sparse, weights, include_last_offset, padding = *rest, *(False, None, False, None)[len(rest) :]
-    options = scale_grad_by_freq, ("sum", "mean", "max")[mode], sparse, weights, include_last_offset
-    padding = None if padding == -1 else padding
+    options = scale_grad_by_freq, ("sum", "mean", "max")[mode], sparse, per_sample_weights, include_last_offset
+    padding = None if padding_idx == -1 else padding_idx
     return torch.nn.functional.embedding_bag(indices, weight, offsets, None, 2, *options, padding), None, None, None
 
 

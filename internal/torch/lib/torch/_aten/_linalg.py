@@ -1,4 +1,4 @@
-"""The factorisations that run_decompositions leaves of torch.linalg. A result that only ATen's backward uses is None."""
+"""The factorisations under torch.linalg. A result that only ATen's backward uses is None."""
 
 from __future__ import annotations
 
@@ -32,6 +32,11 @@ def _linalg_solve_ex(A: Tensor, B: Tensor, **options: bool) -> Any:
 @adapter
 def _linalg_check_errors(info: Tensor, api_name: str, *, is_matrix: bool) -> None:
     _check_info(info, api_name + ": the matrix cannot be factorised (info is {})")
+
+
+@adapter
+def _lu_with_info(self: Tensor, pivot: bool = True, check_errors: bool = True) -> Any:
+    return _linalg.lu_factor_ex(self, pivot=pivot)
 
 
 ADAPTERS.update(

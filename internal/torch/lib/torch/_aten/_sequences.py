@@ -132,13 +132,9 @@ def _native_multi_head_attention(
 
 @adapter
 def _transformer_encoder_layer_fwd(src: Tensor, features: int, heads: int, *rest: Any) -> Tensor:
-    attention, (use_gelu, norm_first, eps), norms, (up, down) = (
-        rest[:4],
-        rest[4:7],
-        rest[7:11],
-        (rest[11:13], rest[13:15]),
-    )
-    mask, mask_type = *rest[15:], *(None, None)[len(rest) - 15 :]
+    attention, (use_gelu, norm_first, eps), norms = rest[:4], rest[4:7], rest[7:11]
+    up, down = rest[11:13], rest[13:15]
+    mask, mask_type = (*rest[15:], None, None)[:2]
     padding = getattr(src, PADDING, None)
     if padding is not None:
         mask, mask_type = padding, 1
