@@ -134,6 +134,12 @@ linters:
           files: ["**/internal/check/**", "!$test"]
           deny: *project
           allow: [github.com/magneto/magneto/internal/python]
+        guest:
+          list-mode: lax
+          files: ["**/internal/guest/**"]
+          deny:
+            - pkg: github.com/magneto/magneto/tensor
+              desc: the public packages are above guest
         capture:
           list-mode: lax
           files: ["**/internal/journal/**", "**/internal/capture/**", "**/internal/pytensor/**", "!$test"]

@@ -54,10 +54,12 @@ func TestValuesGoThereAndBack(t *testing.T) {
 func TestDecodeTakesWhatFits(t *testing.T) {
 	_, main := open(t, evaluator)
 	for source, want := range map[string]any{
-		"torch.arange(4).view(2, 2).T": [][]float32{{0, 2}, {1, 3}},
-		"torch.tensor(2.5)":            2.5,
-		"range(2)":                     []uint8{0, 1},
-		"torch.ones(2, 3).shape":       []int{2, 3},
+		"torch.arange(4).view(2, 2).T":       [][]float32{{0, 2}, {1, 3}},
+		"torch.tensor(2.5)":                  2.5,
+		"__import__('numpy').arange(3)[::2]": []int{0, 2},
+		"__import__('numpy').float32(0.5)":   0.5,
+		"range(2)":                           []uint8{0, 1},
+		"torch.ones(2, 3).shape":             []int{2, 3},
 		"collections.namedtuple('R', 'name scores depth')('a', (1,), 3)": record{&Inner{3}, "a", []float64{1}, 0},
 		"dataclasses.make_dataclass('R', ['name'])('a')":                 record{Name: "a"},
 	} {
@@ -116,6 +118,10 @@ func TestTensorsShareMemoryAndGradients(t *testing.T) {
 	call(t, main.Attr("run"), "x.mul_(3); x.unsqueeze_(0)", tensor.FromSlice(data))
 	if !slices.Equal(data, []float32{3, 6}) {
 		t.Errorf("the slice is %v", data)
+	}
+
+	if got, err := floats(call(t, main.Attr("value"), "x.numpy()[::-1]", tensor.FromSlice(data))); !slices.Equal(got, []float32{6, 3}) {
+		t.Errorf("an array gives %v, %v", got, err)
 	}
 
 	x := tensor.FromSlice(data).WithGrad()

@@ -87,7 +87,7 @@ func WithNetwork() Option { return option(func(c *config) { c.Network = true }) 
 func WithFullAccess() Option { return option(func(c *config) { c.Everything = true }) }
 
 // WithOutput sets Python's sys.stdout and sys.stderr. What is written to a nil writer is dropped, as it is by default.
-// The runtime writes under its lock, one write at a time, so a writer must not call the runtime.
+// The runtime makes one write at a time, mostly under its lock, so a writer must not call the runtime.
 func WithOutput(stdout, stderr io.Writer) Option {
 	return option(func(c *config) { c.Stdout, c.Stderr = stdout, stderr })
 }

@@ -28,12 +28,8 @@ type Runtime struct {
 
 var errNoRuntime = errors.New("magneto: the Runtime was not made by New")
 
-// New makes a runtime. It starts no goroutine, and imports nothing until it is asked to.
+// New makes a runtime. Unless an option needs torch, it imports nothing yet.
 func New(options ...Option) (*Runtime, error) {
-	if err := backend.CheckInstructionSet(); err != nil {
-		return nil, fmt.Errorf("magneto: %w", err)
-	}
-
 	c := config{modules: map[string]map[string]any{}}
 	if err := c.read(options); err != nil {
 		for _, grant := range c.Grants {

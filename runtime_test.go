@@ -6,10 +6,14 @@ import (
 	"errors"
 	"io/fs"
 	"log/slog"
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"testing/fstest"
 
@@ -136,6 +140,10 @@ assert torch.load(x + "/write/t.pt").sum() == 2
 		"open(x + '/private/a.py')", "open(x + '/read/../private/a.py')", "open(x + '/read/a.py', 'a')", "os.listdir(x)",
 		"open('main.py', 'w')", "os.remove(x + '/read/a.py')", "torch.load(x + '/private/a.py')", "os.chdir(x)",
 		"torch.save(1, x + '/read/t.pt')", "import safetensors.torch as s; s.load_file(x + '/private/a.py')",
+		"import numpy; numpy.load(x + '/private/a.py')", "import numpy; numpy.save(x + '/read/a.npy', [1])",
+		"import numpy; numpy.memmap(x + '/private/a.py', mode='r')", "import numpy; numpy.loadtxt(x + '/private/a.py')",
+		"import PIL.Image; PIL.Image.open(x + '/private/a.py')", "torch.jit.load(x + '/private/a.py')",
+		"torch.load(x + '/private/a.py', mmap=True)", "import tokenizers; tokenizers.Tokenizer.from_file(x + '/private/a.py')",
 		"os.system('true')", "import subprocess; subprocess.run([sys.executable])",
 	} {
 		if err := try(t, main.Attr("run"), source, top); !errors.Is(err, fs.ErrPermission) {
@@ -146,6 +154,31 @@ assert torch.load(x + "/write/t.pt").sum() == 2
 
 	_, trusted := open(t, evaluator, magneto.WithFullAccess())
 	call(t, trusted.Attr("run"), "open(x + '/private/a.py').close(); open('main.py'); os.environ['MAGNETO_TEST_SECRET']", top)
+}
+
+func TestTheNetworkNeedsAGrant(t *testing.T) {
+	var requests atomic.Int64
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+		requests.Add(1)
+		w.WriteHeader(http.StatusNotFound)
+	}))
+	defer server.Close()
+	before := runtime.NumGoroutine()
+
+	for _, network := range []bool{false, true} {
+		cache := t.TempDir()
+		options := []magneto.Option{magneto.WithWritable(cache), magneto.WithEnv("HF_ENDPOINT="+server.URL, "HF_HOME="+cache)}
+		if network {
+			options = append(options, magneto.WithNetwork())
+		}
+		rt, main := open(t, evaluator, options...)
+		err := try(t, main.Attr("run"), "import huggingface_hub; huggingface_hub.hf_hub_download('a/b', 'config.json')")
+		if reached := requests.Swap(0) > 0; err == nil || reached != network {
+			t.Errorf("granted %v, reached %v: %v", network, reached, err)
+		}
+		succeed(t, rt.Close())
+		settleGoroutines(t, before)
+	}
 }
 
 func TestSourceAsPeopleSaveIt(t *testing.T) {

@@ -7,6 +7,7 @@ import (
 	"github.com/magneto/magneto/internal/autograd"
 	"github.com/magneto/magneto/internal/bridge"
 	"github.com/magneto/magneto/internal/diag"
+	"github.com/magneto/magneto/internal/numpy"
 	"github.com/magneto/magneto/internal/ops"
 	"github.com/magneto/magneto/internal/pytensor"
 	"github.com/magneto/magneto/internal/python/object"
@@ -38,10 +39,8 @@ func (rt *Runtime) importTensor(t *object.Thread, public *tensor.Tensor) object.
 func (rt *Runtime) exportTensor(t *object.Thread, from object.Value) (_ *tensor.Tensor, err error) {
 	x, ok := from.(*pytensor.Tensor)
 	if !ok && isNumPy(t, from) {
-		if from, err = rt.callHelper(t, "torch", "as_tensor", Value{rt: rt, object: from}); err != nil {
-			return nil, err
-		}
-		x, ok = from.(*pytensor.Tensor)
+		defer diag.Catch(&err)
+		return bridge.Wrap(rt.scope, ops.FromView(numpy.ViewOf(t, from))).(*tensor.Tensor), nil
 	}
 	if !ok {
 		return nil, object.TypeError.Errorf("expected a tensor, not %s", object.TypeName(from))

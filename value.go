@@ -171,8 +171,8 @@ func (v Value) Each(ctx context.Context) iter.Seq2[Value, error] {
 	}
 }
 
-// Tensor returns a torch.Tensor or a NumPy array as a Go tensor with the same memory. Gradients flow through it.
-// After an error, the same error rides in the result.
+// Tensor returns a torch.Tensor as a Go tensor with the same memory, through which gradients flow. It also takes a NumPy
+// array, which it copies unless that is contiguous. After an error, the same error rides in the result.
 func (v Value) Tensor() (result *tensor.Tensor, err error) {
 	err = v.access(func(t *object.Thread) (err error) {
 		result, err = v.rt.exportTensor(t, v.object)

@@ -61,9 +61,10 @@ type Runtime struct {
 
 // New makes a runtime, which takes over the policy's grants.
 func New(config Config) *Runtime {
+	writing := new(sync.Mutex)
 	interpreter := python.New(python.Config{
 		Modules: append(torch.Modules(), config.Modules...), Sources: []fs.FS{torch.Sources()},
-		Path: config.Path, Argv: []string{""}, Stdout: config.Stdout, Stderr: config.Stderr,
+		Path: config.Path, Argv: []string{""}, Stdout: inTurn(writing, config.Stdout), Stderr: inTurn(writing, config.Stderr),
 	})
 	r := &Runtime{Engine: dispatch.NewEngine(config.Threads), config: config, python: interpreter.Runtime()}
 	r.lifetime, r.end = context.WithCancelCause(context.Background())
