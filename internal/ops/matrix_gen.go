@@ -31,6 +31,8 @@ func init() {
 		OpInner,
 		OpTensordot,
 		OpEinsum,
+		OpInt8Product,
+		OpWeightInt8packMm,
 	)
 }
 
@@ -581,4 +583,51 @@ var OpEinsum = &Op{
 func Einsum(builder Builder, equation string, tensors []Value) Value {
 	results := invoke(builder, OpEinsum, []any{equation, tensors}, nil)
 	return ValueArg(builder, results[0])
+}
+
+// OpInt8Product is _int8_product.
+var OpInt8Product = &Op{
+	Schema: schema.Schema{
+		Name: "_int8_product", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor"}},
+			{Name: "other", Type: schema.Type{Base: "Tensor"}},
+			{Name: "scales", Type: schema.Type{Base: "Tensor", Optional: true}, Default: "None"},
+			{Name: "bias", Type: schema.Type{Base: "Tensor", Optional: true}, Default: "None"},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil, nil, nil, nil},
+	Kind:     Lowering, Variants: NN,
+}
+
+// Int8Product calls _int8_product(Tensor self, Tensor other, Tensor? scales=None, Tensor? bias=None) -> Tensor.
+func (v Value) Int8Product(other any, rest ...any) Value {
+	results := invoke(v.builder, OpInt8Product, []any{v, other}, rest)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpWeightInt8packMm is _weight_int8pack_mm.
+var OpWeightInt8packMm = &Op{
+	Schema: schema.Schema{
+		Name: "_weight_int8pack_mm", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor"}},
+			{Name: "mat2", Type: schema.Type{Base: "Tensor"}},
+			{Name: "scales", Type: schema.Type{Base: "Tensor"}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil, nil, nil},
+	Kind:     Decomposition, Variants: Function,
+}
+
+// WeightInt8packMm calls _weight_int8pack_mm(Tensor self, Tensor mat2, Tensor scales) -> Tensor.
+func (v Value) WeightInt8packMm(mat2 any, scales any) Value {
+	results := invoke(v.builder, OpWeightInt8packMm, []any{v, mat2, scales}, nil)
+	return ValueArg(v.builder, results[0])
 }

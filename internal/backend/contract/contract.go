@@ -41,7 +41,8 @@ type Problem struct {
 	Op       graph.Op
 	Attr     any
 	Operands []Operand
-	// Result has the strides with which the epilogue stores. They only guide the choice of method.
+	// Result has the strides with which the epilogue stores. They only guide the choice of method. Sums are kept in
+	// the wide form of its dtype, to which a MatMul's operands are converted as they are read.
 	Result Operand
 	// Threads is the size of the pool that will run the plan.
 	Threads int
@@ -57,7 +58,7 @@ func Supports(op graph.Op, dtype dense.DType) bool {
 
 // Plan chooses a method for the problem and compiles its kernels. It returns nil for what Supports refuses.
 func Plan(cache *isa.Cache, problem *Problem) *Step {
-	if !Supports(problem.Op, problem.Operands[0].DType) {
+	if !Supports(problem.Op, problem.Result.DType) {
 		return nil
 	}
 
@@ -65,7 +66,7 @@ func Plan(cache *isa.Cache, problem *Problem) *Step {
 		Problem: problem,
 		cache:   cache,
 		step:    &Step{threads: max(problem.Threads, 1), workerBytes: workerHeader},
-		element: kernel.TypeOf(problem.Operands[0].DType),
+		element: kernel.TypeOf(problem.Result.DType),
 		lanes:   cache.Lanes,
 	}
 	p.registers = cache.Registers * 32 / p.element.Bits()

@@ -1,9 +1,14 @@
 package contract
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/magneto/magneto/internal/dense"
+)
 
 // A packed right operand is a list of panels. A panel holds a few vectors' worth of columns, one step of the depth
-// after another, so that a tile reads it as a single stream. It keeps the operand's dtype.
+// after another, so that a tile reads it as a single stream. A lasting copy keeps the operand's dtype. A block
+// that is packed in passing is widened, once for all the rows that read it.
 
 // panelWidth picks the number of columns in a panel. It does not depend on the rows, so that one packed copy serves
 // every batch size.
@@ -25,14 +30,13 @@ func inPanels(depth []axis, stepBytes int) []axis {
 	return packed
 }
 
-// packPanel copies count columns of m.right, over the given depth, into a panel of that width.
-func (e *emitter) packPanel(m *product, depth []axis, width, count int, to, from address) {
-	dtype := m.right.dtype
+// packPanel copies count columns of m.right, over the given depth, into a panel of that dtype and width.
+func (e *emitter) packPanel(m *product, depth []axis, dtype dense.DType, width, count int, to, from address) {
 	outer := inPanels(depth, width*dtype.Size())
 	for i := range outer {
 		outer[i].left, outer[i].right = outer[i].right, depth[i].right
 	}
-	t := transfer{to: dtype, from: dtype, outer: outer, count: count, stride: m.columns.right, padded: true}
+	t := transfer{to: dtype, from: m.right.dtype, outer: outer, count: count, stride: m.columns.right, padded: true}
 	e.transfer(t, to, from)
 }
 
@@ -54,7 +58,7 @@ func (p *planner) prepack(m product, width int) product {
 			_, panel := e.walk(from, e.at(to), rightSides(packed.batch), index)
 			panel = e.advance(panel, index[len(m.batch)], panelBytes)
 			e.onePart(index[len(m.batch)], m.columns.size, width, func(column value, count int) {
-				e.packPanel(&m, m.depth, width, count, panel, e.advance(from, column, m.columns.right))
+				e.packPanel(&m, m.depth, m.right.dtype, width, count, panel, e.advance(from, column, m.columns.right))
 			})
 		})
 	})

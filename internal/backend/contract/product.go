@@ -1,6 +1,10 @@
 package contract
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/magneto/magneto/internal/graph"
+)
 
 // product is the form that matrix products and convolutions share:
 //
@@ -32,8 +36,15 @@ func (p *planner) productCycles(m *product) int {
 	return p.fmaCycles(rightElements*m.height()) + streamed
 }
 
+// isNarrow reports whether elements must be converted to make sums of floats.
+func (p *planner) isNarrow(s source) bool { return p.element.IsFloat() && s.dtype != p.wide() }
+
+// staysInPlace reports whether a matrix is never packed ahead of time. Narrow weights were chosen to save memory, and
+// decoding and embeddings read them as they lie, so a packed copy would be a second one.
+func (p *planner) staysInPlace(s source) bool { return p.Op == graph.MatMul && p.isNarrow(s) }
+
 func (p *planner) isStable(s source) bool {
-	return s.arg == argOperands+weights && p.Operands[weights].Stable
+	return s.arg == argOperands+weights && p.Operands[weights].Stable && !p.staysInPlace(s)
 }
 
 // favoursPacking reports whether to pick a method for the sake of stable weights. An eager node's weights are found to

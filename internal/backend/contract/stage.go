@@ -70,9 +70,9 @@ func (p *planner) reserveDense(from tensor, order, padding []int) (t tensor, byt
 	return t, bytes
 }
 
-// widened is t, staged if it holds narrow floats: those are too slow to read one at a time.
+// widened is t, staged if its elements are narrow: those are too slow to read one at a time.
 func (p *planner) widened(name string, t tensor) tensor {
-	if t.dtype.Wide() == t.dtype {
+	if !p.isNarrow(t.source) {
 		return t
 	}
 	return p.stage(name, t, sequence(0, len(t.sizes)), nil)

@@ -33,6 +33,8 @@ type tiling struct {
 	taskTiles int
 	slab      int // steps of depth[0] in a slab
 
+	held dense.DType // of right, as tiles read it
+
 	packs    bool  // whether each worker packs blocks as it comes to them
 	panels   place // where
 	partials place // the sums of earlier slabs
@@ -80,6 +82,15 @@ func (p *planner) chooseTile(t *tiling) {
 
 func (p *planner) chooseBlocks(t *tiling) {
 	cache, size := secondLevelBytes(), t.right.dtype.Size()
+
+	// Dense columns can be read where they are, if they are read once or fit the first-level cache in any case.
+	last := t.depth[len(t.depth)-1]
+	inPlace := t.columns.right == size && (t.split.tiles == 1 || t.length()*last.right <= cache/16)
+	t.packs, t.held = t.panel == 0 && !inPlace, t.right.dtype
+	if t.packs && p.isNarrow(t.right) {
+		t.held = p.wide()
+	}
+
 	inner := volume(sizesOf(t.depth[1:]))
 	t.slab, t.taskTiles = t.depth[0].size, 1
 	if t.length() > longestDepth {
@@ -87,7 +98,7 @@ func (p *planner) chooseBlocks(t *tiling) {
 	}
 
 	// A block shares the cache with the next one and with left, unless it is the only one.
-	tiles, tileBytes := ceilDiv(t.columns.size, t.tileWidth), t.slab*inner*t.tileWidth*size
+	tiles, tileBytes := ceilDiv(t.columns.size, t.tileWidth), t.slab*inner*t.tileWidth*t.held.Size()
 	if tiles*tileBytes > cache/2 || t.split.tiles < slabTiles && tiles*tileBytes > cache/16 {
 		tiles = evenPart(tiles, min(cache/4, t.split.tiles*cache/16)/tileBytes)
 	}
@@ -99,10 +110,7 @@ func (p *planner) chooseBlocks(t *tiling) {
 	taskBytes := t.taskTiles * t.split.height * t.length() * t.left.dtype.Size()
 	t.bandTasks = evenPart(ceilDiv(t.split.tiles, t.taskTiles), max(bandBytes/taskBytes, slabTiles/t.taskTiles))
 
-	// Dense columns can be read where they are, if they are read once or fit the first-level cache in any case.
-	last := t.depth[len(t.depth)-1]
-	inPlace := t.columns.right == size && (t.split.tiles == 1 || t.length()*last.right <= cache/16)
-	if t.packs = t.panel == 0 && !inPlace; t.packs {
+	if t.packs {
 		t.panels = p.private(tiles * tileBytes)
 	}
 	if t.slab < t.depth[0].size {
@@ -198,7 +206,7 @@ func (t *tileTask) eachColumnRun(width int, body func(offset value, count int)) 
 
 // packSlab packs the slab into the worker's memory, unless its last task left it there, and points s at the copy.
 func (t *tileTask) packSlab(s *slabView) {
-	stepBytes := t.width * t.right.dtype.Size()
+	stepBytes := t.width * t.held.Size()
 	panelBytes := volume(sizesOf(s.depth)) * stepBytes
 
 	held := t.at(place{arg: argWorker})
@@ -210,7 +218,7 @@ func (t *tileTask) packSlab(s *slabView) {
 		t.StoreInt(dense.Int64, held, t.blockNumber)
 		t.eachColumnRun(t.width, func(offset value, count int) {
 			to := t.advance(t.at(t.panels), offset, panelBytes/t.width)
-			t.packPanel(&t.product, s.depth, t.width, count, to, t.advance(s.right, offset, t.columns.right))
+			t.packPanel(&t.product, s.depth, t.held, t.width, count, to, t.advance(s.right, offset, t.columns.right))
 		})
 	})
 	s.right, s.depth, s.panelBytes = t.at(t.panels), merged(inPanels(s.depth, stepBytes)), panelBytes
@@ -252,13 +260,13 @@ func (t *tileTask) runTile(s *slabView, rows leftRows, index, offset value, coun
 		t.announceTile(rows, offset, count)
 	}
 	sums := t.newTile(rows.height, ceilDiv(count, t.lanes))
-	size := t.right.dtype.Size()
+	size := t.held.Size()
 	readRight := func(at address, vector int) value {
 		column, lanes := vector*t.lanes, kernel.All
 		if t.panel == 0 && !t.packs {
 			lanes = t.Int(count - column)
 		}
-		return t.read(t.right.dtype, at.Plus(column/t.width*s.panelBytes+column%t.width*size), size, lanes)
+		return t.read(t.held, at.Plus(column/t.width*s.panelBytes+column%t.width*size), size, lanes)
 	}
 
 	cursors := []cursor{{at: rows.start}, {at: t.advance(s.right, offset, s.panelBytes/t.width)}}

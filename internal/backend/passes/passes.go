@@ -5,6 +5,7 @@
 //   - Only a Const or a View is ever empty, and a Reduce combines at least two elements.
 //   - Nothing reads a Check: it is there for its effect.
 //   - A Scatter's attribute is a ScatterAttr, and like a Write it stands for all of its base's memory.
+//   - A MatMul of floats may have operands of narrower dtypes, bytes among them.
 //   - An output need only hold the right bytes: its shape may differ from the recorded one.
 package passes
 

@@ -148,6 +148,9 @@ func (r *rewriter) contract(old *graph.Node) *graph.Node {
 	if !r.options.Supports(old.Op, old.DType) {
 		diag.Raise(diag.NotImplemented, "%v is not implemented for %v", old.Op, old.DType)
 	}
+	if old.Op == graph.MatMul {
+		inputs[0], inputs[1] = r.beforeWidening(old.Inputs[0]), r.beforeWidening(old.Inputs[1])
+	}
 	return r.add(old.Op, r.contractionLayout(old), old.Attr, inputs...)
 }
 

@@ -126,4 +126,45 @@ func init() {
 		},
 	}
 
+	ops.OpInt8Product.Derivative = &ops.Derivative{
+		Node: "Int8ProductBackward0", Outputs: []int{0},
+		Backward: []ops.Formula{
+			{Targets: []int{0}, SavedArgs: 0b110, SavedResults: 0b0,
+				Eval: func(f *ops.Frame) []any {
+					grad := f.Grads[0]
+					other := ops.ValueArg(f.Builder, f.Args[1])
+					scales := ops.ValueArg(f.Builder, f.Args[2])
+					r0 := timesScales(grad, scales).Cast(grad.DType()).Int8Product(other.T())
+					return []any{r0.Result()}
+				}},
+			{Targets: []int{2}, SavedArgs: 0b11, SavedResults: 0b0,
+				Eval: func(f *ops.Frame) []any {
+					grad := f.Grads[0]
+					other := ops.ValueArg(f.Builder, f.Args[1])
+					self := ops.ValueArg(f.Builder, f.Args[0])
+					r0 := grad.Mul(self.Int8Product(other))
+					return []any{r0.Result()}
+				}},
+			{Targets: []int{3}, SavedArgs: 0b0, SavedResults: 0b0,
+				Eval: func(f *ops.Frame) []any {
+					grad := f.Grads[0]
+					r0 := grad
+					return []any{r0.Result()}
+				}},
+		},
+		Forward: []ops.Formula{
+			{Targets: []int{0},
+				Eval: func(f *ops.Frame) []any {
+					biasT := ops.ValueArg(f.Builder, f.Tangents[3])
+					other := ops.ValueArg(f.Builder, f.Args[1])
+					scalesP := ops.ValueArg(f.Builder, f.Args[2])
+					scalesT := ops.ValueArg(f.Builder, f.Tangents[2])
+					selfP := ops.ValueArg(f.Builder, f.Args[0])
+					selfT := ops.ValueArg(f.Builder, f.Tangents[0])
+					r0 := selfT.Int8Product(other, scalesP, biasT).Add(scalesTangent(selfP, other, scalesT))
+					return []any{r0.Result()}
+				}},
+		},
+	}
+
 }

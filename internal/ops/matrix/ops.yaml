@@ -72,3 +72,13 @@
   variants: nn
   public: func Einsum(equation string, tensors ...*Tensor)
   doc: sums products of elements as an equation such as "bij,bjk->bik" describes.
+
+# self @ other * scales + bias, for a matrix of int8 that is never stored as floats. Each column has a scale.
+- func: _int8_product(Tensor self, Tensor other, Tensor? scales=None, Tensor? bias=None) -> Tensor
+  lowering: int8Product
+  variants: nn
+  go: Int8Product
+
+- func: _weight_int8pack_mm(Tensor self, Tensor mat2, Tensor scales) -> Tensor
+  decomposition: weightInt8PackMm
+  variants: function

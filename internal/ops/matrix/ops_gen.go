@@ -80,4 +80,12 @@ func init() {
 		r0 := einsum(b, ops.Arg[string](args[0]), ops.ValuesArg(b, args[1]))
 		return []any{r0.Result()}
 	})
+	ops.OpInt8Product.Implement(func(b ops.Builder, args []any) []any {
+		r0 := int8Product(b.(*ops.Tracer), ops.ValueArg(b, args[0]), ops.ValueArg(b, args[1]), ops.ValueArg(b, args[2]), ops.ValueArg(b, args[3]))
+		return []any{r0.Result()}
+	})
+	ops.OpWeightInt8packMm.Implement(func(b ops.Builder, args []any) []any {
+		r0 := weightInt8PackMm(ops.ValueArg(b, args[0]), ops.ValueArg(b, args[1]), ops.ValueArg(b, args[2]))
+		return []any{r0.Result()}
+	})
 }

@@ -15,11 +15,7 @@ func product(t *ops.Tracer, self, other, bias ops.Value) ops.Value {
 	if dtype == dense.Bool {
 		ops.RefuseDType("addmm", dtype)
 	}
-	if !self.Size(-1).Eq(other.Size(-2)) {
-		rows := graph.ProductOf(self.Sizes()[:self.Rank()-1])
-		diag.Raise(diag.Runtime, "mat1 and mat2 shapes cannot be multiplied (%dx%d and %dx%d)",
-			rows.Hint(), self.Size(-1).Hint(), other.Size(-2).Hint(), other.Size(-1).Hint())
-	}
+	requireSameDepth(self, other)
 
 	result := t.MatMul(self, other)
 	if bias.Defined() {
@@ -27,6 +23,14 @@ func product(t *ops.Tracer, self, other, bias ops.Value) ops.Value {
 		result = result.Add(bias.Widen().Expand(result.Sizes()))
 	}
 	return t.Pack(result, dtype)
+}
+
+func requireSameDepth(self, other ops.Value) {
+	if !self.Size(-1).Eq(other.Size(-2)) {
+		rows := graph.ProductOf(self.Sizes()[:self.Rank()-1])
+		diag.Raise(diag.Runtime, "mat1 and mat2 shapes cannot be multiplied (%dx%d and %dx%d)",
+			rows.Hint(), self.Size(-1).Hint(), other.Size(-2).Hint(), other.Size(-1).Hint())
+	}
 }
 
 func requireSameDType(names string, a, b ops.Value) {
