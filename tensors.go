@@ -45,7 +45,8 @@ func (rt *Runtime) exportTensor(t *object.Thread, from object.Value) (_ *tensor.
 	if !ok {
 		return nil, object.TypeError.Errorf("expected a tensor, not %s", object.TypeName(from))
 	}
-	return bridge.Wrap(rt.scope, twin(x.Read(t))).(*tensor.Tensor), nil
+	defer diag.Catch(&err)
+	return bridge.Wrap(rt.scope, twin(x.Elements(t).Read(t))).(*tensor.Tensor), nil
 }
 
 func failedTensor(err error) *tensor.Tensor { return bridge.Fail(err).(*tensor.Tensor) }

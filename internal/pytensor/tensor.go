@@ -55,6 +55,19 @@ func IsPlain(t *object.Thread, class *object.Type) bool { return class == ModesO
 // SetClass is how the torch module names its Tensor class.
 func SetClass(t *object.Thread, class *object.Type) { ModesOf(t).settings.class = class }
 
+var elementsMethod = object.NewStr("_elements")
+
+// Elements gives x, or a plain copy if its class keeps its elements elsewhere, as that of int8 weights does. It throws.
+func (x *Tensor) Elements(t *object.Thread) *Tensor {
+	if IsPlain(t, x.Type()) {
+		return x
+	}
+	if method := x.Type().Lookup(t, elementsMethod); method != nil {
+		return Must(object.Call(t, method, x)).(*Tensor)
+	}
+	return x
+}
+
 // Read gives the tensor to a caller that leaves its metadata alone.
 func (x *Tensor) Read(t *object.Thread) *ops.Tensor {
 	t.Read(x)

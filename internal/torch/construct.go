@@ -73,7 +73,7 @@ func legacyNew(t *object.Thread, dtype dense.DType, args object.Args) ops.Value 
 		if x.Read(t).DType != dtype {
 			diag.Raise(diag.Type, "new(): expected a tensor of %v, but got one of %v", dtype, x.Read(t).DType)
 		}
-		return x.Value(t).Alias()
+		return x.Elements(t).Value(t).Alias()
 	}
 	if x, ok := sharedWithArray(t, data).(*pytensor.Tensor); ok {
 		return x.Value(t).Cast(dtype).Alias()
@@ -106,7 +106,7 @@ func makeSubclass(t *object.Thread, args object.Args) object.Value {
 	var data *pytensor.Tensor
 	var requiresGrad bool
 	unpack(t, args, "_make_subclass(cls, data, require_grad?)", &class, &data, &requiresGrad)
-	made := instanceOf(t, class, data.Value(t).Detach())
+	made := instanceOf(t, class, data.Elements(t).Value(t).Detach())
 	if requiresGrad {
 		pytensor.Check(autograd.SetRequiresGrad(made.Write(t), true))
 	}
@@ -117,7 +117,7 @@ func asSubclass(t *object.Thread, args object.Args) object.Value {
 	var x *pytensor.Tensor
 	var class *object.Type
 	unpack(t, args, "as_subclass(self, cls)", &x, &class)
-	return instanceOf(t, class, x.Value(t).Alias())
+	return instanceOf(t, class, x.Elements(t).Value(t).Alias())
 }
 
 func init() {

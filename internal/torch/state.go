@@ -50,7 +50,7 @@ func setData(t *object.Thread, x *pytensor.Tensor, value object.Value) {
 	if !ok {
 		diag.Raise(diag.Type, "Variable data has to be a tensor, but got %s", object.TypeName(value))
 	}
-	from := source.Read(t)
+	from := source.Elements(t).Read(t)
 	if autograd.RequiresGrad(x.Read(t)) && from.DType.Category() < dense.Floating {
 		diag.Raise(diag.Runtime, "data set to a tensor that requires gradients must be floating point or complex dtype")
 	}

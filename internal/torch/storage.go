@@ -215,6 +215,12 @@ func fromBuffer(t *object.Thread, args object.Args) object.Value {
 	return made
 }
 
+// releaseMemory hands back to the system what a model's old weights took.
+func releaseMemory(t *object.Thread, _ object.Args) object.Value {
+	t.Unlocked(pytensor.Context(t).Machine.Allocator().Release)
+	return object.None
+}
+
 func init() {
 	size := object.Query(func(s *storage) object.Int { return object.Int(s.Len()) })
 	functions["UntypedStorage"] = storageType.Define(object.Members{
@@ -233,4 +239,5 @@ func init() {
 		"set_": set, "resize_": resize, "resize_as_": resizeAs, "is_set_to": isSetTo,
 	})
 	addImpure(functions, map[string]pytensor.Body{"frombuffer": fromBuffer})
+	addImpure(internals, map[string]pytensor.Body{"_release_memory": releaseMemory})
 }

@@ -28,7 +28,8 @@ def describe_state(module: Any) -> tuple[bool, list[tuple[str, torch.Tensor, boo
     if not isinstance(module, Module):
         raise TypeError(f"only a torch.nn.Module has weights, not {type(module).__name__!r}")
     state = {name: x for name, x in module.state_dict(keep_vars=True).items() if isinstance(x, torch.Tensor)}
-    own = {id(x) for x in (*module.parameters(), *module.buffers())}
+    members = *module.parameters(), *module.buffers()
+    own = {id(part) for x in members for part in (x, *getattr(x, "_int8_parts", {}).values())}
     hooked = any(vars(layer).get(table) for layer in module.modules() for table in _LOAD_HOOKS)
     direct = not hooked and all(id(x) in own for x in state.values())
     return direct, [(name, x, is_lazy(x)) for name, x in state.items()]

@@ -16,6 +16,8 @@ class Parameter(Tensor):
     __torch_function__ = torch._C._disabled_torch_function_impl
 
     def __new__(cls, data: Tensor | None = None, requires_grad: bool = True) -> Any:
+        if data is not None and hasattr(data, "_int8_parts"):
+            return data.detach()
         return Tensor._make_subclass(cls, torch.empty(0) if data is None else data, requires_grad)
 
     def __deepcopy__(self, memo: dict[int, Any]) -> Any:

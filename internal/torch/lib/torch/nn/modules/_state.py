@@ -11,7 +11,7 @@ from torch.nn.parameter import Parameter, is_lazy
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Mapping
+    from collections.abc import Callable, Mapping
     from typing import Any
 
     from torch.nn.modules.module import Hook
@@ -38,10 +38,17 @@ def _hooks(module: Module, table: str) -> list[Hook]:
     return list(vars(module).get(table, {}).values())
 
 
-def _own_tensors(module: Module) -> dict[str, Tensor]:
-    members = {**module._parameters, **module._buffers}
-    transient = module._non_persistent_buffers_set
-    return {name: tensor for name, tensor in members.items() if tensor is not None and name not in transient}
+def _own_tensors(module: Module, is_whole: Callable[[str], bool] = lambda name: False) -> dict[str, Tensor]:
+    """A quantized weight is listed as the plain tensors that it consists of, unless it is wanted whole."""
+    tensors = {}
+    for name, tensor in {**module._parameters, **module._buffers}.items():
+        if tensor is None or name in module._non_persistent_buffers_set:
+            continue
+        if hasattr(tensor, "_int8_parts") and not is_whole(name):
+            tensors.update({f"{name}_{part}": value for part, value in tensor._int8_parts.items()})
+        else:
+            tensors[name] = tensor
+    return tensors
 
 
 def _overrides(module: Module, method: str) -> bool:
@@ -116,7 +123,8 @@ def load_own(
     for hook in _hooks(module, "_load_state_dict_pre_hooks"):
         hook(module, state, prefix, metadata, strict, missing, unexpected, errors)
 
-    names = list(_own_tensors(module))
+    tensors = _own_tensors(module, is_whole=lambda name: prefix + name in state)
+    names, assign = list(tensors), metadata.get("assign_to_params_buffers", False)
     if _overrides(module, "set_extra_state"):
         names.append(_EXTRA)
     for name in names:
@@ -125,7 +133,7 @@ def load_own(
             missing += [key] if strict else []
         elif name == _EXTRA:
             module.set_extra_state(state[key])
-        elif error := _load_tensor(module, name, key, state[key], metadata.get("assign_to_params_buffers", False)):
+        elif error := _load_tensor(module, name, tensors[name], key, state[key], assign):
             errors.append(error)
 
     for key in state if strict else ():
@@ -135,9 +143,8 @@ def load_own(
                 unexpected.append(key)
 
 
-def _load_tensor(module: Module, name: str, key: str, saved: Any, assign: bool) -> str | None:
+def _load_tensor(module: Module, name: str, tensor: Tensor, key: str, saved: Any, assign: bool) -> str | None:
     """Gives the reason if the saved value does not fit."""
-    tensor = module._parameters[name] if name in module._parameters else module._buffers[name]
     if not isinstance(saved, Tensor):
         return f'While copying the parameter named "{key}", expected torch.Tensor but received {type(saved)}'
     if is_lazy(tensor):
@@ -150,7 +157,7 @@ def _load_tensor(module: Module, name: str, key: str, saved: Any, assign: bool) 
             f"the shape in current model is {tensor.shape}."
         )
 
-    if not assign:
+    if not assign or name not in module._parameters and name not in module._buffers:
         with torch.no_grad():
             tensor.copy_(saved)
     elif isinstance(tensor, Parameter):
