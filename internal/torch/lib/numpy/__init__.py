@@ -6,6 +6,10 @@ import sys as _sys
 from numpy import _native
 from numpy._native import *  # noqa: F403
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
 __version__ = "2.5.4"
 
 _numbers.Integral.register(_native.integer)
@@ -44,10 +48,12 @@ def _find(name: str) -> object:
         return placeholders("numpy", "Magneto's NumPy does not implement it")(name)
     if name == "__all__":
         lazy = " ".join(_HOMES.values()).split()
-        return sorted({*lazy, "fft", "linalg", "random", *(known for known in globals() if known[0] != "_")})
+        return sorted(
+            {*lazy, "fft", "linalg", "random", "True_", "False_", *(known for known in globals() if known[0].islower())}
+        )
     raise AttributeError(f"module 'numpy' has no attribute '{name}'")
 
 
-def __getattr__(name: str) -> object:
+def __getattr__(name: str) -> "Any":
     value = globals()[name] = _find(name)
     return value

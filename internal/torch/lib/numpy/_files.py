@@ -20,6 +20,10 @@ class memmap(np.ndarray):
     """An array over part of a file."""
 
     __module__ = "numpy"
+    _mapping: Any
+    filename: Any
+    mode: Any
+    offset: Any
 
     def __new__(
         cls, filename: Any, dtype: Any = "u1", mode: str = "r+", offset: int = 0, shape: Any = None, order: str = "C"
