@@ -116,7 +116,8 @@ def strings() -> int:
     for _ in range(3):
         for line in TEXT.splitlines():
             words = [word.strip("w").upper() for word in line.split() if not word.endswith("g")]
-            size += len("-".join(words).replace("A", "aa").lower()) + line.find("cc") + sum(c.isdigit() for c in line[:9])
+            size += len("-".join(words).replace("A", "aa").lower()) + line.find("cc")
+            size += sum(c.isdigit() for c in line[:9])
     return size
 
 

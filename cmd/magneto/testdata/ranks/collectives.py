@@ -12,7 +12,7 @@ ranks, total = torch.arange(size), size * (size - 1) // 2
 
 
 def exchanges(call):
-    for dtype in (torch.float32, torch.float64, torch.bfloat16, torch.float16, torch.int64, torch.int8, torch.complex64):
+    for dtype in (torch.float, torch.double, torch.bfloat16, torch.half, torch.long, torch.int8, torch.cfloat):
         x = torch.full((2, 3), rank).to(dtype).t()
         call(dist.all_reduce, x)
         assert x.eq(total).all() and x.dtype == dtype
@@ -47,8 +47,8 @@ def exchanges(call):
 
     call(dist.all_to_all_single, x := torch.empty_like(ranks), ranks + 10 * rank)
     assert x.equal(rank + 10 * ranks)
-    x = torch.empty(total + size, 2)
-    call(dist.all_to_all_single, x, torch.full((size * (rank + 1), 2), float(rank)), (ranks + 1).tolist(), [rank + 1] * size)
+    x, rows = torch.empty(total + size, 2), torch.full((size * (rank + 1), 2), float(rank))
+    call(dist.all_to_all_single, x, rows, (ranks + 1).tolist(), [rank + 1] * size)
     assert x[:, 0].equal(ranks.repeat_interleave(ranks + 1).float())
     call(dist.barrier)
 

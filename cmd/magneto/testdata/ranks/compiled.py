@@ -54,12 +54,13 @@ for prepare in (lambda model: model, torch.compile):
     assert_close([p.grad for p in model.parameters()], [p.grad for p in whole.parameters()], atol=1e-3, rtol=1e-3)
 
 model = torch.compile(DDP(nn.Sequential(*(nn.Linear(8, 8) for _ in range(4))), bucket_cap_mb=0), fullgraph=True)
-for mode in (True, "ddp_optimizer", "python_reducer", "python_reducer_without_compiled_forward", False, "no_optimization"):
+overlapping = (True, "ddp_optimizer", "python_reducer", "python_reducer_without_compiled_forward")
+for mode in (*overlapping, False, "no_optimization"):
     with torch._dynamo.config.patch(optimize_ddp=mode), torch.profiler.profile() as profile:
         model(torch.ones(2, 8)).sum().backward()
     spans = {event.name: event.time_range for event in profile.events()}
     overlapped = spans["all_reduce of bucket 0"].start < spans["CompiledFunctionBackward"].end
-    assert overlapped == (mode not in (False, "no_optimization")), mode
+    assert overlapped == (mode in overlapping), mode
 
 # Sizes that differ between ranks are symbolic from the start, if the ranks tell each other.
 for agreeing, graphs in ((False, 2), (True, 1)):

@@ -3,7 +3,7 @@
 from expect import raises
 
 for use in [
-    "a + b", "b + a", "a + 1", "a < b", "b < a", "a is b", "b is a", "not a", "a[0]", "b[a]", "a.real", "a.bit_length()",
+    "a + b", "b + a", "a + 1", "a < b", "b < a", "a is b", "b is a", "not a", "a[0]", "b[a]", "a.real", "a.__neg__()",
     "b[a] = 1", "b.x = a", "a.x = b", "c = a", "c, d = a", "return a", "[a for _ in b]", "1 if a else 2",
     "1 if a is None else 2", "while a: break",
 ]:  # fmt: skip

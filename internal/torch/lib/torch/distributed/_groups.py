@@ -182,7 +182,7 @@ def get_global_rank(group: Any, group_rank: int) -> int:
 
 def get_group_rank(group: Any, global_rank: int) -> int:
     if global_rank not in resolve(group)._ranks:
-        raise ValueError(f"Global rank {global_rank} is not part of the group of ranks {get_process_group_ranks(group)}")
+        raise ValueError(f"Global rank {global_rank} is not part of the group {get_process_group_ranks(group)}")
     return resolve(group)._ranks.index(global_rank)
 
 

@@ -67,7 +67,7 @@ def exchange(
     if is_outside(group):
         import warnings
 
-        warnings.warn(f"Running {kind} on global rank {resolve().rank()} which does not belong to the given group.", stacklevel=3)
+        warnings.warn(f"{kind} does nothing on rank {resolve().rank()}, which is not in the group.", stacklevel=3)
         return None
     group = resolve(group)
     given = _joined(kind, inputs, outputs)

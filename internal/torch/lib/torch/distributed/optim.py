@@ -78,7 +78,7 @@ class ZeroRedundancyOptimizer(Optimizer):
         dist.gather_object(own, parts, group=self.process_group, group_dst=to)
         self._consolidated = None
         if self.rank == to:
-            self._consolidated = dict(sorted((item for part in parts for item in part.items()), key=lambda item: item[0]))
+            self._consolidated = dict(sorted(item for part in parts for item in part.items()))
 
     def state_dict(self) -> dict[str, Any]:
         if self._consolidated is None:
@@ -90,8 +90,8 @@ class ZeroRedundancyOptimizer(Optimizer):
 
     def load_state_dict(self, state_dict: dict[str, Any]) -> None:
         """Takes what state_dict gave, or what the plain optimizer's does."""
-        parameters = self._parameters()
-        own = {place: entry for place, entry in state_dict["state"].items() if self._owners[parameters[place]] == self.rank}
+        owners = [self._owners[param] for param in self._parameters()]
+        own = {place: entry for place, entry in state_dict["state"].items() if owners[place] == self.rank}
         super().load_state_dict(state_dict | {"state": own})
         self.optim.state.clear()
         self.optim.state.update(self.state)
