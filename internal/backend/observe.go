@@ -70,6 +70,9 @@ func multiplications(call *loop.Call, count func([]graph.Int) int) int {
 	case graph.Conv:
 		return count(result) * count(call.Operands[1].Sizes[1:])
 	case graph.Attention:
+		if call.Node.Attr.(graph.AttentionAttr).Backward {
+			return 5 * count(call.Operands[0].Sizes) * count(call.Operands[1].Sizes[2:3])
+		}
 		return (count(call.Operands[0].Sizes) + count(result)) * count(call.Operands[1].Sizes[2:3])
 	}
 	return 0

@@ -82,6 +82,9 @@ type AttentionAttr struct {
 	Scale float64
 	// Causal lets query i see the keys up to i only.
 	Causal bool
+	// Backward gives gradients in place of the result, whose own gradient is then a last operand, and e must equal f.
+	// They are [b, g, l*h/g + 2*s, e], in the wide dtype: the rows of each head's queries, the keys and the values.
+	Backward bool
 }
 
 // RoutineAttr describes a Routine.

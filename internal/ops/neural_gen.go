@@ -21,6 +21,7 @@ func init() {
 		OpScaledDotProductAttention,
 		OpAttend,
 		OpAttendBackward,
+		OpAttentionGradients,
 		OpReduceBags,
 		OpAlphaDropout,
 		OpAlphaDropoutInPlace,
@@ -326,6 +327,33 @@ var OpAttendBackward = &Op{
 func (v Value) AttendBackward(query any, key any, value any, mask any, causal bool, scale float64, maskGradient bool) (Value, Value, Value, Value) {
 	results := invoke(v.builder, OpAttendBackward, []any{v, query, key, value, mask, causal, scale, maskGradient}, nil)
 	return ValueArg(v.builder, results[0]), ValueArg(v.builder, results[1]), ValueArg(v.builder, results[2]), ValueArg(v.builder, results[3])
+}
+
+// OpAttentionGradients is _attention_gradients.
+var OpAttentionGradients = &Op{
+	Schema: schema.Schema{
+		Name: "_attention_gradients", Overload: "",
+		Params: []schema.Field{
+			{Name: "upstream", Type: schema.Type{Base: "Tensor"}},
+			{Name: "query", Type: schema.Type{Base: "Tensor"}},
+			{Name: "key", Type: schema.Type{Base: "Tensor"}},
+			{Name: "value", Type: schema.Type{Base: "Tensor"}},
+			{Name: "mask", Type: schema.Type{Base: "Tensor", Optional: true}},
+			{Name: "causal", Type: schema.Type{Base: "bool"}},
+			{Name: "scale", Type: schema.Type{Base: "float"}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil, nil, nil, nil, nil, nil, nil},
+	Kind:     Lowering, Variants: 0,
+}
+
+// AttentionGradients calls _attention_gradients(Tensor upstream, Tensor query, Tensor key, Tensor value, Tensor? mask, bool causal, float scale) -> Tensor.
+func (v Value) AttentionGradients(query any, key any, value any, mask any, causal bool, scale float64) Value {
+	results := invoke(v.builder, OpAttentionGradients, []any{v, query, key, value, mask, causal, scale}, nil)
+	return ValueArg(v.builder, results[0])
 }
 
 // OpReduceBags is _reduce_bags.

@@ -175,11 +175,15 @@ func (t *Tracer) Conv(layout graph.Layout, attr graph.ConvAttr, input, weight Va
 	return t.emit(graph.Conv, layout, attr, input, weight)
 }
 
-// Attention attends into the given layout. The mask, which is broadcast, may be None.
-func (t *Tracer) Attention(layout graph.Layout, attr graph.AttentionAttr, query, key, value, mask Value) Value {
+// Attention attends into the given layout. The mask, which is broadcast, may be None. So is grad, unless
+// the attribute says Backward.
+func (t *Tracer) Attention(layout graph.Layout, attr graph.AttentionAttr, query, key, value, mask, grad Value) Value {
 	operands := []Value{query, key, value}
 	if mask.Defined() {
 		operands = append(operands, t.stretch(mask, WithSize(query.Sizes(), 3, key.Size(2))))
+	}
+	if grad.Defined() {
+		operands = append(operands, grad)
 	}
 	return t.emit(graph.Attention, layout, attr, operands...)
 }

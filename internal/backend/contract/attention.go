@@ -26,14 +26,18 @@ func (a *attention) isMasked() bool { return a.mask.sizes != nil }
 
 func (p *planner) attention(attr graph.AttentionAttr) {
 	a := &attention{AttentionAttr: attr, query: p.operand(0), key: p.operand(1), value: p.operand(2)}
-	if len(p.Operands) > 3 {
+	last := len(p.Operands) - 1
+	if last == 4 || last == 3 && !attr.Backward {
 		a.mask = p.operand(3)
 	}
 	a.queries, a.keys, a.features = a.query.sizes[tokenDim], a.key.sizes[tokenDim], a.value.sizes[featureDim]
 
-	if a.queries < p.fullEnough()/2 {
+	switch {
+	case attr.Backward:
+		p.attentionGradients(a, p.operand(last))
+	case a.queries < p.fullEnough()/2:
 		p.singleQueries(a)
-	} else {
+	default:
 		p.queryBlocks(a)
 	}
 }

@@ -294,6 +294,64 @@ func TestAttention(t *testing.T) {
 
 var everyTarget = []kernel.Target{amd64.AVX2(), amd64.AVX512(), arm64.NEON()}
 
+// gradientsOf turns an attention into its backward pass, and gives the reference for that.
+func gradientsOf(d dice, c *trial) (backward *trial, want func(index []int) (sum, scale float64)) {
+	attr, _ := c.attr.(graph.AttentionAttr)
+	query, key := c.operands[0], c.operands[1]
+	c.operands[2] = d.operand(key.DType, key.Sizes...)
+	value, upstream := c.operands[2], d.operand(query.DType, query.Sizes...)
+	queries, keys, depth := query.Sizes[tokenDim], key.Sizes[tokenDim], key.Sizes[featureDim]
+	sharers := query.Sizes[headDim] / key.Sizes[headDim]
+
+	rows := sharers*queries + 2*keys
+	sums := make([][2]float64, volume(key.Sizes[:tokenDim])*rows*depth)
+	at := func(b, group, row, f int) *[2]float64 { return &sums[((b*key.Sizes[headDim]+group)*rows+row)*depth+f] }
+	eachIndex(query.Sizes[:featureDim], func(index []int) {
+		b, h, l, group := index[0], index[headDim], index[tokenDim], index[headDim]/sharers
+		weights, slopes, mean, size := c.attentionWeights(b, h, group, l), make([]float64, keys), 0.0, 0.0
+		for s, weight := range weights {
+			for f := range depth {
+				term := element(upstream, b, h, l, f) * element(value, b, group, s, f)
+				slopes[s], mean, size = slopes[s]+term, mean+weight*term, max(size, math.Abs(term))
+			}
+		}
+		for s, weight := range weights {
+			for f := range depth {
+				add := func(row int, factor, x float64) {
+					sum := at(b, group, row, f)
+					sum[0], sum[1] = sum[0]+weight*factor*x, sum[1]+weight*(math.Abs(factor)+size)*math.Abs(x)
+				}
+				add(h%sharers*queries+l, attr.Scale*(slopes[s]-mean), element(key, b, group, s, f))
+				add(sharers*queries+s, attr.Scale*(slopes[s]-mean), element(query, b, h, l, f))
+				add(sharers*queries+keys+s, 1, element(upstream, b, h, l, f))
+			}
+		}
+	})
+
+	attr.Backward = true
+	backward = &trial{op: graph.Attention, attr: attr, operands: append(slices.Clip(c.operands), upstream)}
+	backward.result = d.result(query.DType, key.Sizes[0], key.Sizes[headDim], rows, depth)
+	return backward, func(index []int) (sum, scale float64) {
+		found := at(index[0], index[1], index[2], index[3])
+		return found[0], found[1]
+	}
+}
+
+func TestAttentionGradients(t *testing.T) {
+	for seed := range 80 {
+		d := newDice(seed)
+		c, want := gradientsOf(d, randomAttention(d))
+		c.check(t, want)
+	}
+
+	d := newDice(0)
+	tokens := func(heads, length int) dense.View { return d.operand(dense.Float32, 1, heads, length, 9) }
+	shared, want := gradientsOf(d, &trial{
+		attr: graph.AttentionAttr{Scale: 0.4, Causal: true}, operands: []dense.View{tokens(4, 410), tokens(2, 50), {}},
+	})
+	shared.check(t, want)
+}
+
 // Each target has tiles of its own, which the interpreter can try on any machine.
 func TestSizesOfEveryTarget(t *testing.T) {
 	for _, target := range everyTarget {
@@ -306,6 +364,10 @@ func TestSizesOfEveryTarget(t *testing.T) {
 			conv.check(t, conv.convAt, cache)
 			attention := randomAttention(d)
 			attention.check(t, attention.attentionAt(), cache)
+			if seed%3 == 0 {
+				backward, want := gradientsOf(d, attention)
+				backward.check(t, want, cache)
+			}
 		}
 	}
 }

@@ -35,7 +35,7 @@ type blockScratch struct {
 
 func (p *planner) queryBlocks(a *attention) {
 	a.key = p.widened("widen keys", a.key)
-	if !a.value.isDense(featureDim) || a.queries >= manyQueries && a.isScattered() {
+	if !a.value.isDense(featureDim) || a.queries >= manyQueries && isScattered(a.value) {
 		a.value = p.stage("dense values", a.value, sequence(0, featureDim+1), nil)
 	}
 
@@ -58,10 +58,8 @@ func (p *planner) queryBlocks(a *attention) {
 	})
 }
 
-// isScattered reports whether a head's values lie between those of others, where they compete for few cache sets.
-func (a *attention) isScattered() bool {
-	return a.value.strides[tokenDim] > a.features*a.value.dtype.Size()
-}
+// isScattered reports whether a head's tokens lie between those of others, where they compete for few cache sets.
+func isScattered(t tensor) bool { return t.strides[tokenDim] > t.sizes[featureDim]*t.dtype.Size() }
 
 // vectorAt is the address of a vector in a line.
 func (q *queryBlock) vectorAt(line address, vector int) address {
@@ -69,36 +67,53 @@ func (q *queryBlock) vectorAt(line address, vector int) address {
 }
 
 func (q *queryBlock) emit() {
-	q.transfer(transfer{
-		to: q.wide(), from: q.query.dtype, count: q.count, stride: q.query.strides[tokenDim], padded: true,
-		outer: []axis{{q.query.sizes[featureDim], q.line, q.query.strides[featureDim]}},
-	}, q.at(q.transposed), q.queryAt)
+	q.toLines(q.query, q.queryAt, q.transposed)
 	q.clear(q.wide(), q.at(q.mixed), q.count*q.mixedLine/q.wide().Size())
-	q.maximum = collect(q.vectors, func(int) *kernel.Var { return q.NewVar(q.minusInfinity()) })
-	q.totals = collect(q.vectors, func(int) *kernel.Var { return q.NewVar(q.zero()) })
+	q.startSoftmax()
 
 	visible, stretch := q.visibleKeys(q.count), q.stretch
 	q.For(q.Int(0), visible, stretch, func(start value) {
 		end := q.Min(q.AddInt(start, stretch), visible)
 		before := collect(q.vectors, func(v int) value { return q.Get(q.maximum[v]) })
-		q.For(start, end, q.keyRows, func(key value) {
-			q.scoreTile(start, q.Min(key, q.Int(q.keys-q.keyRows))) // the last tile overlaps the one before
-		})
+		q.eachKeyTile(start, end, func(key value) { q.scoreTile(start, key) })
 		q.exponentiate(before, q.Sub(end, start))
 		q.mixStretch(start, q.Sub(end, start))
 	})
 	q.deliverBlock()
 }
 
-func (q *queryBlock) scoreTile(start, key value) {
-	sums, strides := q.newTile(q.keyRows, q.vectors), q.key.strides
-	cursors := []cursor{{q.advance(q.keyAt, key, strides[tokenDim]), strides[featureDim]}, {q.at(q.transposed), q.line}}
-	q.sweep(q.Int(q.query.sizes[featureDim]), unroll, cursors, func(_ int, at []address) {
+// toLines copies the block's rows of t into a line for each feature.
+func (q *queryBlock) toLines(t tensor, from address, lines place) {
+	q.transfer(transfer{
+		to: q.wide(), from: t.dtype, count: q.count, stride: t.strides[tokenDim], padded: true,
+		outer: []axis{{t.sizes[featureDim], q.line, t.strides[featureDim]}},
+	}, q.at(lines), from)
+}
+
+func (q *queryBlock) startSoftmax() {
+	q.maximum = collect(q.vectors, func(int) *kernel.Var { return q.NewVar(q.minusInfinity()) })
+	q.totals = collect(q.vectors, func(int) *kernel.Var { return q.NewVar(q.zero()) })
+}
+
+// eachKeyTile gives the first key of each tile. The last tile overlaps the one before.
+func (q *queryBlock) eachKeyTile(start, end value, body func(key value)) {
+	q.For(start, end, q.keyRows, func(key value) { body(q.Min(key, q.Int(q.keys-q.keyRows))) })
+}
+
+// products multiplies a tile of a head's tokens by the block's lines.
+func (q *queryBlock) products(t tensor, head address, first value, lines place) *tile {
+	sums := q.newTile(q.keyRows, q.vectors)
+	cursors := []cursor{{q.advance(head, first, t.strides[tokenDim]), t.strides[featureDim]}, {q.at(lines), q.line}}
+	q.sweep(q.Int(t.sizes[featureDim]), unroll, cursors, func(_ int, at []address) {
 		sums.addOuter(
-			func(row int) value { return q.readSplat(q.key.dtype, at[0].Plus(row*strides[tokenDim])) },
+			func(row int) value { return q.readSplat(t.dtype, at[0].Plus(row*t.strides[tokenDim])) },
 			func(v int) value { return q.Load(q.wide(), q.vectorAt(at[1], v), kernel.All) })
 	})
+	return sums
+}
 
+func (q *queryBlock) scoreTile(start, key value) {
+	sums := q.products(q.key, q.keyAt, key, q.transposed)
 	lines := q.advance(q.at(q.scores), q.Sub(key, start), q.line)
 	for row := range sums.rows {
 		for v := range sums.vectors {
@@ -145,22 +160,27 @@ func (q *queryBlock) exponentiate(before []value, keys value) {
 	}
 }
 
+// eachResultTile covers the block's queries and the features.
+func (q *queryBlock) eachResultTile(body func(query value, height int, feature value, count int)) {
+	q.inParts(q.features, q.tileVectors()*q.lanes, func(feature value, count int) {
+		split := splitRows(q.count, q.tileRows(ceilDiv(count, q.lanes)))
+		q.times(split.tiles, func(index value) {
+			q.rowTile(split, index, func(query value, height int) { body(query, height, feature, count) })
+		})
+	})
+}
+
 func (q *queryBlock) mixStretch(start, keys value) {
 	size, values := q.wide().Size(), q.advance(q.valueAt, start, q.value.strides[tokenDim])
 
-	q.inParts(q.features, q.tileVectors()*q.lanes, func(feature value, count int) {
-		split := splitRows(q.count, q.tileRows(ceilDiv(count, q.lanes)))
-		values := q.advance(values, feature, q.value.strides[featureDim])
-		q.times(split.tiles, func(index value) {
-			q.rowTile(split, index, func(query value, height int) {
-				sums := q.mix(height, count, keys, cursor{q.advance(q.at(q.scores), query, size), q.line}, values)
-				mixed := q.advance(q.advance(q.at(q.mixed), query, q.mixedLine), feature, size)
-				sums.drain(func(row, v int, x value) {
-					factor := q.LoadSplat(q.wide(), q.advance(q.at(q.factors), query, size).Plus(row*size))
-					at := q.vectorAt(mixed.Plus(row*q.mixedLine), v)
-					q.Store(q.wide(), at, q.FMA(q.Load(q.wide(), at, kernel.All), factor, x), kernel.All)
-				})
-			})
+	q.eachResultTile(func(query value, height int, feature value, count int) {
+		weights := cursor{q.advance(q.at(q.scores), query, size), q.line}
+		sums := q.mix(height, count, keys, weights, q.advance(values, feature, q.value.strides[featureDim]))
+		mixed := q.advance(q.advance(q.at(q.mixed), query, q.mixedLine), feature, size)
+		sums.drain(func(row, v int, x value) {
+			factor := q.LoadSplat(q.wide(), q.advance(q.at(q.factors), query, size).Plus(row*size))
+			at := q.vectorAt(mixed.Plus(row*q.mixedLine), v)
+			q.Store(q.wide(), at, q.FMA(q.Load(q.wide(), at, kernel.All), factor, x), kernel.All)
 		})
 	})
 }

@@ -17,7 +17,7 @@ const (
 	argShared // scratch memory of the run
 	argPacked
 	argOperands
-	argEpilogue = argOperands + 4
+	argEpilogue = argOperands + 5
 )
 
 const (
@@ -51,7 +51,9 @@ type phase struct {
 	pipeline []phase
 }
 
-func (ph *phase) runTasks(args []uint64, first, end int) {
+// runCall does one call's share of the tasks. A pipeline, which may be long, stops if the turn has failed.
+func (ph *phase) runCall(turn *parallel.Turn, args []uint64, call int) {
+	first, end := ph.tasks*call/ph.calls, ph.tasks*(call+1)/ph.calls
 	if ph.kernel != nil {
 		args[argFirstTask], args[argEndTask] = uint64(first), uint64(end)
 		ph.kernel.Run(args)
@@ -60,7 +62,9 @@ func (ph *phase) runTasks(args []uint64, first, end int) {
 	for chunk := first; chunk < end; chunk++ {
 		args[argChunk] = uint64(chunk)
 		for i := range ph.pipeline {
-			ph.pipeline[i].runTasks(args, 0, ph.pipeline[i].tasks)
+			for inner := 0; inner < ph.pipeline[i].calls && turn.Err() == nil; inner++ {
+				ph.pipeline[i].runCall(turn, args, inner)
+			}
 		}
 	}
 }
@@ -109,7 +113,7 @@ const typicalArgs = 24
 
 func (s *Step) run(pool *parallel.Pool, turn *parallel.Turn, ph *phase, args []uint64) {
 	if ph.calls == 1 && turn.Err() == nil {
-		ph.runTasks(args, 0, ph.tasks)
+		ph.runCall(turn, args, 0)
 		turn.Pass()
 		return
 	}
@@ -122,7 +126,7 @@ func (s *Step) run(pool *parallel.Pool, turn *parallel.Turn, ph *phase, args []u
 		var block [typicalArgs]uint64
 		own := append(block[:0], common...)
 		own[argWorker] += uint64(worker * s.workerBytes)
-		ph.runTasks(own, ph.tasks*call/ph.calls, ph.tasks*(call+1)/ph.calls)
+		ph.runCall(turn, own, call)
 	})
 }
 

@@ -122,7 +122,7 @@ func attend(t *ops.Tracer, query, key, value, mask ops.Value, causal bool, scale
 	if layout.IsEmpty() || key.Size(2).Is(0) {
 		return t.Const(layout, 0)
 	}
-	return t.Attention(layout, graph.AttentionAttr{Scale: scale, Causal: causal}, query, key, value, mask)
+	return t.Attention(layout, graph.AttentionAttr{Scale: scale, Causal: causal}, query, key, value, mask, ops.Value{})
 }
 
 // perHead gives each head its own wide copy of shared keys or values.
@@ -152,12 +152,16 @@ func (a attention) weights() ops.Value {
 	return blind.Where(0, blind.Where(0, scores).Softmax(3))
 }
 
-func (a attention) tangent(queryT, keyT, valueT, maskT ops.Value) ops.Value {
-	weights := a.weights()
+func (a attention) weightsTangent(weights, queryT, keyT, maskT ops.Value) ops.Value {
 	scoresT := a.against(queryT, a.key).Add(a.against(a.query, keyT)).Mul(a.scale)
-	if a.mask.Defined() && a.mask.DType() != dense.Bool {
+	if maskT.Defined() && a.mask.DType() != dense.Bool {
 		scoresT = scoresT.Add(maskT)
 	}
-	weightsT := scoresT.SoftmaxBackwardData(weights, 3, weights.DType())
+	return scoresT.SoftmaxBackwardData(weights, 3, weights.DType())
+}
+
+func (a attention) tangent(queryT, keyT, valueT, maskT ops.Value) ops.Value {
+	weights := a.weights()
+	weightsT := a.weightsTangent(weights, queryT, keyT, maskT)
 	return weightsT.Matmul(a.perHead(a.value)).Add(weights.Matmul(a.perHead(valueT)))
 }

@@ -21,11 +21,17 @@ const (
 // gradients are those of one block. The mask's is None unless it is asked for.
 type gradients struct{ query, key, value, mask ops.Value }
 
-// attendBackward computes the weights again, a block at a time, so that nothing quadratic in the length is ever held.
+// attendBackward is one kernel where it can be. Otherwise it computes the weights again with plain operators, a block
+// at a time, so that nothing quadratic in the length is ever held.
 func attendBackward(
 	grad, query, key, value, mask ops.Value, causal bool, scale float64, maskGradient bool,
 ) (gradQuery, gradKey, gradValue, gradMask ops.Value) {
-	g := newAttention(query, key, value, mask, causal, scale).backward(grad, maskGradient)
+	a := newAttention(query, key, value, mask, causal, scale)
+	if !maskGradient && query.Size(3).Eq(value.Size(3)) && !query.Layout().IsEmpty() && !key.Layout().IsEmpty() {
+		g := a.unpack(grad.AttentionGradients(query, key, value, mask, causal, scale))
+		return g.query, g.key, g.value, g.mask
+	}
+	g := a.backward(grad, maskGradient)
 	return g.query, lengthened(g.key, key.Size(2)), lengthened(g.value, key.Size(2)), g.mask
 }
 
@@ -105,12 +111,17 @@ func (a attention) backwardAtOnce(grad ops.Value, maskGradient bool) (g gradient
 		g.mask = gradScores
 	}
 
-	// Each key and value gathers from all the queries of all the heads that share it.
-	byGroup := func(v ops.Value) ops.Value {
-		return v.Widen().Unflatten(1, []graph.Int{a.key.Size(1), graph.N(-1)}).Flatten(2, 3)
-	}
 	g.query = gradScores.Matmul(a.perHead(a.key)).Mul(a.scale)
-	g.key = byGroup(gradScores).Transpose(2, 3).Matmul(byGroup(a.query)).Mul(a.scale)
-	g.value = byGroup(weights).Transpose(2, 3).Matmul(byGroup(grad))
+	g.key, g.value = a.gather(gradScores, a.query).Mul(a.scale), a.gather(weights, grad)
 	return g
+}
+
+// byGroup puts the rows of the heads that share their keys one after another.
+func (a attention) byGroup(v ops.Value) ops.Value {
+	return v.Widen().Unflatten(1, []graph.Int{a.key.Size(1), graph.N(-1)}).Flatten(2, 3)
+}
+
+// gather sums for each key the rows of all the queries that share it, times their weights.
+func (a attention) gather(weights, rows ops.Value) ops.Value {
+	return a.byGroup(weights).Transpose(2, 3).Matmul(a.byGroup(rows))
 }

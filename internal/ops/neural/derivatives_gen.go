@@ -64,4 +64,42 @@ func init() {
 		},
 	}
 
+	ops.OpAttentionGradients.Derivative = &ops.Derivative{
+		Node: "AttentionGradientsBackward0", Outputs: []int{0},
+		Backward: []ops.Formula{
+			{Targets: []int{0, 1, 2, 3, 4}, SavedArgs: 0b11111, SavedResults: 0b0,
+				Eval: func(f *ops.Frame) []any {
+					causal := ops.Arg[bool](f.Args[5])
+					grad := f.Grads[0]
+					key := ops.ValueArg(f.Builder, f.Args[2])
+					mask := ops.ValueArg(f.Builder, f.Args[4])
+					query := ops.ValueArg(f.Builder, f.Args[1])
+					scale := ops.Arg[float64](f.Args[6])
+					upstream := ops.ValueArg(f.Builder, f.Args[0])
+					value := ops.ValueArg(f.Builder, f.Args[3])
+					r0, r1, r2, r3, r4 := newAttention(query, key, value, mask, causal, scale).gradientsBackward(grad, upstream)
+					return []any{r0.Result(), r1.Result(), r2.Result(), r3.Result(), r4.Result()}
+				}},
+		},
+		Forward: []ops.Formula{
+			{Targets: []int{0},
+				Eval: func(f *ops.Frame) []any {
+					causal := ops.Arg[bool](f.Args[5])
+					keyP := ops.ValueArg(f.Builder, f.Args[2])
+					keyT := ops.ValueArg(f.Builder, f.Tangents[2])
+					maskP := ops.ValueArg(f.Builder, f.Args[4])
+					maskT := ops.ValueArg(f.Builder, f.Tangents[4])
+					queryP := ops.ValueArg(f.Builder, f.Args[1])
+					queryT := ops.ValueArg(f.Builder, f.Tangents[1])
+					scale := ops.Arg[float64](f.Args[6])
+					upstreamP := ops.ValueArg(f.Builder, f.Args[0])
+					upstreamT := ops.ValueArg(f.Builder, f.Tangents[0])
+					valueP := ops.ValueArg(f.Builder, f.Args[3])
+					valueT := ops.ValueArg(f.Builder, f.Tangents[3])
+					r0 := newAttention(queryP, keyP, valueP, maskP, causal, scale).packedTangent(upstreamP, upstreamT, queryT, keyT, valueT, maskT)
+					return []any{r0.Result()}
+				}},
+		},
+	}
+
 }

@@ -65,6 +65,14 @@
   variants: none
   go: AttendBackward
 
+# The gradients of the queries, keys and values, one after another along the length.
+- func: >-
+    _attention_gradients(Tensor upstream, Tensor query, Tensor key, Tensor value, Tensor? mask, bool causal,
+    float scale) -> Tensor
+  lowering: attentionGradients
+  variants: none
+  go: AttentionGradients
+
 - func: _reduce_bags(Tensor rows, Tensor offsets, Tensor? counted, str mode) -> Tensor
   decomposition: reduceBags
   variants: nn

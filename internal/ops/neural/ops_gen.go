@@ -48,6 +48,10 @@ func init() {
 		r0, r1, r2, r3 := attendBackward(ops.ValueArg(b, args[0]), ops.ValueArg(b, args[1]), ops.ValueArg(b, args[2]), ops.ValueArg(b, args[3]), ops.ValueArg(b, args[4]), ops.Arg[bool](args[5]), ops.Arg[float64](args[6]), ops.Arg[bool](args[7]))
 		return []any{r0.Result(), r1.Result(), r2.Result(), r3.Result()}
 	})
+	ops.OpAttentionGradients.Implement(func(b ops.Builder, args []any) []any {
+		r0 := attentionGradients(b.(*ops.Tracer), ops.ValueArg(b, args[0]), ops.ValueArg(b, args[1]), ops.ValueArg(b, args[2]), ops.ValueArg(b, args[3]), ops.ValueArg(b, args[4]), ops.Arg[bool](args[5]), ops.Arg[float64](args[6]))
+		return []any{r0.Result()}
+	})
 	ops.OpReduceBags.Implement(func(b ops.Builder, args []any) []any {
 		r0 := reduceBags(ops.ValueArg(b, args[0]), ops.ValueArg(b, args[1]), ops.ValueArg(b, args[2]), ops.Arg[string](args[3]))
 		return []any{r0.Result()}

@@ -5,9 +5,11 @@ from checks import same
 from torch.nn import functional as F
 
 torch.manual_seed(0)
-for batch, heads, groups, length, source in ((2, 6, 3, 850, 840), (1, 2, 1, 2101, 2200)):
+# Values as wide as the keys go to the one kernel, and others to plain operators.
+SHAPES = (2, 6, 3, 850, 840, 3), (1, 2, 1, 2101, 2200, 3), (1, 2, 1, 700, 650, 2)
+for batch, heads, groups, length, source, width in SHAPES:
     query = torch.randn(batch, heads, length, 2, requires_grad=True)
-    key, value = (torch.randn(batch, groups, source, 2, requires_grad=True) for _ in range(2))
+    key, value = (torch.randn(batch, groups, source, size, requires_grad=True) for size in (2, width))
     keys, values = (shared.repeat_interleave(2, 1) for shared in (key, value))
     bias = torch.randn(source, requires_grad=True)
     future = torch.full((length, source), -torch.inf).triu(1)
