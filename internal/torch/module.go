@@ -146,7 +146,14 @@ func wrap(t *object.Thread, value ops.Value) object.Value { return pytensor.Wrap
 func init() {
 	internals["TensorBase"] = pytensor.BaseType
 	functions["OutOfMemoryError"] = pytensor.OutOfMemoryError
-	functions["_LinAlgError"] = pytensor.LinAlgError
+	functions["_LinAlgError"], internals["_LinAlgError"] = pytensor.LinAlgError, pytensor.LinAlgError
+	// Nothing is ever traced by TorchScript, and its fusers' switches have no effect.
+	for _, name := range []string{
+		"_get_tracing_state", "_jit_set_profiling_executor", "_jit_set_profiling_mode", "_jit_set_nvfuser_enabled",
+		"_jit_set_texpr_fuser_enabled", "_jit_override_can_fuse_on_cpu", "_jit_override_can_fuse_on_gpu",
+	} {
+		internals[name] = bind.Direct(name, func(*object.Thread, object.Args) object.Value { return object.None })
+	}
 	addDirect(internals, map[string]pytensor.Body{
 		"_set_tensor_class": func(t *object.Thread, args object.Args) object.Value {
 			var class *object.Type

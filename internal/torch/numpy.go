@@ -29,6 +29,7 @@ func fromNumPy(t *object.Thread, args object.Args) object.Value {
 }
 
 func toNumPy(t *object.Thread, x *pytensor.Tensor, args object.Args) object.Value {
+	pytensor.Must(t.Import("numpy")) // einops knows an array only if its module is loaded, as PyTorch always has it
 	var force bool
 	if unpack(t, args, "numpy(*, force?)", &force); force {
 		return numpy.Detached(t, x)

@@ -65,3 +65,7 @@ def map_in_place(target: torch.Tensor, function: Callable[..., Any], *others: to
         raise RuntimeError("Can't call apply_() or map_() on a tensor that requires grad. Use detach() first.")
     columns = (tensor.expand_as(target).flatten().tolist() for tensor in (target, *others))
     return target.copy_(torch.tensor(list(map(function, *columns)), dtype=target.dtype).view(target.shape))
+
+
+def _shape_as_tensor(input: torch.Tensor) -> torch.Tensor:
+    return torch.tensor(input.shape, dtype=torch.int64)

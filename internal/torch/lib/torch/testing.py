@@ -45,6 +45,25 @@ def assert_close(
             raise AssertionError(msg(problem) if callable(msg) else msg or problem)
 
 
+def assert_allclose(
+    actual: Any,
+    expected: Any,
+    rtol: float | None = None,
+    atol: float | None = None,
+    equal_nan: bool = True,
+    msg: str = "",
+) -> None:
+    """The older form, which is looser and takes anything that can be made a tensor."""
+    actual = torch.as_tensor(actual)
+    if rtol is None and atol is None:
+        rtol, atol = _OLD_TOLERANCES.get(actual.dtype, (0.0, 0.0))
+    expected = torch.as_tensor(expected, dtype=actual.dtype)
+    assert_close(actual, expected, rtol=rtol, atol=atol, equal_nan=equal_nan, msg=msg or None)
+
+
+_OLD_TOLERANCES = {torch.float16: (1e-3, 1e-3), torch.float32: (1e-4, 1e-5), torch.float64: (1e-5, 1e-8)}
+
+
 def _where(path: str) -> str:
     return f"\n\nThe failure occurred for item {path}" if path else ""
 

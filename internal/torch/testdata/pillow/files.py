@@ -8,6 +8,7 @@ import sys
 import zlib
 from pathlib import Path
 
+import numpy as np
 from PIL import Image, ImageFile, ImageSequence, UnidentifiedImageError
 from PIL.PngImagePlugin import PngInfo
 
@@ -74,3 +75,10 @@ mask.save(folder / "mask.png")
 assert Image.open(folder / "mask.png").convert("RGB").get_flattened_data() == ((9, 8, 7), (0, 0, 0))
 assert len(image.quantize(8).getcolors()) == 8
 assert raises(IndexError, image.getpixel, (64, 0)) and raises(ValueError, image.resize, (0, 3))
+
+for mode, dtype, last in ("RGB", "uint8", (3,)), ("1", "bool", ()), ("I", "int32", ()), ("F", "float32", ()):
+    array = np.asarray(image.convert(mode))
+    assert (array.dtype, array.shape) == (dtype, (48, 64, *last))
+    assert Image.fromarray(array[:, ::-1]) == image.convert(mode).transpose(Image.FLIP_LEFT_RIGHT)
+assert Image.fromarray(np.array([[0.5, 2.0]])).getpixel((1, 0)) == 2.0
+assert raises(TypeError, Image.fromarray, np.zeros((2, 2, 3)))

@@ -183,3 +183,6 @@ class ConvTranspose2d(_ConvTransposeNd):
 
 class ConvTranspose3d(_ConvTransposeNd):
     _rank, _convolve = 3, staticmethod(F.conv_transpose3d)
+
+
+_ConvTransposeMixin = _ConvTransposeNd  # its name before PyTorch 1.5

@@ -51,49 +51,69 @@ class ConstantPad3d(_ConstantPadNd):
     _rank = 3
 
 
-class ZeroPad1d(_Pad):
-    _rank, value = 1, 0.0
+class _ZeroPadNd(_ConstantPadNd):
+    def __init__(self, padding: Sizes) -> None:
+        super().__init__(padding, 0.0)
+
+    def extra_repr(self) -> str:
+        return str(self.padding)
 
 
-class ZeroPad2d(_Pad):
-    _rank, value = 2, 0.0
+class ZeroPad1d(_ZeroPadNd, ConstantPad1d):
+    pass
 
 
-class ZeroPad3d(_Pad):
-    _rank, value = 3, 0.0
+class ZeroPad2d(_ZeroPadNd, ConstantPad2d):
+    pass
 
 
-class ReflectionPad1d(_Pad):
-    _rank, _mode = 1, "reflect"
+class ZeroPad3d(_ZeroPadNd, ConstantPad3d):
+    pass
 
 
-class ReflectionPad2d(_Pad):
-    _rank, _mode = 2, "reflect"
+class _ReflectionPadNd(_Pad):
+    _mode = "reflect"
 
 
-class ReflectionPad3d(_Pad):
-    _rank, _mode = 3, "reflect"
+class ReflectionPad1d(_ReflectionPadNd):
+    _rank = 1
 
 
-class ReplicationPad1d(_Pad):
-    _rank, _mode = 1, "replicate"
+class ReflectionPad2d(_ReflectionPadNd):
+    _rank = 2
 
 
-class ReplicationPad2d(_Pad):
-    _rank, _mode = 2, "replicate"
+class ReflectionPad3d(_ReflectionPadNd):
+    _rank = 3
 
 
-class ReplicationPad3d(_Pad):
-    _rank, _mode = 3, "replicate"
+class _ReplicationPadNd(_Pad):
+    _mode = "replicate"
 
 
-class CircularPad1d(_Pad):
-    _rank, _mode = 1, "circular"
+class ReplicationPad1d(_ReplicationPadNd):
+    _rank = 1
 
 
-class CircularPad2d(_Pad):
-    _rank, _mode = 2, "circular"
+class ReplicationPad2d(_ReplicationPadNd):
+    _rank = 2
 
 
-class CircularPad3d(_Pad):
-    _rank, _mode = 3, "circular"
+class ReplicationPad3d(_ReplicationPadNd):
+    _rank = 3
+
+
+class _CircularPadNd(_Pad):
+    _mode = "circular"
+
+
+class CircularPad1d(_CircularPadNd):
+    _rank = 1
+
+
+class CircularPad2d(_CircularPadNd):
+    _rank = 2
+
+
+class CircularPad3d(_CircularPadNd):
+    _rank = 3

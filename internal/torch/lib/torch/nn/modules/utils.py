@@ -42,3 +42,9 @@ def consume_prefix_in_state_dict_if_present(state_dict: dict[str, Any], prefix: 
     metadata = getattr(state_dict, "_metadata", {})
     for key in [key for key in metadata if (key + ".").startswith(prefix)]:
         metadata[key[len(prefix) :]] = metadata.pop(key)
+
+
+def _list_with_default(out_size: Any, defaults: Any) -> Any:
+    if isinstance(out_size, int):
+        return out_size
+    return [usual if size is None else size for size, usual in zip(out_size, defaults[-len(out_size) :])]
