@@ -95,3 +95,17 @@ def _deepcopy_tensor(tensor: Tensor, memo: dict[Any, Any]) -> Tensor:
     copy.grad = deepcopy(tensor.grad, memo)
     vars(copy).update(deepcopy(vars(tensor), memo))
     return copy
+
+
+def _flatten_dense_tensors(tensors: Any) -> Tensor:
+    flat = [tensor.contiguous().view(-1) for tensor in tensors]
+    return flat[0] if len(flat) == 1 else torch.cat(flat)
+
+
+def _unflatten_dense_tensors(flat: Tensor, tensors: Any) -> tuple[Tensor, ...]:
+    """Gives views of flat, with the shapes of the tensors."""
+    views, start = [], 0
+    for tensor in tensors:
+        views.append(flat.narrow(0, start, tensor.numel()).view(tensor.shape))
+        start += tensor.numel()
+    return tuple(views)
