@@ -479,17 +479,18 @@ var OpRandintLike = &Op{
 			{Name: "high", Type: schema.Type{Base: "SymInt"}},
 			{Name: "generator", Type: schema.Type{Base: "Generator", Optional: true}, Default: "None", KeywordOnly: true},
 			{Name: "dtype", Type: schema.Type{Base: "ScalarType", Optional: true}, Default: "None", KeywordOnly: true},
+			{Name: "memory_format", Type: schema.Type{Base: "MemoryFormat", Optional: true}, Default: "None", KeywordOnly: true},
 		},
 		Results: []schema.Field{
 			{Type: schema.Type{Base: "Tensor"}},
 		},
 	},
-	Defaults: []any{nil, nil, nil, nil},
+	Defaults: []any{nil, nil, nil, nil, nil},
 	Kind:     Decomposition, Variants: Function,
 	IsFactory: true,
 }
 
-// RandintLike calls randint_like(Tensor self, SymInt high, *, Generator? generator=None, ScalarType? dtype=None) -> Tensor.
+// RandintLike calls randint_like(Tensor self, SymInt high, *, Generator? generator=None, ScalarType? dtype=None, MemoryFormat? memory_format=None) -> Tensor.
 func (v Value) RandintLike(high any, rest ...any) Value {
 	results := invoke(v.builder, OpRandintLike, []any{v, high}, rest)
 	return ValueArg(v.builder, results[0])
@@ -505,17 +506,18 @@ var OpRandintLikeLowDtype = &Op{
 			{Name: "high", Type: schema.Type{Base: "SymInt"}},
 			{Name: "generator", Type: schema.Type{Base: "Generator", Optional: true}, Default: "None", KeywordOnly: true},
 			{Name: "dtype", Type: schema.Type{Base: "ScalarType", Optional: true}, Default: "None", KeywordOnly: true},
+			{Name: "memory_format", Type: schema.Type{Base: "MemoryFormat", Optional: true}, Default: "None", KeywordOnly: true},
 		},
 		Results: []schema.Field{
 			{Type: schema.Type{Base: "Tensor"}},
 		},
 	},
-	Defaults: []any{nil, nil, nil, nil, nil},
+	Defaults: []any{nil, nil, nil, nil, nil, nil},
 	Kind:     Decomposition, Variants: Function,
 	IsFactory: true,
 }
 
-// RandintLikeLowDtype calls randint_like.low_dtype(Tensor self, SymInt low, SymInt high, *, Generator? generator=None, ScalarType? dtype=None) -> Tensor.
+// RandintLikeLowDtype calls randint_like.low_dtype(Tensor self, SymInt low, SymInt high, *, Generator? generator=None, ScalarType? dtype=None, MemoryFormat? memory_format=None) -> Tensor.
 func (v Value) RandintLikeLowDtype(low any, high any, rest ...any) Value {
 	results := invoke(v.builder, OpRandintLikeLowDtype, []any{v, low, high}, rest)
 	return ValueArg(v.builder, results[0])

@@ -109,12 +109,16 @@ func randintBelow(b ops.Builder, high graph.Int, sizes []graph.Int, g *dense.Gen
 	return randint(b, graph.N(0), high, sizes, g, dtype)
 }
 
-func randintLike(self ops.Value, low, high graph.Int, g *dense.Generator, dtype dense.DType) ops.Value {
-	return self.EmptyLike(dtype).RandomFromInPlace(low.Value(), high, g)
+func randintLike(
+	self ops.Value, low, high graph.Int, g *dense.Generator, dtype dense.DType, format ops.MemoryFormat,
+) ops.Value {
+	return self.EmptyLike(dtype, format).RandomFromInPlace(low.Value(), high, g)
 }
 
-func randintLikeBelow(self ops.Value, high graph.Int, g *dense.Generator, dtype dense.DType) ops.Value {
-	return randintLike(self, graph.N(0), high, g, dtype)
+func randintLikeBelow(
+	self ops.Value, high graph.Int, g *dense.Generator, dtype dense.DType, format ops.MemoryFormat,
+) ops.Value {
+	return randintLike(self, graph.N(0), high, g, dtype, format)
 }
 
 func randperm(t *ops.Tracer, n graph.Int, g *dense.Generator, dtype dense.DType) ops.Value {

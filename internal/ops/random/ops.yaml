@@ -84,12 +84,12 @@
   variants: function
   factory: true
 
-- func: randint_like(Tensor self, SymInt high, *, Generator? generator=None, ScalarType? dtype=None) -> Tensor
+- func: randint_like(Tensor self, SymInt high, *, Generator? generator=None, ScalarType? dtype=None, MemoryFormat? memory_format=None) -> Tensor
   decomposition: randintLikeBelow
   variants: function
   factory: true
 
-- func: randint_like.low_dtype(Tensor self, SymInt low, SymInt high, *, Generator? generator=None, ScalarType? dtype=None) -> Tensor
+- func: randint_like.low_dtype(Tensor self, SymInt low, SymInt high, *, Generator? generator=None, ScalarType? dtype=None, MemoryFormat? memory_format=None) -> Tensor
   decomposition: randintLike
   variants: function
   factory: true

@@ -82,11 +82,11 @@ func init() {
 		return []any{r0.Result()}
 	})
 	ops.OpRandintLike.Implement(func(b ops.Builder, args []any) []any {
-		r0 := randintLikeBelow(ops.ValueArg(b, args[0]), ops.Arg[graph.Int](args[1]), ops.Arg[*dense.Generator](args[2]), ops.Arg[dense.DType](args[3]))
+		r0 := randintLikeBelow(ops.ValueArg(b, args[0]), ops.Arg[graph.Int](args[1]), ops.Arg[*dense.Generator](args[2]), ops.Arg[dense.DType](args[3]), ops.Arg[ops.MemoryFormat](args[4]))
 		return []any{r0.Result()}
 	})
 	ops.OpRandintLikeLowDtype.Implement(func(b ops.Builder, args []any) []any {
-		r0 := randintLike(ops.ValueArg(b, args[0]), ops.Arg[graph.Int](args[1]), ops.Arg[graph.Int](args[2]), ops.Arg[*dense.Generator](args[3]), ops.Arg[dense.DType](args[4]))
+		r0 := randintLike(ops.ValueArg(b, args[0]), ops.Arg[graph.Int](args[1]), ops.Arg[graph.Int](args[2]), ops.Arg[*dense.Generator](args[3]), ops.Arg[dense.DType](args[4]), ops.Arg[ops.MemoryFormat](args[5]))
 		return []any{r0.Result()}
 	})
 	ops.OpNormal.Implement(func(b ops.Builder, args []any) []any {

@@ -9,7 +9,8 @@ _HOMES = {
     "torch._control_flow": "cond while_loop",
     "torch._distinct": "unique unique_consecutive",
     "torch._functional": (
-        "_shape_as_tensor broadcast_shapes chain_matmul get_device_module is_inference is_storage lu norm_except_dim typename"
+        "_shape_as_tensor broadcast_shapes chain_matmul get_device_module is_inference is_storage lu norm_except_dim "
+        "typename"
     ),
     "torch._lowrank": "pca_lowrank svd_lowrank",
     "torch._legacy": (

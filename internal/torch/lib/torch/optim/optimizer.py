@@ -257,3 +257,23 @@ def _suited(state: Any, param: Tensor) -> Any:
     if isinstance(state, (list, tuple)):
         return type(state)(_suited(value, param) for value in state)
     return state
+
+
+def _use_grad_for_differentiable(step: Hook) -> Hook:
+    """Optimizers that were copied from PyTorch's decorate their step with this."""
+
+    @wraps(step)
+    def stepping(self: Optimizer, *args: Any, **kwargs: Any) -> Any:
+        with torch.set_grad_enabled(self.defaults["differentiable"]):
+            return step(self, *args, **kwargs)
+
+    return stepping
+
+
+def _default_to_fused_or_foreach(params: object, differentiable: bool, use_fused: bool = False) -> tuple[bool, bool]:
+    """On the CPU, neither is the default."""
+    return False, False
+
+
+def _get_value(x: Any) -> Any:
+    return x.item() if isinstance(x, Tensor) and not torch.compiler.is_compiling() else x

@@ -496,16 +496,10 @@ def __getattr__(name: str) -> Any:
     """Finds the hooks that apply to every module, such as register_module_forward_hook."""
     if name.startswith("register_module_"):
         return getattr(_hooks(), name)
+    if name == "_IncompatibleKeys":
+        return _state()._IncompatibleKeys
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
 
 
 def _addindent(s_: str, numSpaces: int) -> str:
     return s_.replace("\n", "\n" + " " * numSpaces)
-
-
-def __getattr__(name: str) -> Any:
-    if name != "_IncompatibleKeys":
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    from torch.nn.modules._state import _IncompatibleKeys
-
-    return _IncompatibleKeys

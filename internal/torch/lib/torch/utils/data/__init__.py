@@ -1,7 +1,7 @@
 """Datasets, and loaders that draw batches from them."""
 
-from torch.utils.data._collate import default_collate as default_collate
-from torch.utils.data._collate import default_convert as default_convert
+from torch.utils.data._utils.collate import default_collate as default_collate
+from torch.utils.data._utils.collate import default_convert as default_convert
 from torch.utils.data._workers import get_worker_info as get_worker_info
 from torch.utils.data.dataloader import DataLoader as DataLoader
 from torch.utils.data.dataset import ChainDataset as ChainDataset

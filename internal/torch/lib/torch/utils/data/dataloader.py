@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from itertools import islice, repeat
 
-from torch.utils.data._collate import default_collate as default_collate
-from torch.utils.data._collate import default_convert as default_convert
+from torch.utils.data._utils.collate import default_collate as default_collate
+from torch.utils.data._utils.collate import default_convert as default_convert
 from torch.utils.data._workers import Crew, Worker
 from torch.utils.data._workers import get_worker_info as get_worker_info
 from torch.utils.data.dataset import IterableDataset, Subscriptable, examples_at

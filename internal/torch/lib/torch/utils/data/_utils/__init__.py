@@ -1,0 +1,1 @@
+"""Private in PyTorch, but programs import default_collate from here."""
