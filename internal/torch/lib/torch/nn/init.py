@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from _thread import get_ident
 
 import torch
 from torch import Tensor
@@ -26,13 +27,23 @@ def calculate_gain(nonlinearity: str, param: float | None = None) -> float:
     return math.sqrt(2 / (1 + slope**2))
 
 
+# The threads that are inside nn.utils.skip_init.
+_skipping: list[int] = []
+
+
+def _is_skipped() -> bool:
+    return bool(_skipping) and get_ident() in _skipping
+
+
 def uniform_(tensor: Tensor, a: float = 0.0, b: float = 1.0, generator: Generator = None) -> Tensor:
-    tensor.detach().uniform_(a, b, generator=generator)
+    if not _is_skipped():
+        tensor.detach().uniform_(a, b, generator=generator)
     return tensor
 
 
 def normal_(tensor: Tensor, mean: float = 0.0, std: float = 1.0, generator: Generator = None) -> Tensor:
-    tensor.detach().normal_(mean, std, generator=generator)
+    if not _is_skipped():
+        tensor.detach().normal_(mean, std, generator=generator)
     return tensor
 
 
