@@ -38,9 +38,9 @@ func Wrap(data []byte) *Storage {
 	return s
 }
 
-// MapStorage makes storage of a file's bytes. They stay mapped while the storage is reachable, and no longer.
-func MapStorage(mapping *system.Mapping) *Storage {
-	s := Wrap(mapping.Bytes)
+// MapStorage makes storage of part of a mapping's bytes. They stay mapped while the storage is reachable, and no longer.
+func MapStorage(mapping *system.Mapping, offset, size int) *Storage {
+	s := Wrap(mapping.Bytes[offset:][:size])
 	s.mapping = mapping
 	return s
 }

@@ -94,8 +94,16 @@ var savedFileType = object.NewType("torch._C._SavedFile", object.ObjectType).Fin
 func (*savedFile) Type() *object.Type { return savedFileType }
 
 func openSaved(t *object.Thread, args object.Args) object.Value {
-	in := openInput(t, unpackOne(t, args, "_open_saved(f)"))
-	saved, err := checkpoint.OpenSaved(in.Source, pytensor.Context(t).Machine.Allocator())
+	var from object.Value
+	var mapped bool
+	unpack(t, args, "_open_saved(f, mmap)", &from, &mapped)
+	open := checkpoint.OpenSaved
+	if mapped {
+		open = checkpoint.MapSaved
+	}
+
+	in := openInput(t, from)
+	saved, err := open(in.Source, pytensor.Context(t).Machine.Allocator())
 	if err != nil {
 		_ = in.finish(0) // the first error says more
 		if in.Size == 0 {

@@ -150,9 +150,11 @@ def load(
     mmap: bool | None = None,
     **pickle_load_args: Any,
 ) -> Any:
-    """Reads what save wrote. Tensors are always copied into memory, whatever mmap says."""
+    """Reads what save wrote. With mmap, tensors are read from the file as they are used."""
     _require_pickle(pickle_module)
-    if str(f).endswith(".safetensors"):
+    if mmap and hasattr(f, "read"):
+        raise ValueError("f must be a file path in order to use the mmap argument")
+    if str(f).endswith(".safetensors") and not _is_saved(f):
         from safetensors.torch import load_file
 
         return load_file(f)
@@ -162,8 +164,14 @@ def load(
 
         warnings.warn("the file is a TorchScript archive, so torch.load hands it to torch.jit.load", stacklevel=2)
         return torch.jit.load(f, map_location)
-    with torch._C._open_saved(f) as saved:
+    with torch._C._open_saved(f, bool(mmap)) as saved:
         return (_WeightsLoader if restricted else _Loader)(saved, map_location, **pickle_load_args).load()
+
+
+def _is_saved(path: Any) -> bool:
+    """Whether a file starts as a zip archive or as the older format does, whatever its name says."""
+    with open(path, "rb") as file:
+        return file.read(4) in (b"PK\x03\x04", b"\x80\x02\x8a\x0a")
 
 
 def _trusted_by_name() -> dict[str, Any]:
