@@ -47,7 +47,8 @@ func TestAgainstReference(t *testing.T) {
 	for _, want := range references() {
 		tok := must(tokenizer.Parse(changed(want.File, want.Changes)))
 		got := must(tok.Encode(want.Text))
-		if !slices.Equal(got.IDs, want.IDs) || !slices.Equal(got.Offsets, want.Offsets) || tok.Decode(got.IDs) != want.Decoded {
+		if !slices.Equal(got.IDs, want.IDs) || !slices.Equal(got.Offsets, want.Offsets) ||
+			tok.Decode(got.IDs) != want.Decoded {
 			t.Errorf("%q with %s:\n got %v %v %q\nwant %v %v %q", want.Text, want.Changes,
 				got.IDs, got.Offsets, tok.Decode(got.IDs), want.IDs, want.Offsets, want.Decoded)
 		}
@@ -137,7 +138,8 @@ func BenchmarkRealFile(b *testing.B) {
 	if err != nil {
 		b.Skip("MAGNETO_TOKENIZER is not set")
 	}
-	tok, text := must(tokenizer.Parse(data, tokenizer.WithTruncation(0))), string(must(os.ReadFile("../docs/architecture.md")))
+	tok := must(tokenizer.Parse(data, tokenizer.WithTruncation(0)))
+	text := string(must(os.ReadFile("../docs/architecture.md")))
 	b.Run("parse", func(b *testing.B) {
 		for b.Loop() {
 			must(tokenizer.Parse(data))

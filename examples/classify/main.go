@@ -78,7 +78,8 @@ func run(ctx context.Context, out io.Writer, weights string, names map[int]strin
 		}
 
 		fmt.Fprintln(out, path)
-		likeliest := slices.SortedFunc(maps.Keys(names), func(a, b int) int { return cmp.Compare(chances[b], chances[a]) })
+		likeliest := slices.SortedFunc(maps.Keys(names),
+			func(a, b int) int { return cmp.Compare(chances[b], chances[a]) })
 		for _, class := range likeliest[:min(5, len(likeliest))] {
 			fmt.Fprintf(out, "%7.2f%%  %3d %s\n", 100*chances[class], class, names[class])
 		}

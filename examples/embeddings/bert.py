@@ -32,7 +32,8 @@ class Attention(nn.Module):
         self.query, self.key, self.value = (skip_init(nn.Linear, width, width) for _ in range(3))
 
     def forward(self, x: Tensor, mask: Tensor) -> Tensor:
-        q, k, v = (part(x).unflatten(2, (self.heads, -1)).transpose(1, 2) for part in (self.query, self.key, self.value))
+        parts = self.query, self.key, self.value
+        q, k, v = (part(x).unflatten(2, (self.heads, -1)).transpose(1, 2) for part in parts)
         return F.scaled_dot_product_attention(q, k, v, mask[:, None, None]).transpose(1, 2).flatten(2)
 
 

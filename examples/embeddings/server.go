@@ -47,7 +47,8 @@ type service struct {
 
 func newHandler(e *encoder) http.Handler {
 	routes := http.NewServeMux()
-	routes.Handle("POST /embed", &service{e, make(chan struct{}, maxWaiting), make(chan struct{}, runtime.GOMAXPROCS(0))})
+	routes.Handle("POST /embed",
+		&service{e, make(chan struct{}, maxWaiting), make(chan struct{}, runtime.GOMAXPROCS(0))})
 	routes.HandleFunc("GET /healthz", func(http.ResponseWriter, *http.Request) {})
 	return routes
 }

@@ -41,7 +41,8 @@ func TestEmbed(t *testing.T) {
 	handler := tinyHandler(t)
 	_, alone := post(handler, `{"texts": ["the cat"]}`)
 	_, batch := post(handler, `{"texts": ["the cat", "", "`+strings.Repeat("text ", 300)+`"]}`)
-	if len(alone) != 1 || len(batch) != 3 || math.Abs(dot(alone[0], batch[0])-1) > 1e-5 || dot(batch[0], batch[2]) > 0.9999 {
+	if len(alone) != 1 || len(batch) != 3 || math.Abs(dot(alone[0], batch[0])-1) > 1e-5 ||
+		dot(batch[0], batch[2]) > 0.9999 {
 		t.Errorf("padding changes a vector, or the text does not: %v and %v", alone, batch)
 	}
 
@@ -69,7 +70,8 @@ func TestShutdownFinishesRequests(t *testing.T) {
 		}))
 	}()
 
-	response := tiny.Must(http.Post("http://"+listener.Addr().String()+"/embed", "", strings.NewReader(`{"texts": ["a"]}`)))
+	response := tiny.Must(http.Post("http://"+listener.Addr().String()+"/embed", "",
+		strings.NewReader(`{"texts": ["a"]}`)))
 	defer response.Body.Close()
 	if body := tiny.Must(io.ReadAll(response.Body)); response.StatusCode != http.StatusOK {
 		t.Errorf("got %s", body)

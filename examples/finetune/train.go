@@ -44,7 +44,8 @@ func train(ctx context.Context, rt *magneto.Runtime, model magneto.Value, text [
 		}
 
 		loss, _ := lossOf.Call(ctx, model, tensor.FromSlice(ids, p.batch, p.length+1))
-		for _, action := range []magneto.Value{loss.Attr("backward"), optimizer.Attr("step"), optimizer.Attr("zero_grad")} {
+		actions := []magneto.Value{loss.Attr("backward"), optimizer.Attr("step"), optimizer.Attr("zero_grad")}
+		for _, action := range actions {
 			if _, err := action.Call(ctx); err != nil {
 				return err
 			}

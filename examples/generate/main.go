@@ -27,8 +27,8 @@ func main() {
 	if flag.NArg() == 0 {
 		log.Fatal("usage: generate [flags] QUESTION")
 	}
-	err := run(context.Background(), *model, strings.Join(flag.Args(), " "), int(*tokens), newChooser(*temperature, *seed))
-	if err != nil {
+	question, choose := strings.Join(flag.Args(), " "), newChooser(*temperature, *seed)
+	if err := run(context.Background(), *model, question, int(*tokens), choose); err != nil {
 		log.Fatal(err)
 	}
 }

@@ -35,7 +35,8 @@ func TestMemoryGivesWhatRereadingDoes(t *testing.T) {
 		t.Errorf("got %q, want %q", &streamed, want)
 	}
 
-	if err := w.write(ctx, &streamed, prompt, 128, choose); err == nil || !strings.Contains(err.Error(), "context of 128") {
+	if err := w.write(ctx, &streamed, prompt, 128, choose); err == nil ||
+		!strings.Contains(err.Error(), "context of 128") {
 		t.Errorf("a text that is too long gives %v", err)
 	}
 }

@@ -22,7 +22,7 @@ func MapSaved(source Source, allocator *dense.Allocator) (Saved, error) {
 	}
 	zipped, isZip := saved.(*archive)
 	if !isZip {
-		return nil, damaged("mmap can only be used with files saved with `torch.save(_use_new_zipfile_serialization=True)`")
+		return nil, damaged("mmap can only be used with files in the zip format, and this one has the older format")
 	}
 	file, isOnDisk := source.ReaderAt.(*os.File)
 	if !isOnDisk {

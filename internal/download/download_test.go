@@ -365,7 +365,8 @@ func TestLocalDir(t *testing.T) {
 		t.Error("the file came twice, or the cache was used")
 	}
 
-	if err := errors.Join(os.WriteFile(path, nil, 0o666), os.Chtimes(path, time.Time{}, time.Now().Add(time.Hour))); err != nil {
+	if err := errors.Join(os.WriteFile(path, nil, 0o666),
+		os.Chtimes(path, time.Time{}, time.Now().Add(time.Hour))); err != nil {
 		t.Fatal(err)
 	}
 	wantFile(t, c, "model.bin", weights)

@@ -55,7 +55,8 @@ func checkFile(name string) error {
 // isInside reports whether a path with slashes stays in its folder on every system.
 func isInside(path string) bool {
 	isOdd := func(part string) bool { return part == "" || part == "." || part == ".." }
-	return filepath.IsLocal(path) && !strings.ContainsAny(path, "\\\x00") && !slices.ContainsFunc(strings.Split(path, "/"), isOdd)
+	return filepath.IsLocal(path) && !strings.ContainsAny(path, "\\\x00") &&
+		!slices.ContainsFunc(strings.Split(path, "/"), isOdd)
 }
 
 // isPlainName reports whether a name from the hub can be that of a file.

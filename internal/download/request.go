@@ -67,7 +67,8 @@ func (s *session) authorize(request *http.Request) {
 	maps.Copy(secrets, s.Header)
 
 	endpoint, err := url.Parse(s.Endpoint)
-	isEndpoint := err == nil && endpoint.Scheme == request.URL.Scheme && strings.EqualFold(endpoint.Host, request.URL.Host)
+	isEndpoint := err == nil && endpoint.Scheme == request.URL.Scheme &&
+		strings.EqualFold(endpoint.Host, request.URL.Host)
 	for name, values := range secrets {
 		if delete(request.Header, name); isEndpoint {
 			request.Header[name] = values
@@ -206,5 +207,6 @@ func notCached(what string, err error) error {
 	if failure, ok := errors.AsType[*Error](err); ok && failure.Status != 0 && !isTransient(err) {
 		return err
 	}
-	return &Error{Kind: NotCached, Message: fmt.Sprintf("%s is not in the cache and cannot be downloaded: %v", what, err), Cause: err}
+	message := fmt.Sprintf("%s is not in the cache and cannot be downloaded: %v", what, err)
+	return &Error{Kind: NotCached, Message: message, Cause: err}
 }

@@ -37,7 +37,8 @@ func newBPE(m *modelFields, v vocabulary) (*bpe, error) {
 		rightID, hasRight := v.ids[right]
 		id, hasBoth := v.ids[left+strings.TrimPrefix(right, m.Prefix)]
 		if !isPair || !hasLeft || !hasRight || !hasBoth {
-			return nil, fmt.Errorf("the file is not valid: merge %d, %q, is not of two tokens into a third", rank+1, entry)
+			return nil, fmt.Errorf("the file is not valid: merge %d, %q, is not of two tokens into a third",
+				rank+1, entry)
 		}
 		merges[[2]uint32{leftID, rightID}] = merge{uint32(rank), id}
 	}

@@ -181,7 +181,8 @@ func (e *encoder) addSections(added *trie, t text, addRest func(text) error) err
 	for _, section := range added.cut(t, e.options.PlainSpecial) {
 		if part := section.text; section.token != nil {
 			start, end := int(part[0].start), int(part[len(part)-1].end)
-			e.tokens = append(e.tokens, Token{ID: section.token.ID, Text: part.String(), Start: start, End: end, Word: e.word})
+			e.tokens = append(e.tokens,
+				Token{ID: section.token.ID, Text: part.String(), Start: start, End: end, Word: e.word})
 			e.word++
 		} else if err := addRest(part); err != nil {
 			return err

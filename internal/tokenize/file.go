@@ -143,7 +143,8 @@ func decodeFile(data []byte) (*file, error) {
 	case isSyntax && syntax.Offset >= int64(len(data)):
 		return nil, errors.New("the file is truncated")
 	case isSyntax:
-		return nil, fmt.Errorf("the file is not JSON: line %d: %w", 1+bytes.Count(data[:syntax.Offset], []byte("\n")), err)
+		return nil, fmt.Errorf("the file is not JSON: line %d: %w",
+			1+bytes.Count(data[:syntax.Offset], []byte("\n")), err)
 	case f.Model == nil:
 		return nil, errors.New("the file is not a tokenizer.json: it has no model")
 	case f.Model.kind() != "BPE" && f.Model.kind() != "WordPiece":

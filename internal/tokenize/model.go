@@ -65,7 +65,8 @@ func newVocabulary(ids map[string]uint32) (vocabulary, error) {
 	tokens := make([]string, len(ids))
 	for token, id := range ids {
 		if int64(id) >= int64(len(ids))+maxUnused {
-			return vocabulary{}, fmt.Errorf("the id %d of %q is too far past the vocabulary's %d tokens", id, token, len(ids))
+			return vocabulary{}, fmt.Errorf("the id %d of %q is too far past the vocabulary's %d tokens",
+				id, token, len(ids))
 		} else if int(id) >= len(tokens) {
 			tokens = append(tokens, make([]string, int(id)+1-len(tokens))...)
 		}

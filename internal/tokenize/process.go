@@ -117,7 +117,8 @@ func (s *stage) template(items []templateItem, texts int) (slots template, err e
 		default:
 			special, ok := s.SpecialTokens[item.SpecialToken.ID]
 			if !ok || len(special.IDs) != len(special.Tokens) {
-				return nil, fmt.Errorf("the file is not valid: the template's token %q is not defined", item.SpecialToken.ID)
+				return nil, fmt.Errorf("the file is not valid: the template's token %q is not defined",
+					item.SpecialToken.ID)
 			}
 			for i, id := range special.IDs {
 				slots = append(slots, specialSlot(int(id), special.Tokens[i], int(item.SpecialToken.TypeID)))

@@ -37,10 +37,14 @@ func New(files map[string]string) *Hub {
 	routes.HandleFunc("/"+Repo+"/resolve/{revision}/{name...}", h.checked(h.resolve))
 	routes.HandleFunc("/api/models/"+Repo+"/revision/{revision}", h.checked(h.info))
 	routes.HandleFunc("/api/models/"+Repo+"/tree/{revision}", h.checked(h.tree))
-	routes.HandleFunc("/", func(w http.ResponseWriter, _ *http.Request) { Refuse(w, http.StatusUnauthorized, "RepoNotFound") })
+	routes.HandleFunc("/", func(w http.ResponseWriter, _ *http.Request) {
+		Refuse(w, http.StatusUnauthorized, "RepoNotFound")
+	})
 
 	h.hub = httptest.NewServer(h.watched(routes.ServeHTTP))
-	h.storage = httptest.NewServer(h.watched(func(w http.ResponseWriter, r *http.Request) { h.send(w, r, r.URL.Path[1:]) }))
+	h.storage = httptest.NewServer(h.watched(func(w http.ResponseWriter, r *http.Request) {
+		h.send(w, r, r.URL.Path[1:])
+	}))
 	h.URL = h.hub.URL
 	return h
 }

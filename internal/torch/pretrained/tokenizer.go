@@ -186,9 +186,10 @@ func init() {
 			return object.NewStr(token), ok
 		}),
 		"vocabulary": lookUp("get_vocab(with_added_tokens)", vocabulary),
-		"size": lookUp("get_vocab_size(with_added_tokens)", func(_ *object.Thread, c *core, all bool) (object.Value, bool) {
-			return object.Int(c.Size(all)), true
-		}),
+		"size": lookUp("get_vocab_size(with_added_tokens)",
+			func(_ *object.Thread, c *core, all bool) (object.Value, bool) {
+				return object.Int(c.Size(all)), true
+			}),
 		"special_counts": object.Query(func(c *core) *object.Tuple {
 			return object.NewTuple(object.Int(c.SpecialCount(1)), object.Int(c.SpecialCount(2)))
 		}),
