@@ -188,7 +188,8 @@ func mapFile(t *thread, name value, mode string, offset, count int, d dtype) (ar
 		defer runtime.KeepAlive(mapped)
 		return decode(t, mapped.Bytes, d).withReadOnly(mode == "r"), object.None
 	}
-	a := adopt(t, &ops.Tensor{Layout: graph.Contiguous(d.elem, dims(count)), Storage: dense.MapStorage(mapped)}, d)
+	storage := dense.MapStorage(mapped, 0, len(mapped.Bytes))
+	a := adopt(t, &ops.Tensor{Layout: graph.Contiguous(d.elem, dims(count)), Storage: storage}, d)
 	if sharing == system.Private {
 		return a.withReadOnly(mode == "r"), object.None
 	}
