@@ -26,8 +26,8 @@ var endless = map[string]string{
 	"sleep":          "import time; time.sleep(1e6)",
 	"lock":           "import threading; threading.Event().wait()",
 	"eager":          "a = torch.zeros(1000, 1000)\nwhile True: a = a @ a",
-	"one operator":   "a = torch.empty(5000, 5000); a @ a",
-	"graph":          "fast(torch.zeros(1 << 21, 1), torch.zeros(1, 2000))",
+	"one operator":   "a = torch.zeros(3000, 3000)\nwhile True: a @ a",
+	"graph":          "while True: fast(torch.zeros(1 << 17, 1), torch.zeros(1, 2000))",
 	"while recorded": "def f():\n while True: pass\ntorch.compile(f)()",
 	"Go function":    "x()",
 }

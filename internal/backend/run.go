@@ -91,6 +91,10 @@ func (p *Program) RunUnder(control Control, inputs []Input, symbols []int, outpu
 // attempt gives the binding too, once it has begun to run actions.
 func (p *Program) attempt(f *frame, inputs []Input, outputs []*dense.Storage) (begun *binding, err error) {
 	defer diag.Catch(&err)
+	// This comes before any memory is taken: the eager rerun of a stopped graph may ask for very much.
+	if f.turn.Context = f.control.Context; f.turn.Err() != nil {
+		return nil, f.turn.Err()
+	}
 	b := p.bind(f.symbols)
 	p.prepare(f, b, inputs, outputs)
 
@@ -99,9 +103,7 @@ func (p *Program) attempt(f *frame, inputs []Input, outputs []*dense.Storage) (b
 		generator.Exclusively(func() { f.generators = append(f.generators, *generator) })
 	}
 	begun = b
-	f.turn.Context = f.control.Context
-	f.done, err = 0, f.turn.Err()
-	for ; f.done < len(b.actions) && err == nil; f.done++ {
+	for f.done = 0; f.done < len(b.actions) && err == nil; f.done++ {
 		err = p.act(f, b.actions[f.done])
 	}
 	return begun, err

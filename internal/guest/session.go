@@ -46,8 +46,12 @@ func (r *Runtime) do(parent context.Context, modes *dispatch.Modes, isCall bool,
 	if err := parent.Err(); err != nil {
 		return err
 	}
-	ctx, cancel := context.WithCancelCause(parent)
-	defer cancel(nil)
+	// Close cancels a call through a context of its own, by which a meter also knows it. Many need neither.
+	ctx, cancel := r.lifetime, r.end
+	if parent != context.Background() || r.config.MemoryLimit > 0 {
+		ctx, cancel = context.WithCancelCause(parent)
+		defer cancel(nil)
+	}
 
 	s, err := r.begin(ctx, cancel, isCall)
 	if err != nil {
@@ -98,7 +102,9 @@ func (r *Runtime) begin(ctx context.Context, cancel context.CancelCauseFunc, isC
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
 	if isCall {
-		if err := r.admit(ctx); err != nil {
+		if err := r.admit(ctx); err != nil && r.closed {
+			return nil, ErrClosed
+		} else if err != nil {
 			return nil, err
 		}
 	}

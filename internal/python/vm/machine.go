@@ -153,14 +153,18 @@ func (m *machine) poll() error {
 	return err
 }
 
-// quicken polls at every tick for as long as ticks are slow, as they are in a loop around a heavy native.
+// quicken polls more often for an embedder, whose cancellations must be prompt, and at every tick for as long as ticks
+// are slow, as they are in a loop around a heavy native.
 func (m *machine) quicken() {
-	slow := 8 * time.Microsecond
-	if !m.quickened {
-		slow *= pollEvery
+	const usual, slowTick = 16, 8 * time.Microsecond
+	gap, since := m.t.Gap(), time.Duration(usual)
+	if m.quickened {
+		since = 1
 	}
-	if m.quickened = m.t.Gap() > slow; m.quickened {
+	if m.quickened = gap > since*slowTick; m.quickened {
 		m.ticks--
+	} else if gap > 0 {
+		m.ticks -= usual
 	}
 }
 
