@@ -7,8 +7,8 @@ _BYTES_PER_ITEM = ((bytes, bytearray), 1), ((list, tuple), 16), ((dict, set, fro
 
 
 def getsizeof(object: Any, default: int = 0) -> int:
-    if hasattr(type(object), "__sizeof__"):
-        return _HEADER + type(object).__sizeof__(object)
+    if measure := getattr(type(object), "__sizeof__", None):
+        return _HEADER + measure(object)
     if isinstance(object, str):
         return _HEADER + len(object.encode(errors="surrogatepass"))
     return _HEADER + sum(size * len(object) for kinds, size in _BYTES_PER_ITEM if isinstance(object, kinds))

@@ -188,13 +188,13 @@ class RawConfigParser(MutableMapping[str, Any]):
             own = self._own(section, create=True)
             own.update({self.optionxform(str(key)): None if v is None else str(v) for key, v in options.items()})
 
-    def read(self, filenames: Any, encoding: str | None = None) -> list[str]:
+    def read(self, filenames: Any, encoding: str | None = None) -> list[Any]:
         """Read those of the files that can be opened, and return their names."""
         done = []
         for name in [filenames] if isinstance(filenames, (str, bytes, os.PathLike)) else filenames:
             try:
                 with open(name, encoding=encoding) as file:
-                    self.read_file(file, name)
+                    self.read_file(file, os.fsdecode(name))
             except OSError:
                 continue
             done.append(os.fspath(name))

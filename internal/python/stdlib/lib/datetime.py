@@ -229,7 +229,8 @@ class date(_Value):
         thursday = self.toordinal() - self.weekday() + 3  # a week belongs to the year of its Thursday
         year = _calendar_day(thursday)[0]
         week = (thursday - _ordinal(year, 1, 1)) // 7 + 1
-        return namedtuple("IsoCalendarDate", "year week weekday")(year, week, self.isoweekday())
+        IsoCalendarDate = namedtuple("IsoCalendarDate", "year week weekday")
+        return IsoCalendarDate(year, week, self.isoweekday())
 
     def timetuple(self) -> Any:
         return datetime(self.year, self.month, self.day).timetuple()

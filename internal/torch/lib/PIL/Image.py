@@ -59,7 +59,7 @@ def open(fp: Any, mode: str = "r", formats: Sequence[str] | None = None) -> Imag
         image = ImageFile._opened(_imaging.open(bytes(data)), filename)
     except OSError as error:
         raise UnidentifiedImageError(refusal if str(error) in refusal else f"{refusal}: {error}") from None
-    if formats is not None and image.format not in map(str.upper, formats):
+    if formats is not None and image.format not in [name.upper() for name in formats]:
         raise UnidentifiedImageError(refusal)
     _check_area(image.width * image.height)
     return image

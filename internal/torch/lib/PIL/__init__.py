@@ -1,5 +1,7 @@
 """Pillow's interface and pixels, over Magneto's own imaging code."""
 
+from typing import Any
+
 from _unavailable import placeholders
 
 # The release whose pixels these are.
@@ -13,7 +15,7 @@ class UnidentifiedImageError(OSError):
     """The file is in no format that can be read."""
 
 
-def __getattr__(name: str) -> object:
+def __getattr__(name: str) -> Any:
     if name in _ABSENT:
         return placeholders(__name__, _REASON)(name)
     raise AttributeError(f"module 'PIL' has no attribute {name!r}")

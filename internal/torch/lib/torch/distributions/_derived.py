@@ -46,7 +46,7 @@ class _Folded(Distribution):
         return torch.where(value >= 0, self.base_dist.log_prob(value) + math.log(2), -math.inf)
 
     def cdf(self, value: Tensor) -> Tensor:
-        return 2 * self.base_dist.cdf(value) - 1
+        return self.base_dist.cdf(value) * 2 - 1
 
     def icdf(self, value: Tensor) -> Tensor:
         return self.base_dist.icdf((value + 1) / 2)
@@ -122,7 +122,7 @@ class Weibull(_WithMoments):
         super().__init__(Exponential(torch.ones_like(self.scale), validate_args), steps, validate_args)
 
     def _moment(self, power: int) -> Tensor:
-        return self.scale**power * (1 + power / self.concentration).lgamma().exp()
+        return self.scale**power * (self.concentration.reciprocal() * power + 1).lgamma().exp()
 
     def entropy(self) -> Tensor:
         euler = 0.5772156649015329
@@ -139,7 +139,7 @@ class Kumaraswamy(_WithMoments):
         super().__init__(Uniform(torch.zeros_like(a), torch.ones_like(a), validate_args), steps, validate_args)
 
     def _moment(self, power: int) -> Tensor:
-        a, b = 1 + power / self.concentration1, self.concentration0
+        a, b = self.concentration1.reciprocal() * power + 1, self.concentration0
         return b * (a.lgamma() + b.lgamma() - (a + b).lgamma()).exp()
 
 

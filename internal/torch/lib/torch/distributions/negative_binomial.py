@@ -23,7 +23,7 @@ class NegativeBinomial(Trials):
         name, given = either(probs, logits)
         count, given = broadcast_all(total_count, given)
         self.total_count = count.to(given.dtype)
-        super().__init__(*((given, None) if name == "probs" else (None, given)), validate_args)
+        super().__init__(given if name == "probs" else None, given if name == "logits" else None, validate_args)
 
     @property
     def mean(self) -> Tensor:
@@ -39,5 +39,5 @@ class NegativeBinomial(Trials):
     def log_prob(self, value: Tensor) -> Tensor:
         self._validate_sample(value)
         trials = self.total_count + value
-        orders = trials.lgamma() - (1 + value).lgamma() - self.total_count.lgamma()
+        orders = trials.lgamma() - (value + 1).lgamma() - self.total_count.lgamma()
         return self._log_chance(value, self.total_count) + orders.masked_fill(trials == 0, 0)
