@@ -153,7 +153,12 @@ func TestConvOfWholeImages(t *testing.T) {
 		d := newDice(seed)
 		attr := padded(d.IntN(2), d.IntN(2))
 		images, side := oneOf(d, 3, 3, 40), 11
-		c := convTrial(d, d.floatType(), attr, []int{3, images, side, side}, []int{19, images, side, side})
+		inputs, outputs := []int{3, 37}[seed%2], oneOf(d, 16, 19)
+		if seed%4 == 1 {
+			attr.Padding = []int{0, 0}
+		}
+		c := convTrial(d, d.floatType(), attr, []int{inputs, images, side, side}, []int{outputs, images, side, side})
+		c.sparsely = inputs > 3
 		for i, v := range c.operands {
 			c.operands[i] = d.fill(newView(v.DType, v.Sizes, oneOf(d, []int{1, 2, 3, 0}, []int{1, 0, 2, 3}), 0))
 		}

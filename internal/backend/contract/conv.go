@@ -64,10 +64,15 @@ func (c *convolution) suitsPlaneWindows() bool {
 		c.weight.strides[channelDim] > c.weight.strides[spatialDim]
 }
 
-// densePlanes pads the input, and makes each channel's pixels adjacent.
+// densePlanes pads the input, and puts the pixels of a window's line close together.
 func (p *planner) densePlanes(c *convolution) {
 	in, rank := c.input, c.rank()
-	if c.isPadded() || !in.isDense(rank-1) || in.dtype.Wide() != in.dtype {
+	switch plain := !c.isPadded() && in.dtype.Wide() == in.dtype; {
+	case plain && in.strides[rank-1] <= 2*cacheLine:
+	case plain && in.isDense(imageDim):
+		// Line by line, so that the copy transposes whole squares.
+		c.input = p.stage("lines", in, append(sequence(channelDim, rank-1), imageDim, rank-1), nil)
+	default:
 		in.sizes, in.strides = append(slices.Clip(in.sizes), 1), append(slices.Clip(in.strides), 0)
 		c.input = p.stage("planes", in, sequence(0, rank+1), append(c.margins(), 0))
 	}

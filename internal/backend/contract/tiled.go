@@ -83,9 +83,11 @@ func (p *planner) chooseTile(t *tiling) {
 func (p *planner) chooseBlocks(t *tiling) {
 	cache, size := secondLevelBytes(), t.right.dtype.Size()
 
-	// Dense columns can be read where they are, if they are read once or fit the first-level cache in any case.
+	// Dense columns can be read where they are, if they are read once, fit the first-level cache in any case, or are
+	// no wider than a panel.
 	last := t.depth[len(t.depth)-1]
-	inPlace := t.columns.right == size && (t.split.tiles == 1 || t.length()*last.right <= cache/16)
+	compact := t.length()*last.right <= cache/16 || last.right <= t.width*size
+	inPlace := t.columns.right == size && (t.split.tiles == 1 || compact)
 	t.packs, t.held = t.panel == 0 && !inPlace, t.right.dtype
 	if t.packs && p.isNarrow(t.right) {
 		t.held = p.wide()
@@ -104,6 +106,8 @@ func (p *planner) chooseBlocks(t *tiling) {
 	}
 	if t.slab < t.depth[0].size && t.split.tiles < 4*slabTiles {
 		tiles = 1 // there are few tasks along the rows, and each is long
+		tasks := ceilDiv(p.step.threads, t.batches()*ceilDiv(t.columns.size, t.tileWidth))
+		t.taskTiles = min(t.taskTiles, ceilDiv(t.split.tiles, tasks))
 	}
 	t.block = tiles * t.tileWidth
 

@@ -44,6 +44,15 @@ func weightGradient(
 		return depthwiseGradient(grad, input, w).Reshape(weight)
 	}
 
+	// What the kernel never reached would give taps past its end: nearly as many again for 3x3 with a stride of 2.
+	if slices.Max(w.stride) > 1 {
+		before, after := graph.Ns(w.padding...), make([]graph.Int, w.rank())
+		for i, size := range w.spatialSizes(input.Sizes()) {
+			lastStart := w.spatialSizes(grad.Sizes())[i].Sub(graph.N(1)).Mul(graph.N(w.stride[i]))
+			after[i] = lastStart.Add(graph.N(w.reach(i) - w.padding[i])).Sub(size)
+		}
+		input, w.padding = resize(input, before, after), make([]int, w.rank())
+	}
 	byChannel := input.Unflatten(1, []int{groups, -1}).Transpose(0, 2).Flatten(1, 2)
 	taps := byChannel.Convolution(grad.Transpose(0, 1), nil, w.dilation, w.padding, w.stride, false, 0, groups)
 	return cropped(taps.Transpose(0, 1), weight)
