@@ -6,7 +6,6 @@
 package parallel
 
 import (
-	"context"
 	"sync/atomic"
 	"time"
 
@@ -16,28 +15,30 @@ import (
 // patience is how long a goroutine spins before it gives up its core. It outlasts the serial steps of a graph.
 const patience = 200 * time.Microsecond
 
-// parked is the bit of Pool.pending that says the caller of For is asleep.
+// parked is added to Pool.balance while the caller of For is asleep.
 const parked = 1 << 62
 
 // Pool runs one loop at a time on several threads. It is safe for many goroutines: one that finds the pool taken runs
 // its loop alone. A nil Pool has one thread.
 type Pool struct {
+	// Each cache line that changes hands delays a short loop, so fields lie apart by who writes them.
 	shares  []share
 	helping []atomic.Bool
 	closed  atomic.Bool
-	taken   atomic.Bool
 	fault   atomic.Pointer[any]
 	done    chan struct{}
-
 	_       cacheLine
-	loops   atomic.Uint64
-	body    func(task, worker int)
-	context context.Context
-	pending atomic.Int64
+
+	taken atomic.Bool
+	// owed counts the tasks that callers have left to helpers, who take one from balance for each that they finish.
+	owed    int64
+	_       cacheLine
+	balance atomic.Int64
 	_       cacheLine
 }
 
-type cacheLine [64]byte
+// cacheLine is two lines of most processors, which fetch them in pairs.
+type cacheLine [128]byte
 
 // NewPool makes a pool of that many threads, the caller's included, or of the system's number for 0.
 func NewPool(threads int) *Pool {
@@ -75,11 +76,16 @@ func (p *Pool) Wait() {
 // run at once with the same worker, which can therefore index scratch memory. A worker starts on its own stretch of
 // consecutive tasks, so loops over the same data find it in the same core's cache. If body panics, so does For.
 func (p *Pool) For(count int, body func(task, worker int)) {
-	p.Run(&Turn{began: time.Since(epoch)}, count, body)
+	p.spread(&Turn{began: time.Since(epoch)}, count, body, true)
 }
 
-// Run is For within the caller's turn, which may stop it early.
+// Run is For within the caller's turn, which may stop it early. It saves a round trip between cores by leaving body
+// reachable until a later loop, so body should hold on to little memory.
 func (p *Pool) Run(turn *Turn, count int, body func(task, worker int)) {
+	p.spread(turn, count, body, false)
+}
+
+func (p *Pool) spread(turn *Turn, count int, body func(task, worker int), forget bool) {
 	if count < 2 || count > maxTasks || p.Threads() == 1 || p.closed.Load() || !p.taken.CompareAndSwap(false, true) {
 		for task := 0; task < count && turn.Err() == nil; task++ {
 			body(task, 0)
@@ -88,29 +94,30 @@ func (p *Pool) Run(turn *Turn, count int, body func(task, worker int)) {
 		return
 	}
 
-	p.context = turn.Context
-	p.publish(count, body)
+	workers := min(count, len(p.shares))
+	p.publish(workers, count, loop{body, turn.Context})
+	p.owed += int64(count)
 	p.work(0, turn)
 	p.await()
 
-	fault := p.fault.Swap(nil)
-	p.body, p.context = nil, nil
+	for worker := 0; forget && worker < workers; worker++ {
+		p.shares[worker].loop = loop{}
+	}
+	fault := p.fault.Load()
+	if fault != nil {
+		p.fault.Store(nil)
+	}
 	p.taken.Store(false)
 	if fault != nil {
 		panic(*fault)
 	}
 }
 
-func (p *Pool) publish(count int, body func(task, worker int)) {
-	p.body = body
-	p.pending.Store(int64(count))
-
-	workers := min(count, len(p.shares))
-	for worker := range workers {
-		p.shares[worker].fill(count*worker/workers, count*(worker+1)/workers)
+// publish fills the caller's share last, since the helpers start later as it is.
+func (p *Pool) publish(workers, count int, l loop) {
+	for worker := workers - 1; worker >= 0; worker-- {
+		p.shares[worker].fill(l, count*worker/workers, count*(worker+1)/workers)
 	}
-	p.loops.Add(1)
-
 	for worker := 1; worker < workers; worker++ {
 		if !p.helping[worker].Load() && p.helping[worker].CompareAndSwap(false, true) {
 			go p.help(worker)
@@ -118,64 +125,64 @@ func (p *Pool) publish(count int, body func(task, worker int)) {
 	}
 }
 
-// help joins each loop that is published, until none comes. One that it misses while leaving is done by the others.
+// help joins each loop that gives it a share, until none comes. One that it misses while leaving is done by the others.
 func (p *Pool) help(worker int) {
 	defer p.helping[worker].Store(false)
-	turn := Turn{began: time.Since(epoch)}
+	turn, own := Turn{began: time.Since(epoch)}, &p.shares[worker]
 	for !p.closed.Load() {
-		seen := p.loops.Load()
 		p.work(worker, &turn)
-		if !spinUntil(func() bool { return p.loops.Load() != seen }) {
+		if !spinUntil(own.hasTasks) {
 			return
 		}
 	}
 }
 
-// work runs tasks until there are none to take. Holding a task keeps its loop from ending, so p.body is that loop's.
-// A worker that gives up its core holds none, and the others finish without it.
+// work runs the worker's own tasks, and then what it can take of the others'. A worker that gives up its core holds
+// none, and the others finish without it.
 func (p *Pool) work(worker int, turn *Turn) {
-	finished := 0
-	for task, ok := p.take(worker); ok; task, ok = p.take(worker) {
-		p.run(task, worker)
-		if finished++; turn.isOver() {
-			p.report(finished)
-			finished = 0
-			turn.Pass()
+	for step := range p.shares {
+		from, finished := &p.shares[(worker+step)%len(p.shares)], 0
+		for task, ok := from.take(step == 0); ok; task, ok = from.take(step == 0) {
+			p.run(from.loop, task, worker)
+			if finished++; turn.isOver() {
+				p.report(worker, finished)
+				finished = 0
+				turn.Pass()
+			}
 		}
+		p.report(worker, finished)
 	}
-	p.report(finished)
 }
 
-func (p *Pool) report(finished int) {
-	if finished > 0 && p.pending.Add(int64(-finished)) == parked {
+func (p *Pool) report(worker, finished int) {
+	if worker == 0 {
+		p.owed -= int64(finished)
+	} else if finished > 0 && p.balance.Add(int64(-finished)) == parked {
 		p.done <- struct{}{}
 	}
 }
 
-func (p *Pool) take(worker int) (task int, ok bool) {
-	task, ok = p.shares[worker].takeFirst()
-	for step := 1; !ok && step < len(p.shares); step++ {
-		task, ok = p.shares[(worker+step)%len(p.shares)].takeLast()
-	}
-	return task, ok
-}
-
-func (p *Pool) run(task, worker int) {
+func (p *Pool) run(l loop, task, worker int) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			first := cause // declared here so that only a panic allocates
 			p.fault.CompareAndSwap(nil, &first)
 		}
 	}()
-	if errOf(p.context) == nil {
-		p.body(task, worker)
+	if errOf(l.context) == nil {
+		l.body(task, worker)
 	}
 }
 
 func (p *Pool) await() {
-	if !spinUntil(func() bool { return p.pending.Load() == 0 }) && p.pending.Add(parked) != parked {
+	if owed := p.owed; spinUntil(func() bool { return p.balance.Load() == -owed }) {
+		return
+	}
+	if p.balance.Add(parked+p.owed) != parked {
 		<-p.done
 	}
+	p.owed = 0
+	p.balance.Store(0)
 }
 
 // spinUntil reports whether ready came true within patience.

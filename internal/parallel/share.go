@@ -1,26 +1,43 @@
 package parallel
 
 import (
+	"context"
 	"math"
 	"sync/atomic"
+	"unsafe"
 )
 
 const maxTasks = math.MaxInt32
 
-// share is one worker's stretch of tasks. The owner takes from its start, and others from its end.
+type loop struct {
+	body    func(task, worker int)
+	context context.Context
+}
+
+// share is one worker's stretch of tasks, with all that it needs to start on them in one cache line.
 type share struct {
 	bounds atomic.Uint64 // the end in the high half, the start in the low
-	_      cacheLine
+	// loop may be read by whoever holds one of the tasks, which keeps it from ending.
+	loop loop
+	_    [unsafe.Sizeof(cacheLine{}) - 8 - unsafe.Sizeof(loop{})]byte
 }
 
-func (s *share) fill(start, end int) { s.bounds.Store(uint64(end)<<32 | uint64(start)) }
-
-func (s *share) takeFirst() (task int, ok bool) {
-	bounds, ok := s.shrink(1)
-	return int(uint32(bounds)), ok
+func (s *share) fill(l loop, start, end int) {
+	s.loop = l
+	s.bounds.Store(uint64(end)<<32 | uint64(start))
 }
 
-func (s *share) takeLast() (task int, ok bool) {
+func (s *share) hasTasks() bool {
+	bounds := s.bounds.Load()
+	return uint32(bounds) != uint32(bounds>>32)
+}
+
+// take gives the owner the first task, and others the last.
+func (s *share) take(isOwner bool) (task int, ok bool) {
+	if isOwner {
+		bounds, ok := s.shrink(1)
+		return int(uint32(bounds)), ok
+	}
 	bounds, ok := s.shrink(-1 << 32)
 	return int(bounds>>32) - 1, ok
 }
