@@ -98,6 +98,7 @@ func (b *binder) finish() *binding {
 	b.addressed[arenaBase] = true
 	b.actions = make([]action, len(p.steps))
 	b.planContractions()
+	b.chainProducts()
 	for i := range p.steps {
 		b.place(i)
 	}
@@ -130,6 +131,9 @@ func (b *binder) place(i int) {
 
 	for _, buffer := range lifetime.dying {
 		b.scratch = append(b.scratch, b.blocks[buffer.ID])
+	}
+	if c, ok := b.actions[i].(*contraction); ok && c.chained {
+		return // it runs beside the next step
 	}
 	for _, freed := range b.scratch {
 		b.arena.free(freed.offset, freed.bytes)

@@ -5,6 +5,7 @@ import (
 	"runtime"
 	"slices"
 	"sync"
+	"unsafe"
 
 	"github.com/magneto/magneto/internal/backend/contract"
 	"github.com/magneto/magneto/internal/backend/loop"
@@ -38,6 +39,8 @@ type contraction struct {
 	ifInPlace func() *contract.Step
 	// sighting is the form under which their storage remembers having been used.
 	sighting string
+	// chained leaves the running to the next action, which is a contraction too.
+	chained bool
 }
 
 // planContractions starts the action of each contraction. Writing their kernels is most of a first call's work,
@@ -185,6 +188,14 @@ func (c *contraction) run(f *frame) error {
 	} else {
 		plain = source.Storage.Bytes()[key.Offset:]
 		block[weights] = kernel.WordOf(plain)
+	}
+	if c.canChain() {
+		f.held = append(f.held, unsafe.SliceData(plain))
+		f.chain.Add(plan, block[:count], block[count:], scratch)
+		if !c.chained || f.control.Observer != nil {
+			f.chain.Run(f.pool, &f.turn)
+		}
+		return nil
 	}
 	plan.Run(f.pool, &f.turn, block[:count], block[count:], scratch, packed)
 	runtime.KeepAlive(packed)

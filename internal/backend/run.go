@@ -5,6 +5,7 @@ import (
 	"slices"
 	"unsafe"
 
+	"github.com/magneto/magneto/internal/backend/contract"
 	"github.com/magneto/magneto/internal/dense"
 	"github.com/magneto/magneto/internal/diag"
 	"github.com/magneto/magneto/internal/kernel"
@@ -39,6 +40,9 @@ type frame struct {
 	done       int
 	generators []dense.Generator
 	rewinds    []func()
+
+	// chain has the products that wait for the next.
+	chain contract.Chain
 
 	// shared is the nest whose tasks runTask does.
 	shared  *loops
@@ -79,6 +83,7 @@ func (p *Program) RunUnder(control Control, inputs []Input, symbols []int, outpu
 
 	clear(f.memory)
 	clear(f.held)
+	f.chain.Clear()
 	f.shared, f.control, f.rewinds = nil, Control{}, nil
 	if f.arena.Len() > largeArena {
 		p.machine.largeArenas.Put(f.arena)

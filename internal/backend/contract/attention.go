@@ -5,7 +5,6 @@ import (
 
 	"github.com/magneto/magneto/internal/dense"
 	"github.com/magneto/magneto/internal/graph"
-	"github.com/magneto/magneto/internal/kernel"
 )
 
 // The dimensions of attention's operands and result, after the batch.
@@ -133,75 +132,4 @@ func (h *head) deliverRow(query value, feature position, x value, count int) {
 	t.at[0], t.at[headDim], t.at[tokenDim] = h.batch, h.number, query
 	t.set(featureDim, feature)
 	h.deliver(t, featureDim, x, count)
-}
-
-// singleQueries serves decoding. Each query is a task, with vectors along the keys, and what follows the last key that
-// a boolean mask admits is never read.
-func (p *planner) singleQueries(a *attention) {
-	size := p.wide().Size()
-	scores := p.private(roundUp(a.keys, p.lanes) * size)
-
-	p.phase("single queries", a.query.sizes[:featureDim], 2*p.attentionCycles(a), func(e *emitter, index []value) {
-		h := e.headAt(a, index[0], index[headDim], index[tokenDim])
-		maximum, keys := h.scoreRow(e.at(scores))
-
-		offset, total := h.offsetFor(maximum), e.NewVar(e.zero())
-		e.For(e.Int(0), keys, e.lanes, func(key value) {
-			at := e.advance(e.at(scores), key, size)
-			weight := e.ExpNonPositive(e.Sub(e.Load(p.wide(), at, kernel.All), offset))
-			e.Store(p.wide(), at, weight, kernel.All)
-			e.Set(total, e.Add(e.Get(total), weight))
-		})
-		scale := h.normalizer(e.Reduce(e.Get(total), e.Add))
-
-		e.inParts(a.features, e.registers/2*e.lanes, func(feature value, count int) {
-			values := e.advance(h.valueAt, feature, a.value.strides[featureDim])
-			sums := h.mix(1, count, keys, cursor{e.at(scores), size}, values)
-			sums.drain(func(_, v int, x value) {
-				h.deliverRow(h.firstQuery, position{feature, v * e.lanes}, e.Mul(x, scale), count-v*e.lanes)
-			})
-		})
-	})
-}
-
-// scoreRow stores one query's scores, and returns their maximum and the number of keys that matter.
-func (h *head) scoreRow(scores address) (maximum, keys value) {
-	greatest, end, visible := h.NewVar(h.minusInfinity()), h.NewVar(h.Int(0)), h.visibleKeys(1)
-	limit := h.keys
-	if h.Causal {
-		limit = min(limit, h.queries)
-	}
-
-	h.inParts(limit, h.lanes, func(key value, count int) {
-		var mask value
-		wanted, at := h.Int(1), h.advance(scores, key, h.wide().Size())
-		if h.isMasked() {
-			if mask = h.readMask(0, position{base: key}, featureDim, count); h.mask.dtype == dense.Bool {
-				wanted = h.Any(mask)
-			}
-		}
-
-		h.IfElse(wanted, func() {
-			x := h.score(h.keyProducts(key, count), mask)
-			if h.Causal || count < h.lanes {
-				x = h.Select(h.Active(h.Min(h.Sub(visible, key), h.Int(count))), x, h.minusInfinity())
-			}
-			h.Store(h.wide(), at, x, kernel.All)
-			h.Set(greatest, h.RawMax(x, h.Get(greatest)))
-			h.Set(end, h.AddInt(key, count))
-		}, func() {
-			h.Store(h.wide(), at, h.minusInfinity(), kernel.All)
-		})
-	})
-	return h.Reduce(h.Get(greatest), h.RawMax), h.Min(h.Get(end), visible)
-}
-
-// keyProducts multiplies the query by count keys, and meanwhile prefetches their values.
-func (h *head) keyProducts(key value, count int) value {
-	return h.dot(dotProducts{
-		left: h.query.source, right: h.key.source,
-		depth: axis{h.query.sizes[featureDim], h.query.strides[featureDim], h.key.strides[featureDim]},
-		count: count, stride: h.key.strides[tokenDim],
-		ahead: h.advance(h.valueAt, key, h.value.strides[tokenDim]),
-	}, h.queryAt, h.advance(h.keyAt, key, h.key.strides[tokenDim]))
 }

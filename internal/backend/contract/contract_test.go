@@ -225,6 +225,10 @@ func randomAttention(d dice) *trial {
 		batch, queries, keys = 1, 170, 147
 	}
 
+	if queries < 4 && d.IntN(2) == 0 {
+		keys += spanKeys + d.IntN(2*spanKeys)
+	}
+
 	dtype := d.floatType()
 	c := &trial{
 		op: graph.Attention, attr: graph.AttentionAttr{Scale: 0.4, Causal: d.IntN(2) == 0},
@@ -236,7 +240,7 @@ func randomAttention(d dice) *trial {
 		result: d.result(dtype, batch, heads, queries, features),
 	}
 	if d.IntN(2) == 0 {
-		mask, hidden := d.operand(oneOf(d, dense.Bool, dtype), batch, heads, queries, keys), oneOf(d, 0.2, 0.95)
+		mask, hidden := d.operand(oneOf(d, dense.Bool, dtype), batch, heads, queries, keys), oneOf(d, 0.2, 0.95, 0.997)
 		for offset := range mask.Offsets() {
 			if d.Float64() < hidden {
 				mask.SetFloat(offset, map[bool]float64{false: math.Inf(-1)}[mask.DType == dense.Bool])

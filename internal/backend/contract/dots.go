@@ -1,10 +1,15 @@
 package contract
 
-import "github.com/magneto/magneto/internal/kernel"
+import (
+	"github.com/magneto/magneto/internal/graph"
+	"github.com/magneto/magneto/internal/kernel"
+)
 
 const (
 	// fewRows never repay packing the right operand as it is read. Nor do someRows, if it is narrow.
-	fewRows, someRows = 4, 32
+	fewRows, someRows = 4, 24
+	// longDepth is how many vectors repay adding up the lanes of each sum, for more than a few rows.
+	longDepth = 32
 	// longestPart bounds the columns of one task of a few rows, and so its scratch memory.
 	longestPart = 2048
 	// clashBytes is the distance at which streams compete for one or two sets of the first-level cache.
@@ -22,7 +27,7 @@ func (p *planner) suitsDots(m *product) bool {
 	switch {
 	case len(depth) > 1 || depth[0].size < p.fullEnough() || depth[0].right != m.right.dtype.Size():
 		return false
-	case p.staysInPlace(m.right) && depth[0].left == m.left.dtype.Size() && depth[0].size >= someRows*p.lanes:
+	case p.staysInPlace(m.right) && depth[0].left == m.left.dtype.Size() && depth[0].size >= longDepth*p.lanes:
 		return m.height() <= someRows
 	case p.isStable(m.right) && p.favoursPacking():
 		return m.height() == 1
@@ -53,6 +58,11 @@ func (p *planner) dots(m *product) {
 	size, cycles := p.wide().Size(), p.productCycles(m)
 	part := p.dotPart(m, cycles)
 	results := p.private(m.height() * part * size)
+
+	alone := p.Op == graph.MatMul && len(p.step.phases) == 0 && m.batches() == 1
+	if alone && m.right.arg == argOperands+weights && argEpilogue+p.Epilogue.Args <= typicalArgs {
+		p.step.part = part
+	}
 
 	counts := append(sizesOf(m.batch), ceilDiv(m.columns.size, part))
 	p.phase("dots", counts, cycles, func(e *emitter, index []value) {

@@ -79,7 +79,11 @@ func (p *planner) matMul() {
 	if isCrosswise(left, leftDepth) && right.sizes[columnDim] >= manyColumns {
 		left = p.stage("transpose", left, append(sequence(0, rank-2), rowDim, leftDepth), nil)
 	}
-	left = p.widened("widen", left)
+	// A lone row of dot products is read in whole vectors, which cost little to widen.
+	depth := left.sizes[leftDepth]
+	if volume(left.sizes) > depth || depth < p.fullEnough() || !left.isDense(leftDepth) || !right.isDense(rightDepth) {
+		left = p.widened("widen", left)
+	}
 
 	m := product{
 		left: left.source, right: right.source,

@@ -34,6 +34,8 @@ type Step struct {
 	threads     int
 	sharedBytes int
 	workerBytes int
+	// part is how many columns make a task, if the step is just one phase of dot products with the weights.
+	part int
 
 	packing     []phase
 	packKey     string
