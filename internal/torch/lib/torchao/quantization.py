@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from _unavailable import placeholders
-
 from torch.ao.quantization import quantize_weights
 from torch.nn.modules.linear import Linear, NonDynamicallyQuantizableLinear
 

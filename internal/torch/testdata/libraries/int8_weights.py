@@ -1,4 +1,4 @@
-"""Weights in int8 act as the floats that they stand for. PyTorch with torchao differs: it unties, and saves subclasses."""
+"""Weights in int8 act as the floats that they stand for. This does not run under PyTorch."""
 
 import copy
 import io
@@ -45,6 +45,13 @@ assert quantize_(layer, Int8WeightOnlyConfig()) is None
 same(layer.state_dict()["weight_qdata"], [[50, -128, 26, 0], [0, 0, 0, 0]], torch.int8)
 same(layer.state_dict()["weight_scale"], [0.02, 2.0**-23], torch.float32, 1e-8)
 same(layer(torch.ones(4)), [-1.04, 0.0], tolerance=1e-6)
+
+# A layer that keeps its matrix transposed.
+x, bias, floats = torch.randn(3, 2), torch.randn(4), layer.weight.dequantize()
+same(x @ layer.weight, x @ floats, tolerance=1e-6)
+same(torch.addmm(bias, x, layer.weight), x @ floats + bias, tolerance=1e-6)
+with raises(RuntimeError, "cannot be multiplied"):
+    x[:, :1] @ layer.weight
 
 ids = torch.randint(50, (2, 5))
 original = Tied()

@@ -70,6 +70,12 @@ def _stand_in(shape: Any, dtype: torch.dtype) -> Tensor:
     return torch.full((), float("nan"), dtype=dtype).expand(shape)
 
 
+def _scaled(x: Tensor, factors: Tensor) -> Tensor:
+    if x.shape[-1:] != factors.shape:
+        raise RuntimeError(f"shapes cannot be multiplied: {list(x.shape)} and a matrix of depth {len(factors)}")
+    return x * factors
+
+
 class Int8Weight(Parameter):
     """Products and embeddings read its parts. Any other operator gets a temporary copy in floats."""
 
@@ -108,18 +114,23 @@ class Int8Weight(Parameter):
 
     _elements = dequantize  # for the natives that __torch_function__ has no say in
 
-    def _project(self, x: Tensor, bias: Tensor | None) -> Tensor:
-        """Multiplies by each stored row."""
-        parts = self._int8_parts
+    def _multiply(self, x: Tensor, bias: Tensor | None, flipped: bool = False) -> Tensor | None:
+        """Gives x @ self + bias, or x @ self.T + bias if flipped, unless that takes a copy in floats."""
+        if not isinstance(x, Tensor) or not x.is_floating_point():
+            return None
         if torch.is_autocast_enabled("cpu") and x.dtype != torch.float64:
             x = x.to(torch.get_autocast_dtype("cpu"))
-        if not self._is_table or not x.is_floating_point():
-            return _nn._int8_product(x, parts["qdata"].T, parts["scale"], bias)
 
-        scaled = x * parts["column_scale"]
-        shift = torch.where(parts["scale"] == 0, 0, (x * parts["column_offset"]).sum(-1, keepdim=True))
-        shift = shift if bias is None else shift + bias
-        return _nn._int8_product(scaled, parts["qdata"].T, parts["scale"], shift).to(x.dtype)
+        parts = self._int8_parts
+        qdata, scale = parts["qdata"], parts["scale"]
+        if self._is_transposed == flipped:
+            return None if self._is_table else _nn._int8_product(_scaled(x, scale), qdata, None, bias).to(x.dtype)
+        if not self._is_table:
+            return _nn._int8_product(x, qdata.T, scale, bias)
+
+        scaled = _scaled(x, parts["column_scale"])
+        shift = torch.where(scale == 0, 0, (x * parts["column_offset"]).sum(-1, keepdim=True))
+        return _nn._int8_product(scaled, qdata.T, scale, shift if bias is None else shift + bias).to(x.dtype)
 
     def _copied_parts(self) -> Parts:
         return {name: part.clone() for name, part in self._int8_parts.items()}
@@ -195,10 +206,10 @@ class Int8Weight(Parameter):
                 result = func(*args, **kwargs)
             if name != "__get__" or not isinstance(result, Tensor):
                 return result
-        if name in _CONVERSIONS and isinstance(args[0], Int8Weight):
-            dtype = func(torch.empty(0, 0, dtype=args[0].dtype), *args[1:], **kwargs).dtype
+        if name in _CONVERSIONS and isinstance(weight := args[0], Int8Weight):
+            dtype = func(torch.empty(0, 0, dtype=weight.dtype), *args[1:], **kwargs).dtype
             if dtype.is_floating_point and not kwargs.get("copy"):
-                return args[0] if dtype == args[0].dtype else Int8Weight(args[0]._int8_parts, dtype, args[0]._is_transposed)
+                return weight if dtype == weight.dtype else Int8Weight(weight._int8_parts, dtype, weight._is_transposed)
 
         writes = name in _WRITES or name.endswith("_") and not name.endswith("__")
         if _holds_int8(kwargs.get("out")) or writes and args and _holds_int8(args[0]):
@@ -216,19 +227,24 @@ def _in_floats(value: Any) -> Any:
     return type(value)(map(_in_floats, value)) if type(value) in (list, tuple) else value
 
 
-def _is_stored(weight: Any, transposed: bool = False) -> bool:
-    return isinstance(weight, Int8Weight) and weight._is_transposed == transposed
+def _is_stored(weight: Any) -> bool:
+    return isinstance(weight, Int8Weight) and not weight._is_transposed
 
 
 # Each shortcut gives None for a call that it does not serve.
 
 
 def _linear(input: Tensor, weight: Any, bias: Tensor | None = None) -> Tensor | None:
-    return weight._project(input, bias) if _is_stored(weight) else None
+    return weight._multiply(input, bias, flipped=True) if isinstance(weight, Int8Weight) else None
 
 
 def _matmul(input: Any, other: Any = None, **options: Any) -> Tensor | None:
-    return other._project(input, None) if _is_stored(other, transposed=True) and not options else None
+    return other._multiply(input, None) if isinstance(other, Int8Weight) and not options else None
+
+
+def _addmm(input: Any, mat1: Any = None, mat2: Any = None, *factors: Any, **options: Any) -> Tensor | None:
+    serves = isinstance(mat2, Int8Weight) and not factors and not options and mat1.dim() == 2
+    return mat2._multiply(mat1, input) if serves else None
 
 
 def _embedding(weight: Any, indices: Tensor, *_: Any, **__: Any) -> Tensor | None:
@@ -248,6 +264,7 @@ _SHORTCUTS: dict[str, Callable[..., Tensor | None]] = {
     "linear": _linear,
     "matmul": _matmul,
     "__matmul__": _matmul,
+    "addmm": _addmm,
     "embedding": _embedding,
     "__getitem__": _index,
     "t": _transpose,
