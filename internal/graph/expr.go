@@ -97,6 +97,8 @@ func (s *Symbols) sum(hint int, terms []term) Int {
 	}
 
 	text := formatTerms(merged)
+	s.interning.Lock()
+	defer s.interning.Unlock()
 	if s.exprs[text] == nil {
 		s.exprs[text] = &expr{symbols: s, terms: merged, text: text}
 	}
@@ -135,11 +137,17 @@ func apply(f *function, a, b Int) Int {
 		return N(f.eval(a.Value(), b.Value()))
 	}
 	s, key := symbolsOf(a, b), call{f, a, b}
+	return s.intOf(s.atomOf(key, hint))
+}
+
+func (s *Symbols) atomOf(key call, hint int) *atom {
+	s.interning.Lock()
+	defer s.interning.Unlock()
 	if s.calls[key] == nil {
-		s.calls[key] = s.newAtom(hint, fmt.Sprintf("%s(%v, %v)", f.name, a, b))
+		s.calls[key] = s.newAtom(hint, fmt.Sprintf("%s(%v, %v)", key.function.name, key.a, key.b))
 		s.calls[key].call = key
 	}
-	return s.intOf(s.calls[key])
+	return s.calls[key]
 }
 
 // DivExact gives a / b if b visibly divides a in every run. It adds no guard.

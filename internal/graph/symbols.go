@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"strconv"
+	"sync"
 
 	"github.com/magneto/magneto/internal/dense"
 )
@@ -14,10 +15,12 @@ type Symbols struct {
 	Hints  []int
 	Guards []Guard
 
-	atoms   int
-	exprs   map[string]*expr
-	calls   map[call]*atom
-	guarded map[Guard]bool
+	// interning lets goroutines do arithmetic at once, as they do when each binds a program to its own sizes.
+	interning sync.Mutex
+	atoms     int
+	exprs     map[string]*expr
+	calls     map[call]*atom
+	guarded   map[Guard]bool
 }
 
 // NewSymbols makes an empty set.
