@@ -12,6 +12,8 @@ import (
 type history struct {
 	// edge leads to the node that made the tensor or, for a leaf that requires grad, to its accumulator.
 	edge Edge
+	// frozen is the accumulator that a leaf had when it last required grad. Hooks and earlier graphs still rely on it.
+	frozen *Node
 	// baseEdge is the edge of a view's base when edge was set. If that has moved on, the base was written to.
 	baseEdge Edge
 	grad     *ops.Tensor
@@ -87,13 +89,15 @@ func SetRequiresGrad(t *ops.Tensor, on bool) error {
 	case on == RequiresGrad(t):
 	case on && !isDifferentiable(t):
 		return diag.Errorf(diag.Runtime, "Only Tensors of floating point and complex dtype can require gradients")
+	case on && peek(t).frozen != nil && peek(t).frozen.Leaf() == t:
+		SetEdge(t, Edge{Node: peek(t).frozen})
 	case on:
 		SetEdge(t, Edge{Node: NewNode("AccumulateGrad", accumulator{t}, nil, []graph.Layout{t.Layout})})
 	case GradFn(t) != nil:
 		return diag.Errorf(diag.Runtime, "you can only change requires_grad flags of leaf variables. If you want to use "+
 			"a computed variable in a subgraph that doesn't require differentiation use var_no_grad = var.detach().")
 	default:
-		t.Base = nil
+		t.Base, historyOf(t).frozen = nil, peek(t).edge.Node
 		SetEdge(t, Edge{})
 	}
 	return nil
