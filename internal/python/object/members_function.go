@@ -213,7 +213,7 @@ func defineNatives() {
 			"__qualname__": text((*Builtin).QualName),
 			"__doc__":      text(func(native *Builtin) string { return native.Doc }),
 			"__repr__":     Func1(showNative),
-			"__reduce__":   Func1(func(t *Thread, v Value) (Value, error) { return GetAttr(t, v, "__qualname__") }),
+			"__reduce__":   Func1(reduceNative),
 		}))
 	}
 	BuiltinType.Define(Pure(Members{
@@ -226,6 +226,18 @@ func defineNatives() {
 	MethodDescriptorType.Define(Pure(Members{
 		"__objclass__": Getter(func(_ *Thread, native *Builtin) (Value, error) { return native.owner, nil }),
 	}))
+}
+
+// reduceNative names a function of a module, and finds any other again on its self or its class.
+func reduceNative(t *Thread, v Value) (Value, error) {
+	native, holder := nativeOf(v)
+	if holder == nil && native.owner != nil {
+		holder = native.owner
+	}
+	if holder == nil {
+		return GetAttr(t, v, "__qualname__")
+	}
+	return NewTuple(t.Runtime.Builtins.GetStr(t, "getattr"), NewTuple(holder, NewStr(native.Name))), nil
 }
 
 func showNative(t *Thread, v Value) (Value, error) {

@@ -21,6 +21,14 @@ class FrameSummary:
     def __getitem__(self, index: Any) -> Any:
         return (self.filename, self.lineno, self.name, self.line)[index]
 
+    def __len__(self) -> int:
+        return 4
+
+    def __eq__(self, other: object) -> bool:
+        if isinstance(other, FrameSummary):
+            return bool(self[:3] == other[:3])
+        return self[:] == other if isinstance(other, tuple) else NotImplemented
+
     def __repr__(self) -> str:
         return f"<FrameSummary file {self.filename}, line {self.lineno} in {self.name}>"
 

@@ -86,6 +86,9 @@ stream = io.BytesIO()
 Outside(stream).dump([slotted, int])
 assert Inside(io.BytesIO(stream.getvalue())).load() == ["SECRET", "builtins:int"]
 
+upper, add, from_keys, count = pickle.loads(pickle.dumps([str.upper, int.__add__, dict.fromkeys, [1, 1].count]))
+assert upper is str.upper and add(1, 2) == 3 and from_keys("a") == {"a": None} and count(1) == 2
+
 for damaged in stream.getvalue(), pickle.dumps("text")[:-4], b"\xff":
     with raises(pickle.UnpicklingError):
         pickle.loads(damaged)
