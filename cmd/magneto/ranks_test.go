@@ -31,7 +31,7 @@ func runRanks(t *testing.T, folder, ranks, program string, args ...string) (stdo
 }
 
 func TestRanks(t *testing.T) {
-	for _, program := range []string{"collectives.py", "training.py", "compiled.py"} {
+	for _, program := range []string{"collectives.py", "training.py", "compiled.py", "spawned.py"} {
 		for _, ranks := range []string{"2", "3"} {
 			t.Run(program+"/"+ranks, func(t *testing.T) {
 				if _, stderr, err := runRanks(t, t.TempDir(), ranks, program); err != nil {
@@ -39,6 +39,23 @@ func TestRanks(t *testing.T) {
 				}
 			})
 		}
+	}
+}
+
+func TestRanksThatDisagreeAreToldAtOnce(t *testing.T) {
+	for fault, message := range map[string]string{
+		"lengths":    "from 100000 to 200000 elements",
+		"short root": "from 3 to 4 elements",
+		"dtypes":     "differ in the dtype",
+		"kinds":      "one rank is in all_reduce, and another in barrier",
+		"message":    "the message has 12 bytes, and the tensor 20",
+		"finished":   "another rank has finished",
+	} {
+		t.Run(fault, func(t *testing.T) {
+			if _, stderr, err := runRanks(t, t.TempDir(), "2", "disagreeing.py", fault); err == nil || !strings.Contains(stderr, message) {
+				t.Errorf("got %v, and want a failure that says %q:\n%s", err, message, stderr)
+			}
+		})
 	}
 }
 

@@ -103,13 +103,18 @@ func (c Collective) checkLengths(g *Group, input, output int) error {
 	return nil
 }
 
-// Run is Begin and then Wait.
+// Run is Begin and then Wait. The buffers are the caller's again even if it fails, which halts all groups.
 func (g *Group) Run(c Collective, input, output []byte) error {
 	work, err := g.Begin(c, input, output)
 	if err != nil {
 		return err
 	}
-	return work.Wait()
+	if err = work.Wait(); err != nil {
+		job.Lock()
+		defer job.Unlock()
+		job.halted = err
+	}
+	return err
 }
 
 // Rewind hands back the result of the latest collective, which the next one then gets without the other ranks.

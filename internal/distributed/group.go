@@ -20,6 +20,7 @@ type Group struct {
 
 	timeout      time.Duration
 	communicator *mpi.Communicator
+	roll         *mpi.Communicator // for roll calls, which stay in step when collectives do not
 	// begun counts collectives, so that an error can say which one failed.
 	begun int
 	// broken is the first failure. The ranks no longer agree on what comes next, so all that follows fails too.
@@ -39,6 +40,8 @@ var job = struct {
 	// pending lists the work that MPI still holds memory of.
 	pending []*Work
 	polling bool
+	// halted is the failure of work on memory that its caller has since put to other uses. No work advances after it.
+	halted error
 }{groups: []*Group{Alone}}
 
 // Find gives the group with an ID, or nil.
@@ -83,7 +86,14 @@ func (g *Group) join(ranks []int, tag int) (err error) {
 		return fmt.Errorf("the group has %d ranks, but MPI started %d: launch with mpirun, or with magneto run "+
 			"--nproc-per-node", len(ranks), job.world.Size)
 	}
+	if !slices.Contains(ranks, job.world.Rank) {
+		return fmt.Errorf("the group has %d ranks, but this is rank %d of the %d that MPI started",
+			len(ranks), job.world.Rank, job.world.Size)
+	}
 	if g.communicator, err = job.world.Subset(ranks, tag); err != nil {
+		return err
+	}
+	if g.roll, err = g.communicator.Duplicate(); err != nil {
 		return err
 	}
 	g.ID, g.Rank, g.Size = len(job.groups), g.communicator.Rank, g.communicator.Size
@@ -96,6 +106,7 @@ func Leave() {
 	if job.TryLock() { // it is held for good if a group could not be made
 		defer job.Unlock()
 		job.polling = false
+		answerUntilAllFinish(slices.Clone(job.groups[1:]))
 		mpi.Finish()
 	}
 }

@@ -1,6 +1,7 @@
 package distributed
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"runtime"
@@ -20,6 +21,8 @@ type Work struct {
 	group   *Group
 	name    string
 	request *mpi.Request // nil once it is done
+	roll    rollCall
+	awaited int // the bytes that a message must have
 	err     error
 }
 
@@ -48,16 +51,23 @@ func (g *Group) Begin(c Collective, input, output []byte) (*Work, error) {
 		g.rewound = g.rewound[:last]
 		return w, nil
 	}
-	if g.broken != nil {
-		return nil, g.broken
+	if err := cmp.Or(g.broken, job.halted); err != nil {
+		return nil, err
 	}
 	g.begun++
 	w.name = fmt.Sprintf("%s of %d elements (exchange %d of this group)",
 		c.Kind, max(len(input), len(output))/c.DType.Size(), g.begun)
-	if w.request, err = g.communicator.Begin(operation); err != nil {
+	if c.Kind == mpi.Receive {
+		w.awaited = len(output)
+	} else if c.Kind != mpi.Send {
+		w.roll, err = g.beginRollCall(c, c.commonLength(input, output))
+	}
+	if err == nil {
+		w.request, err = g.communicator.Begin(operation)
+	}
+	if job.pending = append(job.pending, w); err != nil {
 		return nil, w.fail(err)
 	}
-	job.pending = append(job.pending, w)
 	return w, nil
 }
 
@@ -82,7 +92,7 @@ func advance() {
 		if w.err != nil {
 			return false // MPI may yet write to its memory, so it is kept for good
 		}
-		done, err := w.request.Test()
+		done, err := w.test()
 		if err != nil {
 			_ = w.fail(err) // Wait reports it
 		} else if done {
@@ -90,6 +100,19 @@ func advance() {
 		}
 		return done
 	})
+}
+
+func (w *Work) test() (done bool, err error) {
+	if job.halted != nil {
+		return false, job.halted
+	}
+	if answered, err := w.roll.test(); !answered || err != nil {
+		return false, err
+	}
+	if done, err = w.request.Test(); done && w.awaited > 0 && w.request.Bytes < w.awaited {
+		err = fmt.Errorf("the message has %d bytes, and the tensor %d", w.request.Bytes, w.awaited)
+	}
+	return done, err
 }
 
 // Done reports whether Wait would return at once.
@@ -121,7 +144,7 @@ func (w *Work) WaitFor(timeout time.Duration) error {
 			job.Lock()
 			defer job.Unlock()
 			return w.fail(errors.New("timed out after " + timeout.String() +
-				": another rank hangs, has finished, or is in another collective"))
+				": another rank hangs, or has skipped it"))
 		case waited > spinning:
 			time.Sleep(pollInterval)
 		default:

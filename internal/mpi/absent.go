@@ -12,7 +12,7 @@ var ErrAbsent = errors.New("this build of Magneto has no MPI, so it runs a world
 type Communicator struct{ Rank, Size int }
 
 // Request is an operation that is under way. This build makes none.
-type Request struct{ Source int }
+type Request struct{ Source, Bytes int }
 
 // Start fails.
 func Start() (*Communicator, error) { return nil, ErrAbsent }
@@ -22,6 +22,9 @@ func Finish() {}
 
 // Subset fails.
 func (*Communicator) Subset([]int, int) (*Communicator, error) { return nil, ErrAbsent }
+
+// Duplicate fails.
+func (*Communicator) Duplicate() (*Communicator, error) { return nil, ErrAbsent }
 
 // Begin fails.
 func (*Communicator) Begin(Operation) (*Request, error) { return nil, ErrAbsent }

@@ -12,6 +12,12 @@ static MPI_Comm world(void) { return MPI_COMM_WORLD; }
 static void *in_place(void) { return MPI_IN_PLACE; }
 static int return_errors(MPI_Comm comm) { return MPI_Comm_set_errhandler(comm, MPI_ERRORS_RETURN); }
 
+static MPI_Count bytes_received(MPI_Status *status) {
+	MPI_Count count = 0;
+	MPI_Get_elements_x(status, MPI_BYTE, &count);
+	return count;
+}
+
 static MPI_Datatype element(int index) {
 	MPI_Datatype table[] = {MPI_UINT8_T, MPI_INT8_T, MPI_INT16_T, MPI_INT32_T, MPI_INT64_T, MPI_FLOAT, MPI_DOUBLE};
 	return table[index];
@@ -107,10 +113,19 @@ func (c *Communicator) Subset(ranks []int, tag int) (*Communicator, error) {
 	return adopt(handle), nil
 }
 
+// Duplicate makes a communicator of the same ranks, whose operations never meet this one's. All of them call it.
+func (c *Communicator) Duplicate() (*Communicator, error) {
+	var handle C.MPI_Comm
+	if err := check(C.MPI_Comm_dup(c.handle, &handle)); err != nil {
+		return nil, err
+	}
+	return adopt(handle), nil
+}
+
 // Request is an operation that is under way. It must stay reachable until it is done, since MPI holds its memory.
 type Request struct {
-	// Source is the rank that a Receive heard from, once it is done.
-	Source int
+	// Source is the rank that a Receive heard from, once it is done, and Bytes is how much came.
+	Source, Bytes int
 
 	handle *C.MPI_Request
 	pinner runtime.Pinner
@@ -126,7 +141,7 @@ func (c *Communicator) Begin(o Operation) (*Request, error) {
 	var status C.int
 	switch o.Kind {
 	case AllReduce:
-		if o.Input == nil {
+		if len(o.Input) == 0 {
 			input = C.in_place()
 		}
 		status = C.MPI_Iallreduce(input, output, outputs, element, combiner, c.handle, r.handle)
@@ -169,7 +184,7 @@ func (r *Request) Test() (done bool, err error) {
 	if err := check(C.MPI_Test(r.handle, &flag, &status)); err != nil || flag == 0 {
 		return false, err
 	}
-	r.Source = int(status.MPI_SOURCE)
+	r.Source, r.Bytes = int(status.MPI_SOURCE), int(C.bytes_received(&status))
 	r.pinner.Unpin()
 	return true, nil
 }

@@ -25,6 +25,8 @@ type reducer struct {
 	parameters   []*parameter
 	buckets      []*bucket
 	allowsUnused bool
+	// static is a promise that all ranks make the same passes, which may then give a parameter several gradients.
+	static bool
 	// decide is called once in each backward pass. It gives whether to reduce, and whether to overlap a compiled graph.
 	decide object.Value
 
@@ -48,6 +50,7 @@ type bucket struct {
 	length     int
 	parameters []*parameter
 	missing    int
+	outdated   bool // one of its gradients has grown since it was counted
 	buffer     *ops.Tensor
 	work       *distributed.Work
 }
@@ -61,8 +64,8 @@ func follow(t *object.Thread, args object.Args) object.Value {
 	var named *object.Dict
 	var bucketBytes int
 	r := &reducer{}
-	pytensor.Check(args.Unpack(t, "follow(group, parameters, bucket_bytes, allows_unused, decide)",
-		&group, &named, &bucketBytes, &r.allowsUnused, &r.decide))
+	pytensor.Check(args.Unpack(t, "follow(group, parameters, bucket_bytes, allows_unused, static, decide)",
+		&group, &named, &bucketBytes, &r.allowsUnused, &r.static, &r.decide))
 
 	r.group = group.Group
 	for name, value := range named.All(t) {
@@ -102,9 +105,14 @@ func (p *parameter) Accumulated(runner autograd.Runner) {
 	if !p.begin(runner) {
 		return
 	}
+	if p.ready && p.static {
+		p.bucket.outdated = true
+		return
+	}
 	if p.ready {
 		diag.Raise(diag.Runtime, "Expected to mark a variable ready only once, but parameter %s got two gradients in "+
-			"one backward pass, as it does when a custom function calls backward on it again", p.name)
+			"one backward pass, as it does when a custom function calls backward on it again. If every step is like "+
+			"this one, pass static_graph=True to DistributedDataParallel", p.name)
 	}
 	p.ready = true
 	p.bucket.missing--
@@ -130,7 +138,7 @@ func (r *reducer) begin(runner autograd.Runner) bool {
 
 	r.decided, r.sent = true, 0
 	for _, p := range r.parameters {
-		p.ready, p.bucket.missing = false, len(p.bucket.parameters)
+		p.ready, p.bucket.missing, p.bucket.outdated = false, len(p.bucket.parameters), false
 	}
 	runner.Passes().AtEnd(func(completed bool) {
 		if r.decided = false; completed && r.reduces {
@@ -149,7 +157,7 @@ func (r *reducer) sendFullBuckets(b ops.Builder) {
 
 func (r *reducer) send(b ops.Builder, full *bucket) {
 	if full.work != nil {
-		check(full.work.Wait()) // left by a pass that failed
+		check(full.work.Wait()) // outdated, or left by a pass that failed
 	}
 	if full.buffer == nil {
 		full.buffer = emptyFlat(b, full.length, full.dtype).Tensor()
@@ -175,6 +183,11 @@ func (p *parameter) slot(b ops.Builder) ops.Value {
 func (r *reducer) finish(c *dispatch.Context) {
 	r.settleUnused()
 	r.sendFullBuckets(c)
+	for _, b := range r.buckets {
+		if b.outdated {
+			r.send(c, b)
+		}
+	}
 	used := r.usedAnywhere()
 
 	var previous time.Time

@@ -55,6 +55,12 @@ def exchanges(call):
 
 exchanges(lambda collective, *args: collective(*args))
 exchanges(lambda collective, *args: collective(*args, async_op=True).wait())
+exchanges(lambda collective, *args: collective(*args, async_op=True).get_future().then(lambda f: f.value()).wait())
+
+# Work that no one waits for is done by the time that a later collective is.
+dist.all_reduce(forgotten := torch.ones(100_000), dist.reduce_op.SUM, async_op=True)
+dist.all_reduce(torch.ones(1))
+assert forgotten.eq(size).all()
 
 before, after, x = (rank - 1) % size, (rank + 1) % size, torch.zeros(2)
 for work in dist.batch_isend_irecv([dist.P2POp(dist.isend, x + rank, after), dist.P2POp(dist.irecv, x, before)]):

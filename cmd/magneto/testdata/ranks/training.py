@@ -9,6 +9,7 @@ from torch import nn
 from torch.distributed.optim import ZeroRedundancyOptimizer
 from torch.nn.parallel import DistributedDataParallel as DDP
 from torch.testing import assert_close
+from torch.utils.checkpoint import checkpoint
 
 dist.init_process_group("gloo")
 rank, size = dist.get_rank(), dist.get_world_size()
@@ -61,6 +62,30 @@ for prepare in (lambda model: model, torch.compile) if "--eager" not in sys.argv
     prepare(DDP(branching, find_unused_parameters=True))(share).backward()
     assert_close([branching.always.grad, branching.once.grad], [batch.sum(0) / size, torch.ones(6) / size])
     assert branching.never.grad is None
+
+    # A model that was frozen for a while, as a GAN's critic is, is still averaged.
+    whole, wrapped = network(0), DDP(network(0))
+    wrapped.requires_grad_(False).requires_grad_(True)
+    backward(prepare(wrapped), share)
+    backward(whole, batch)
+    same_gradients(wrapped, whole)
+
+
+class Twice(nn.Module):
+    """Gives its layer two gradients in each backward pass."""
+
+    def __init__(self):
+        super().__init__()
+        self.first, self.layer = network(0), nn.Linear(2, 2)
+
+    def forward(self, x):
+        return checkpoint(self.layer, checkpoint(self.layer, self.first(x), use_reentrant=True), use_reentrant=True)
+
+
+whole, model = Twice(), DDP(Twice(), static_graph=True, bucket_cap_mb=0.00001)
+backward(model, share)
+backward(whole, batch)
+same_gradients(model, whole)
 
 # A sharded optimizer takes the steps of a whole one, and either resumes from the other's state.
 whole, model = network(0), DDP(network(0))

@@ -51,6 +51,7 @@ from torch.distributed._objects import (
 from torch.distributed._work import Work
 
 all_gather_single, reduce_scatter_single = all_gather_into_tensor, reduce_scatter_tensor
+reduce_op = ReduceOp
 
 __all__ = [
     "Backend", "DistBackendError", "DistError", "GroupMember", "P2POp", "ProcessGroup", "ReduceOp", "Work",

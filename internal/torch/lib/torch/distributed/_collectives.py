@@ -7,7 +7,7 @@ from enum import Enum
 import torch
 from torch import Tensor
 from torch.distributed._groups import get_rank, get_world_size, is_outside, peer_of, resolve
-from torch.distributed._work import exchange, finish_all
+from torch.distributed._work import catch_up, exchange
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -38,7 +38,7 @@ def _one_each(name: str, tensors: Sequence[Tensor] | None, group: Any, like: Ten
 def barrier(group: Any = None, async_op: bool = False, device_ids: Any = None) -> Any:
     work = exchange("barrier", group, async_op, (), ())
     if not torch.compiler.is_compiling():
-        finish_all()
+        catch_up(None)
     return work
 
 

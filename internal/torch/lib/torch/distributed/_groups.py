@@ -127,9 +127,9 @@ def is_outside(group: Any) -> bool:
 
 
 def destroy_process_group(group: Any = None) -> None:
-    from torch.distributed._work import finish_all
+    from torch.distributed._work import catch_up
 
-    finish_all()
+    catch_up(resolve(group))
     if resolve(group) is resolve():
         GroupMember.WORLD = None
 

@@ -9,28 +9,31 @@ from torch.distributed._groups import ProcessGroup, get_global_rank, is_outside,
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Sequence
+    from collections.abc import Callable, Sequence
     from datetime import timedelta
     from typing import Any
 
 # It has the work whose results have yet to reach their tensors.
-_unfinished: dict[Work, None] = {}
+_unfinished: dict[Work, bool] = {}
 
 
 class Work:
     """An exchange in the background. Its tensors change when it is waited for, or found to be complete."""
 
-    def __init__(self, native: Any, outputs: Sequence[Tensor], divisor: int, group: ProcessGroup) -> None:
+    def __init__(self, kind: str, native: Any, outputs: Sequence[Tensor], divisor: int, group: ProcessGroup) -> None:
         self._native, self._outputs, self._divisor, self._group = native, outputs, divisor, group
-        self._source = -1
-        _unfinished[self] = None
+        self._is_message, self._source = kind in ("send", "recv"), -1
+        _unfinished[self] = True
 
     def wait(self, timeout: timedelta | None = None) -> bool:
-        if self in _unfinished:
-            del _unfinished[self]
-            result, self._source = self._native.wait(timeout and timeout.total_seconds())
+        delivers = _unfinished.pop(self, False)
+        result, self._source = self._native.wait(timeout and timeout.total_seconds())
+        if delivers:
             _deliver(result, self._outputs, self._divisor)
         return True
+
+    def get_future(self) -> Future:
+        return Future(self.result)
 
     def is_completed(self) -> bool:
         return self._native.done() and self.wait()
@@ -45,10 +48,41 @@ class Work:
     source_rank = _source_rank
 
 
-def finish_all() -> None:
-    """Delivers what no one has waited for, if it has come."""
+class Future:
+    """The result of a Work. Callbacks run when the future that `then` gives is waited for."""
+
+    def __init__(self, compute: Callable[[], Any]) -> None:
+        self._compute = compute
+        self._results: list[Any] = []
+
+    def wait(self) -> Any:
+        if not self._results:
+            self._results.append(self._compute())
+        return self._results[0]
+
+    value = wait
+
+    def then(self, callback: Callable[[Future], Any]) -> Future:
+        def compute() -> Any:
+            self.wait()
+            return callback(self)
+
+        return Future(compute)
+
+
+def catch_up(group: ProcessGroup | None) -> None:
+    """Finishes a group's collectives in the background, and delivers any other work that has come."""
     for work in list(_unfinished):
-        work.is_completed()
+        if work._group is group and not work._is_message:
+            work.wait()
+        else:
+            work.is_completed()
+
+
+def _drop_finished() -> None:
+    """Keeps work that no one waits for from piling up."""
+    while _unfinished and next(iter(_unfinished)).is_completed():
+        pass
 
 
 def _deliver(result: Tensor, outputs: Sequence[Tensor], divisor: int) -> None:
@@ -70,6 +104,10 @@ def exchange(
         warnings.warn(f"{kind} does nothing on rank {resolve().rank()}, which is not in the group.", stacklevel=3)
         return None
     group = resolve(group)
+    if in_background:
+        _drop_finished()
+    elif not torch.compiler.is_compiling():
+        catch_up(group)
     given = _joined(kind, inputs, outputs)
     divisor = group.size() if combiner == "avg" else 1
     if combiner is not None:
@@ -77,7 +115,7 @@ def exchange(
 
     count = sum(output.numel() for output in outputs)
     if in_background:
-        return Work(_ranks.begin(given, group._id, kind, count, **settings), outputs, divisor, group)
+        return Work(kind, _ranks.begin(given, group._id, kind, count, **settings), outputs, divisor, group)
     _deliver(torch._C._nn._collective(given, group._id, kind, count, **settings), outputs, divisor)
     return None
 

@@ -75,7 +75,8 @@ class DistributedDataParallel(Module):
         if self.process_group.size() > 1:
             trained = {name: p for name, p in self._shared(self.module.named_parameters()).items() if p.requires_grad}
             allows_unused = self.find_unused_parameters or self.static_graph
-            follow(self.process_group._id, trained, self.bucket_bytes_cap, allows_unused, self._request.take)
+            group, take = self.process_group._id, self._request.take
+            follow(group, trained, self.bucket_bytes_cap, allows_unused, self.static_graph, take)
 
     def forward(self, *inputs: Any, **kwargs: Any) -> Any:
         if self._has_buffers and self.require_forward_param_sync:
