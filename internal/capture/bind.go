@@ -217,6 +217,12 @@ func (r *recorder) stepTo(container value, state contents, i int) string {
 		}
 	case *object.Cell:
 		return ".cell_contents"
+	case *vm.Frame:
+		switch state.values[i].(type) {
+		case *vm.Frame, *object.Function:
+		default:
+			return fmt.Sprintf(".<temporary%d>", i)
+		}
 	case *object.Function:
 		if cell := i - 2; cell >= 0 && cell < len(container.Closure) {
 			return fmt.Sprintf(".__closure__[%d]", cell)

@@ -87,10 +87,18 @@ func Speculate(
 // BreakForError breaks the graph because of the error that Speculate gave.
 func BreakForError(t *thread, cause diag.Reason, what string, err error) {
 	r := recorderOf(t)
-	if failure, ok := errors.AsType[*diag.Error](r.refusal); ok && strings.Contains(err.Error(), failure.Message) {
+	if failure := r.refusalBehind(err); failure != nil {
 		r.Break(diag.OperatorFailure, "an operator in "+what+" fails: "+failure.Message)
 	}
 	r.Break(cause, what+" raises "+err.Error())
+}
+
+// refusalBehind gives the failure of an operator that caused an exception, or nil if it has another cause.
+func (r *recorder) refusalBehind(err error) *diag.Error {
+	if failure, ok := errors.AsType[*diag.Error](r.refusal); ok && strings.Contains(err.Error(), failure.Message) {
+		return failure
+	}
+	return nil
 }
 
 // IsFullGraph reports whether the thread is recording a function that may not break.

@@ -24,6 +24,8 @@ type compilation struct {
 	at     *point
 	roots  []value
 	timing *Timing
+	// suppressed is set if the host has let a failure pass.
+	suppressed bool
 }
 
 // compile returns nil if there will be no segment.
@@ -48,8 +50,11 @@ func (c *call) compile(at *point, roots []value) (*segment, error) {
 	}
 	s, err := job.run()
 	switch {
-	case err != nil && settings.OnError != nil && c.t.Context.Err() == nil:
+	case (err != nil || job.suppressed) && settings.OnError != nil && c.t.Context.Err() == nil:
 		settings.OnError(c.t, c.function, c.args, err)
+		if s != nil {
+			s = at.find(c.t, job.roots, c.args.Names) // the host ran Python
+		}
 	case err == nil && job.timing != nil && job.timing.Functions != nil:
 		// The host runs Python, in which another thread may use the segment's guards.
 		if err = settings.OnTiming(c.t, job.where(), job.timing); err == nil && s != nil {
@@ -165,7 +170,7 @@ func (c *compilation) admit() (bool, error) {
 // fail leaves a place to the interpreter for good, unless the host raises.
 func (c *compilation) fail(cause error) error {
 	err := c.notify(Event{Kind: Failed, Reason: cause.Error()})
-	c.at.exhausted = err == nil
+	c.at.exhausted, c.suppressed = err == nil, err == nil
 	return err
 }
 
@@ -223,6 +228,9 @@ func (c *compilation) adopt(s *segment) (*segment, error) {
 }
 
 func (s *segment) events() (events []Event) {
+	if s.ending != nil && s.ending.banned && s.steps != toTheEnd {
+		return []Event{{Kind: Trespassing, Reason: s.ending.reason, Stack: s.ending.stack}}
+	}
 	if s.ending != nil && !s.ending.silent && s.steps != toTheEnd {
 		why := s.ending
 		events = append(events, Event{Kind: Broke, Cause: why.cause, Reason: why.reason, Stack: why.stack, Forbidden: why.forbidden})
@@ -257,7 +265,7 @@ func (c *compilation) build(s *segment, examples Operands) (err error) {
 		s.listed = listed
 	case listed != nil && c.Backend == Delegated:
 		if listed.delegate, err = c.Delegate(listed.Listing, examples); listed.delegate == nil {
-			s.recipe = nil
+			s.recipe, c.suppressed = nil, err == nil
 			return err
 		}
 		s.listed = listed

@@ -1,6 +1,7 @@
 package capture
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/magneto/magneto/internal/diag"
@@ -16,9 +17,16 @@ import (
 // truthTests are the natives whose need for data is nothing but a decision.
 var truthTests = []string{"__bool__", "__contains__", "allclose", "equal", "is_nonzero"}
 
+// spellings say what a program wrote to reach a special method.
+var spellings = map[string]string{
+	"__bool__": "a test of truth", "__contains__": "`in`", "__getitem__": "this index", "__setitem__": "this index",
+	"__index__": "use as an integer", "__int__": "int()", "__float__": "float()", "__complex__": "complex()",
+	"__format__": "formatting", "__repr__": "formatting",
+}
+
 // NeedData implements pytensor.DataRecorder.
 func (r *recorder) NeedData(name string) {
-	why := stop{reason: name + " needs the data in a tensor", stack: r.call.execution.Stack()}
+	why := stop{reason: cmp.Or(spellings[name], name) + " needs the data in a tensor", stack: r.call.execution.Stack()}
 	why.cause, why.data = diag.TensorValue, true
 	if slices.Contains(truthTests, name) {
 		why.cause, why.data = diag.DataBranch, false

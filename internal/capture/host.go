@@ -15,6 +15,8 @@ import (
 type Host interface {
 	Settings(t *thread) (Settings, error)
 	Notify(t *thread, event Event) error
+	// Refused gives the error that ends a FullGraph call in which an operator has refused its arguments.
+	Refused(t *thread, err error) error
 }
 
 // Backend says what runs a segment's operators.
@@ -80,11 +82,13 @@ type Settings struct {
 	Untraceable []value
 	// Calls of the Ignored functions are left out, and those of the Deferred ones are made after the graph has run.
 	Ignored, Deferred []value
+	// A call of a Disallowed function breaks the graph, and one of a Banned function is an event of its own.
+	Disallowed, Banned []value
 
 	// The rest may be nil. ForbidsBreaks is asked at a break, with the recording's writes in place, and must run no Python.
 	ForbidsBreaks func(t *thread) bool
 	OnTiming      func(t *thread, stack []vm.Location, timing *Timing) error
-	// OnError hears of a call that an error of capture's is about to end.
+	// OnError hears of a call that an error of capture's is about to end. The error is nil if the host let it pass.
 	OnError func(t *thread, f *Function, args object.Args, err error)
 	// OnBackward hears of each backward graph of the segment with that name. It fails by throwing.
 	OnBackward func(t *thread, name string, details *Details)
@@ -97,6 +101,7 @@ type EventKind string
 const (
 	Compiled     EventKind = "compiled"    // a segment with tensor operators was made
 	Broke        EventKind = "graph_break" // a segment ends before the call does, or cannot be replayed
+	Trespassing  EventKind = "forbidden"   // it would call a banned function, which the reason names
 	Recompiling  EventKind = "recompile"   // the guards of all earlier segments failed
 	LimitReached EventKind = "limit"       // and there may be no more of them
 	Specialized  EventKind = "specialized" // a size that is marked dynamic has only one value

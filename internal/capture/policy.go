@@ -18,18 +18,28 @@ type deferredCall struct {
 	args     object.Args
 }
 
-// beforeCall takes the place of a logging function that the next instruction would call.
+// beforeCall deals with a next instruction that would call a function which the settings list.
 func (r *recorder) beforeCall() {
-	if len(r.settings.Ignored)+len(r.settings.Deferred) == 0 {
+	if len(r.settings.Ignored)+len(r.settings.Deferred)+len(r.settings.Disallowed)+len(r.settings.Banned) == 0 {
 		return
 	}
 	callee, self := r.call.execution.Callee()
+	if callee == nil {
+		return
+	}
 	matches := func(listed value) bool {
 		method, isMethod := listed.(*object.BoundMethod)
 		return listed == callee || isMethod && method.Func == callee && method.Self == self
 	}
+	switch {
+	case slices.ContainsFunc(r.settings.Banned, matches):
+		r.stop(stop{cause: diag.Requested, reason: shown(r.quiet, callee), stack: r.call.execution.Stack(), banned: true})
+	case slices.ContainsFunc(r.settings.Disallowed, matches):
+		r.Break(diag.Requested, "a call to "+shown(r.quiet, callee)+", which is under torch._dynamo.disallow_in_graph")
+	}
+
 	deferred := slices.ContainsFunc(r.settings.Deferred, matches)
-	if callee == nil || !deferred && !slices.ContainsFunc(r.settings.Ignored, matches) {
+	if !deferred && !slices.ContainsFunc(r.settings.Ignored, matches) {
 		return
 	}
 	r.call.execution.ReplaceCallee(object.Func(func(_ *thread, args object.Args) (value, error) {

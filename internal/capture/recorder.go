@@ -69,6 +69,7 @@ type stop struct {
 	callback  *vm.Code
 	silent    bool // it is no graph break to the user
 	forbidden bool // the program has asked for an error at any break here
+	banned    bool // the next instruction calls the function that the reason names, and may not
 	data      bool // the next instruction gives a number or size from a tensor's data
 }
 

@@ -28,6 +28,14 @@ var recompileHints = []struct {
 	{[]string{"len("}, "Each length needs a graph of its own. Stack the items in one tensor, or pad to a fixed length."},
 	{[]string{"the arguments changed"}, "Pass the same arguments in the same way on each call."},
 	{[]string{"the memory "}, "Pass tensors that share memory in the same way on each call, or clone one."},
+	{
+		[]string{"<temporary"},
+		"That value is part of an unfinished expression, which a graph break on this line has cut. Mend the break.",
+	},
+	{
+		[]string{"changed from '", `changed from "`},
+		"Each string needs a graph of its own. Examine it outside the compiled function, and pass in only the outcome.",
+	},
 	{[]string{"is another object", "the function ", ".__code__ changed"}, "Make it once, outside the loop, and pass the same one to each call."},
 }
 

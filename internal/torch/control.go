@@ -65,8 +65,12 @@ func cond(t *object.Thread, args object.Args) object.Value {
 	const what = "a branch of torch.cond"
 	yes, form := listBranch(t, what, whenTrue, nil)
 	no, otherForm := listBranch(t, what, whenFalse, nil)
-	if !pytensor.Must(object.Equal(t, form, otherForm)) || !dispatch.Alike(yes.Outputs, no.Outputs) {
-		t.BreakFor(diag.ControlFlow, what+" gives results unlike the other's")
+	sameKind := func(x, y *ops.Tensor) bool { return x.DType == y.DType && x.Rank() == y.Rank() }
+	if !pytensor.Must(object.Equal(t, form, otherForm)) || !slices.EqualFunc(yes.Outputs, no.Outputs, sameKind) {
+		t.BreakFor(diag.OperatorFailure, "the results of the branches of torch.cond differ in nesting, dtype or number of dimensions")
+	}
+	if !dispatch.Alike(yes.Outputs, no.Outputs) {
+		t.BreakFor(diag.ControlFlow, what+" gives results of other sizes than the other's")
 	}
 	return object.NewTuple(tensorTuple(t, pytensor.Context(t).Cond(predicate.Read(t), yes, no)), form)
 }

@@ -54,9 +54,13 @@ func (d dynamo) saveCall(t *object.Thread, f *capture.Function, args object.Args
 	options.SetStr(t, "fullgraph", object.Bool(f.FullGraph))
 	options.SetStr(t, "dynamic", object.OrNone(dynamic[f.Shapes]))
 
+	var raised object.Value = object.None
+	if cause != nil {
+		raised = object.AsException(t, cause)
+	}
 	// The host warns of its own failures, which must not hide the cause.
 	_, _ = object.CallMethod(t, d.module, "on_error",
-		object.AsException(t, cause), f.Callable, object.NewList(t, slices.Clone(positional)), keywords, options)
+		raised, f.Callable, object.NewList(t, slices.Clone(positional)), keywords, options)
 }
 
 func (d dynamo) logBackward(t *object.Thread, name string, details *capture.Details) {

@@ -43,6 +43,8 @@ func (d dynamo) Settings(t *object.Thread) (s capture.Settings, err error) {
 	settings := d.config(t)
 	settings.fill(&s)
 	settings.useDisk(&s)
+	lists := config{t, d.module}
+	s.Disallowed, s.Banned = lists.items("disallowed"), lists.items("forbidden")
 	d.watch(settings, &s)
 	s.Listed = journal.IsOpen(t) || wantsSources(t)
 	return s, nil
@@ -137,6 +139,20 @@ func (d dynamo) Notify(t *object.Thread, event capture.Event) (err error) {
 		event.Region.Name = name.String()
 	}
 	return nil
+}
+
+func (d dynamo) Refused(t *object.Thread, cause error) error {
+	eager := object.AsException(t, cause)
+	if eager.Type() != object.RuntimeError {
+		return cause // as in PyTorch, an IndexError or the like keeps its class
+	}
+	made, err := object.CallMethod(t, d.module, "on_refusal", eager)
+	if err != nil {
+		return err
+	}
+	refusal := made.(*object.Exception)
+	refusal.Origin = eager.Origin
+	return refusal
 }
 
 // describeGraph gives a dict of the stages that a graph has, or None.

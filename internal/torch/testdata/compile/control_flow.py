@@ -66,13 +66,16 @@ if MAGNETO:
     for impure in [
         lambda x: torch.cond(x.sum() > 0, lambda: seen.append(1) or x + 1, lambda: x - 1),
         lambda x: torch.cond(x.sum() > 0, lambda: x.add_(1) * 1, lambda: x - 1),
-        lambda x: torch.cond(x.sum() > 0, lambda: x.sum(), lambda: x - 1),
+        lambda x: torch.cond(x.sum() > 0, lambda: x[:1] * 2, lambda: x - 1),
         lambda x: torch.while_loop(lambda i, t: t.sum() < 9 + i, lambda i, t: (i + 1, t.abs() * 2), (0, x)),
     ]:
         agree(impure, signs)
         with raises(exc.UncapturedHigherOrderOpError, "Hint:"):
             compiled(impure, fullgraph=True)(torch.ones(2))
     assert seen == [1] * 4
+    for other in (torch.sum, torch.Tensor.long, lambda x: (x + 1, x + 2)):
+        with raises(exc.TorchRuntimeError, "differ in nesting, dtype or number of dimensions"):
+            compiled(lambda x, f: torch.cond(x.sum() > 0, torch.sin, f, (x,)), fullgraph=True)(torch.ones(2), other)
     with raises(exc.CondOpArgsMismatchError):
         compiled(lambda x: torch.cond(x.sum() > 0, torch.sin, torch.cos, x))(torch.ones(2))
     compiled(lambda x: torch.cond(len(x) > 1, torch.sin, torch.cos, (x,)), fullgraph=True)(torch.ones(2))

@@ -175,6 +175,12 @@ with raises(exc.Unsupported, "return y if y.sum() > 0 else -y"):
 with raises(ValueError, "is not a record"):
     torch._dynamo.replay(__file__)
 
+# A failure that is let pass is saved too, and its replay raises.
+with contextlib.redirect_stderr(io.StringIO()) as log:
+    assert call(refuses_pair, replay_record_enabled=True, suppress_errors=True).shape == (3,)
+with raises(exc.BackendCompilerFailed, "together"):
+    torch._dynamo.replay(re.search(r"replay\('(.*)'\)", log.getvalue())[1])
+
 # What cannot be saved costs a warning, and not the error.
 with contextlib.redirect_stderr(io.StringIO()) as log, raises(exc.BackendCompilerFailed, "together"):
     call(refuses_pair, lambda x, lazy: x.tanh().exp(), (x, (n for n in [])), replay_record_enabled=True)

@@ -69,7 +69,7 @@ found = [
     reason_for(lambda x: print("no tensor")),
     reason_for(lambda x: x.sum().backward()),
     reason_for(lambda x: x.sum().backward(), compiled_autograd=True),
-    reason_for(lambda x: torch.cond(x.sum() > 0, x.sum, x.sin)),
+    reason_for(lambda x: torch.cond(x.sum() > 0, lambda: x[:1] + 1, x.sin)),
     reason_for(lambda x: Dirty.apply(x * 2)),
     reason_for(lambda x: x.grad_fn),
     reason_for(lambda x: x.unsqueeze_(0)),

@@ -24,10 +24,15 @@ if TYPE_CHECKING:
 
 _HOMES = {
     "OptimizedModule": "eval_frame",
+    "disallow_in_graph": "decorators",
+    "dont_skip_tracing": "decorators",
     "explain": "_journal",
+    "forbid_in_graph": "decorators",
     "lookup_backend": "backends",
+    "nonstrict_trace": "decorators",
     "register_backend": "backends",
     "replay": "_replay",
+    "run": "decorators",
 }
 _SUBMODULES = ("_by_value", "backends", "decorators", "eval_frame", "exc", "profiler", "testing", "utils")
 
@@ -50,6 +55,15 @@ def optimize(backend: Any = "inductor", *, nopython: bool = False, **options: An
     return _compile(backend=backend, fullgraph=nopython, **options)
 
 
+def optimize_assert(backend: Any, **options: Any) -> Any:
+    return optimize(backend, nopython=True, **options)
+
+
+def is_dynamo_supported() -> bool:
+    return True
+
+
+is_inductor_supported = is_dynamo_supported
 patch_dynamo_config = config.patch
 
 

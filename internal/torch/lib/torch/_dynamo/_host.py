@@ -24,6 +24,13 @@ stance = "default"
 forced_backend: Any = None
 graphs_made = 0
 seconds_compiling = _began = 0.0
+# A call of a disallowed function breaks the graph, and one of a forbidden function raises.
+disallowed: list[object] = []
+forbidden: list[object] = []
+# The options with which each function's code was last compiled, which find its graphs again.
+options_by_code: dict[object, tuple[Any, bool, bool | None]] = {}
+# A failure that suppress_errors has let pass, until its call is saved.
+_suppressed: list[Exception] = []
 
 _KEPT_METRICS = 64
 _REGION = "Torch-Compiled Region: "
@@ -70,9 +77,15 @@ def delegate(backend: Any, module: Any, inputs: list[Any]) -> Any:
         failure = _lazily("exc").BackendCompilerFailed(backend, error)
         if not config.suppress_errors:
             raise failure from error
-        _logging.warn(f"WON'T CONVERT, and runs eagerly: {failure}")
+        _suppress(failure)
         return None
     return made
+
+
+def _suppress(failure: Exception) -> None:
+    _logging.warn(f"WON'T CONVERT, and runs eagerly: {failure}")
+    if config.replay_record_enabled:
+        _suppressed[:] = [failure]
 
 
 def on_compiled(stack: Stack, operators: int, stages: dict[str, Any] | None) -> str:
@@ -116,8 +129,18 @@ def on_timing(*timing: Any) -> None:
     _lazily("_timing").report(*timing)
 
 
-def on_error(*call: Any) -> None:
-    _lazily("_replay").record(*call)
+def on_error(raised: Exception | None, *call: Any) -> None:
+    error = raised or _suppressed.pop()
+    if advice := _lazily("_replay").record(error, *call):
+        (error.add_note if raised else _logging.warn)(advice)
+
+
+def on_refusal(error: RuntimeError) -> Exception:
+    return _lazily("_messages").refusal_error(error)
+
+
+def on_forbidden(reason: str, stack: Stack, fullgraph: bool) -> None:
+    raise AssertionError(_lazily("_messages").describe_forbidden(reason, stack))
 
 
 def on_graph_break(reason: str, stack: Stack, fullgraph: bool, number: int) -> None:
@@ -170,14 +193,16 @@ def on_effects(reason: str, stack: Stack, fullgraph: bool) -> None:
 
 def on_failure(reason: str, stack: Stack, fullgraph: bool) -> None:
     _count("frames", "total")
+    failure = _lazily("exc").InternalTorchDynamoError(_lazily("_messages").describe_failure(reason, stack))
     if not config.suppress_errors:
-        raise _lazily("exc").InternalTorchDynamoError(_lazily("_messages").describe_failure(reason, stack))
-    _logging.warn(f"WON'T CONVERT, and runs eagerly: {_lazily('_messages').describe_failure(reason, stack)}")
+        raise failure
+    _suppress(failure)
 
 
 def reset() -> None:
     global graphs_made
     graphs_made = 0
+    options_by_code.clear()
     _C._reset_compiled()
 
 

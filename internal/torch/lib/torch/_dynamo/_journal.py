@@ -11,6 +11,7 @@ import torch
 from torch import _C
 from torch._dynamo import _host
 from torch._dynamo._messages import readable, user_stack
+from torch._dynamo.utils import compile_times
 
 
 @dataclass
@@ -69,6 +70,7 @@ class ExplainOutput:
             [node.target for node in module.graph.nodes if node.op == "call_function"] for module in self.graphs
         ]
         self.op_count = sum(graph.operators for graph in journal.graphs)
+        self.compile_times = compile_times()
         self.out_guards = [readable(guard) for graph in journal.graphs for guard in graph.stages["guards"]]
 
     def __str__(self) -> str:

@@ -7,7 +7,7 @@ from enum import Enum
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from traceback import StackSummary
-    from typing import Any
+    from typing import Any, NoReturn
 
 UserErrorType = Enum(
     "UserErrorType",
@@ -73,6 +73,20 @@ class Unsupported(_Located):
         super().__init__(msg, real_stack)
         self.gb_type, self.skip_frame, self.case_name = gb_type, skip_frame, case_name
 
+    def add_to_stats(self, category: str = "unimplemented") -> None:
+        from torch._dynamo.utils import counters
+
+        self.category = category
+        counters[category][self.msg] += 1
+
+    def remove_from_stats(self) -> None:
+        from torch._dynamo.utils import counters
+
+        counts = counters[self.category]
+        counts[self.msg] -= 1
+        if counts[self.msg] <= 0:
+            del counts[self.msg]
+
 
 class UncapturedHigherOrderOpError(_Located):
     """A function that was compiled with `fullgraph=True` cannot keep a `cond` or a `while_loop` in its graph."""
@@ -91,7 +105,7 @@ class UserError(_Located):
 
 
 class TorchRuntimeError(_Located):
-    """Under `fullgraph=True`, an operator fails in code that is recorded ahead of time, such as a branch of `cond`."""
+    """Under `fullgraph=True`, an operator refuses the sizes or dtypes of its arguments, even in an unused branch."""
 
 
 class PackageError(TorchDynamoException):
@@ -190,8 +204,25 @@ _derive(NotImplementedError, "UnhandledDescriptorError")
 _derive(RuntimeError, "TritonUnavailableError")
 
 
+observed_exception_map: dict[type[BaseException], type[ObservedException]] = {
+    kind: globals()[f"Observed{kind.__name__}"]
+    for kind in (
+        AttributeError, GeneratorExit, IndexError, KeyError, LookupError, NotImplementedError, RuntimeError, TypeError,
+    )
+}  # fmt: skip
+observed_exception_map[StopIteration] = ObservedUserStopIteration
+
+
 def get_dynamo_observed_exception(exc_type: type[Exception]) -> type[ObservedException]:
-    name = "ObservedUserStopIteration" if exc_type is StopIteration else f"Observed{exc_type.__name__}"
-    if name not in globals() and (name := name + "Error") not in globals():
-        _derive(ObservedException, name)
-    return globals()[name]
+    if exc_type not in observed_exception_map:
+        _derive(ObservedException, name := f"Observed{exc_type.__name__}Error")
+        observed_exception_map[exc_type] = globals()[name]
+    return observed_exception_map[exc_type]
+
+
+def unimplemented(
+    *, gb_type: str, context: str, explanation: str, hints: list[str], skip_frame: bool = False, **options: Any
+) -> NoReturn:
+    """Raises Unsupported in PyTorch's form, for back ends that refuse a graph."""
+    lines = [gb_type, f"Explanation: {explanation}", *(f"Hint: {hint}" for hint in hints), f"Context: {context}"]
+    raise Unsupported("\n  ".join(lines), gb_type, skip_frame) from options.get("from_exc")

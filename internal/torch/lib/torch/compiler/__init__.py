@@ -101,6 +101,7 @@ def compile(
         from torch._dynamo.eval_frame import OptimizedModule
 
         return OptimizedModule(model, compiled)
+    _host.options_by_code[getattr(model, "__code__", None)] = backend, fullgraph, dynamic
     return _named_after(compiled, model)
 
 
@@ -128,7 +129,10 @@ def disable(fn: Function | None = None, recursive: bool = True, *, reason: str |
 
 
 def allow_in_graph(fn: Any) -> Any:
-    """Gives `fn` itself: capture follows all Python, so nothing needs to be allowed."""
+    """Gives `fn` itself. Capture follows all Python, so this only undoes `disallow_in_graph`."""
+    if (host := sys.modules.get("torch._dynamo._host")) and host.disallowed and not is_compiling():
+        allowed = fn if isinstance(fn, (list, tuple)) else [fn]
+        host.disallowed[:] = [function for function in host.disallowed if function not in allowed]
     return fn
 
 
