@@ -56,6 +56,14 @@ var planned = map[string]func(s *sketch) []tensor{
 		}
 		return parts[len(parts)-1:]
 	},
+	"writes_keep_channels_last": func(s *sketch) []tensor {
+		x := s.conv(s.floats(2, 3, 5, 5), s.weights(16, 3, 2, 2))
+		canvas := s.make(graph.Const, graph.Contiguous(x.DType, graph.Ns(2, 16, 9, 6)), graph.FloatScalar(0))
+		for _, top := range []int{0, 5} {
+			s.write(canvas.narrow(2, graph.N(top), graph.N(4)).narrow(3, graph.N(1), graph.N(4)), x)
+		}
+		return []tensor{s.conv(canvas, s.weights(8, 16, 1, 1))}
+	},
 	"weights_are_prepared_once": func(s *sketch) []tensor {
 		scale := s.apply(graph.Sqrt, s.apply(graph.Abs, s.weights(32)))
 		return []tensor{s.apply(graph.Mul, s.floats(5, 32), scale)}

@@ -18,14 +18,38 @@ func (r *rewriter) write(old *graph.Node) *graph.Node {
 		return r.view(r.laidOut(r.values[value.ID], region), old.Layout)
 	}
 
-	memory := r.memory(base)
 	if r.scattersIntoRegion(old) {
-		return r.scatterInto(memory, value, region, old.Layout)
+		return r.scatterInto(r.memory(base), value, region, old.Layout)
+	}
+	shown := old.Layout
+	memory, moved, ok := r.movedRegion(old)
+	if ok {
+		shown, region = memory.Layout, moved
+	} else {
+		memory = r.memory(base)
 	}
 	if source := r.values[value.ID]; Base(source) == memory && source.Alike(region) {
 		return r.values[base.ID]
 	}
-	return r.update(graph.Write, region, old.Layout, memory, r.values[value.ID])
+	return r.update(graph.Write, region, shown, memory, r.values[value.ID])
+}
+
+// movedRegion finds a Write's region in memory that has left its declared layout. Constant memory, such as the zeros
+// that a transposed convolution fills, takes the layout of what is written to it.
+func (r *rewriter) movedRegion(old *graph.Node) (memory *graph.Node, region graph.Layout, ok bool) {
+	declared := old.Inputs[0]
+	memory, region = r.values[declared.ID], old.Attr.(graph.Layout)
+	if !r.options.Relayout || IsInputMemory(memory) || memory.Op == graph.View || region.DType != declared.DType {
+		return nil, region, false
+	}
+	if memory.Op == graph.Const {
+		memory = r.constant(r.layoutFor(old), memory.Attr.(graph.Scalar))
+	}
+	if memory.Alike(declared.Layout) {
+		return nil, region, false
+	}
+	region, ok = region.Restride(declared.Layout, memory.Layout)
+	return memory, region, ok
 }
 
 // update adds a node that changes memory, and shows it in the declared shape.
