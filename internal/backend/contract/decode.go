@@ -5,8 +5,12 @@ import (
 	"github.com/magneto/magneto/internal/kernel"
 )
 
-// spanKeys is how many keys make a task. They and their values stay in cache for all the heads that share them.
-const spanKeys = 128
+const (
+	// spanKeys is how many keys make a task. They and their values stay in cache for all the heads that share them.
+	spanKeys = 64
+	// spanStreams is the number of places at which a span's keys are fetched at once, and so are its values.
+	spanStreams = 2
+)
 
 // decoding is an attention of so few queries that each goes alone, with vectors along the keys.
 type decoding struct {
@@ -26,7 +30,7 @@ const (
 )
 
 // singleQueries cuts the keys into spans of a fixed length, so that threads can share even one head, and then merges
-// the spans' results. What follows the last key that a boolean mask admits in a span is never read.
+// the spans' results. What follows the last key that a boolean mask admits in a span is not summed.
 func (p *planner) singleQueries(a *attention) {
 	d := &decoding{attention: a, keyLimit: a.keys}
 	if a.Causal {
@@ -48,11 +52,15 @@ func (p *planner) singleQueries(a *attention) {
 	p.phase("single queries", counts, 2*p.attentionCycles(a), func(e *emitter, index []value) {
 		firstHead := e.MulInt(index[1], group)
 		e.onePart(index[2], d.keyLimit, d.span, func(first value, count int) {
+			spanOf := func(member, query value) *keySpan {
+				h := e.headAt(a, index[0], e.Add(firstHead, member), query)
+				return &keySpan{head: h, decoding: d, index: index[2], first: first, count: count}
+			}
+			if d.spans > 1 && a.key.isDense(featureDim) && a.value.isDense(featureDim) {
+				spanOf(e.Int(0), e.Int(0)).fetch()
+			}
 			e.times(group, func(member value) {
-				e.times(a.queries, func(query value) {
-					h := e.headAt(a, index[0], e.Add(firstHead, member), query)
-					(&keySpan{head: h, decoding: d, index: index[2], first: first, count: count}).attend()
-				})
+				e.times(a.queries, func(query value) { spanOf(member, query).attend() })
 			})
 		})
 	})
@@ -76,6 +84,42 @@ type keySpan struct {
 // token is the address of one of the span's keys or values.
 func (s *keySpan) token(t *tensor, start address, index value) address {
 	return s.advance(start, s.Add(s.first, index), t.strides[tokenDim])
+}
+
+// eachBlock covers the span a vector of keys at a time. It gives their mask, if any, and whether that admits one.
+func (s *keySpan) eachBlock(body func(key value, count int, mask, wanted value)) {
+	s.inParts(s.count, s.lanes, func(key value, count int) {
+		var mask value
+		wanted := s.Int(1)
+		if s.isMasked() {
+			if mask = s.readMask(0, position{base: s.Add(s.first, key)}, featureDim, count); s.mask.dtype == dense.Bool {
+				wanted = s.Any(mask)
+			}
+		}
+		body(key, count, mask, wanted)
+	})
+}
+
+// fetch brings into cache the keys and values that the query will read, as several streams. It loads a byte of each
+// line, which proves faster than prefetching.
+func (s *keySpan) fetch() {
+	end, seen := s.NewVar(s.Int(0)), s.NewVar(s.Int(0))
+	s.eachBlock(func(key value, count int, _, wanted value) {
+		s.Set(end, s.Select(wanted, s.AddInt(key, count), s.Get(end)))
+	})
+
+	stretch, size := s.Div(s.Get(end), s.Int(spanStreams)), s.key.dtype.Size()
+	s.For(s.Int(0), stretch, 1, func(step value) {
+		for line := 0; line < min(s.key.sizes[featureDim], s.features)*size; line += cacheLine {
+			for stream := range spanStreams {
+				index := s.Add(step, s.MulInt(stretch, stream))
+				for _, at := range []address{s.token(&s.key, s.keyAt, index), s.token(&s.value, s.valueAt, index)} {
+					s.Set(seen, s.Or(s.Get(seen), s.LoadInt(dense.Uint8, at.Plus(line))))
+				}
+			}
+		}
+	})
+	s.StoreInt(dense.Uint8, s.at(s.decoding.scores), s.Get(seen)) // or the loads would be dead code
 }
 
 func (s *keySpan) attend() {
@@ -120,15 +164,8 @@ func (s *keySpan) attend() {
 // scoreKeys stores the query's scores, and returns their maximum and the number of the span's keys that matter.
 func (s *keySpan) scoreKeys(scores address) (maximum, keys value) {
 	greatest, end, visible := s.NewVar(s.minusInfinity()), s.NewVar(s.Int(0)), s.Sub(s.visibleKeys(1), s.first)
-	s.inParts(s.count, s.lanes, func(key value, count int) {
-		var mask value
-		wanted, at := s.Int(1), s.advance(scores, key, s.wide().Size())
-		if s.isMasked() {
-			if mask = s.readMask(0, position{base: s.Add(s.first, key)}, featureDim, count); s.mask.dtype == dense.Bool {
-				wanted = s.Any(mask)
-			}
-		}
-
+	s.eachBlock(func(key value, count int, mask, wanted value) {
+		at := s.advance(scores, key, s.wide().Size())
 		s.IfElse(wanted, func() {
 			x := s.score(s.keyProducts(key, count), mask)
 			if s.Causal || count < s.lanes {
@@ -144,13 +181,12 @@ func (s *keySpan) scoreKeys(scores address) (maximum, keys value) {
 	return s.Reduce(s.Get(greatest), s.RawMax), s.Min(s.Get(end), visible)
 }
 
-// keyProducts multiplies the query by count keys, and meanwhile prefetches their values.
+// keyProducts multiplies the query by count keys.
 func (s *keySpan) keyProducts(key value, count int) value {
 	d := dotProducts{
 		left: s.query.source, right: s.key.source,
 		depth: axis{s.query.sizes[featureDim], s.query.strides[featureDim], s.key.strides[featureDim]},
 		count: count, stride: s.key.strides[tokenDim],
-		ahead: s.token(&s.value, s.valueAt, key),
 	}
 	return s.dot(d, s.queryAt, s.token(&s.key, s.keyAt, key))
 }

@@ -135,8 +135,6 @@ type dotProducts struct {
 	count, stride int // of the others
 	// lead, if set, is how many bytes ahead to prefetch each of the others.
 	lead int
-	// ahead, if set, is where to prefetch as many bytes as the others have.
-	ahead address
 }
 
 // dot multiplies one vector by up to a vector's worth of others, and returns a product in each lane.
@@ -144,7 +142,6 @@ func (e *emitter) dot(d dotProducts, left, right address) value {
 	var sums []value
 	for group := d; len(sums) < d.count; {
 		group.count = min(e.registers/2, d.count-len(sums))
-		group.ahead = d.ahead.Plus(len(sums) * d.stride)
 		sums = append(sums, e.dotSums(group, []address{left}, right.Plus(len(sums)*d.stride))[0]...)
 	}
 	return e.ReduceEach(sums, e.Add)
@@ -162,13 +159,9 @@ func (e *emitter) dotSums(d dotProducts, rows []address, right address) [][]valu
 	vectorBytes := e.lanes * d.right.dtype.Size()
 	cursors := collect(height, func(row int) cursor { return cursor{rows[row], e.lanes * d.depth.left} })
 	cursors = append(cursors, cursor{right, e.lanes * d.depth.right})
-	if d.ahead.Base.Valid() {
-		cursors = append(cursors, cursor{d.ahead, d.count * vectorBytes})
-	}
 
 	whole, perLine := d.depth.size/e.lanes, max(cacheLine/vectorBytes, 1)
 	e.sweep(e.Int(whole), max(perLine, 2), cursors, func(i int, at []address) {
-		e.prefetch(at[height+1:], d.count*vectorBytes)
 		for other := i % perLine; d.lead > 0 && other < d.count; other += perLine {
 			e.Prefetch(at[height].Plus(other*d.stride + d.lead))
 		}
