@@ -3,7 +3,7 @@ package magneto
 import "github.com/magneto/magneto/internal/python/object"
 
 // QuantizeInt8 stores the weights of every Linear and Embedding in a torch.nn.Module as int8, with a scale for each
-// row, and frees their floats. They take a quarter of float32's memory, and generating text is some three times as
+// row, and frees their floats. They take a quarter of float32's memory, and generating text is two to three times as
 // fast. Activations stay floats, and tied weights stay one. The results change a little, and there is no way back.
 //
 // Afterwards [Value.SaveWeights] writes the int8 form, and [Value.LoadWeights] reads only that.

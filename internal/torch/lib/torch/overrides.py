@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from typing import Any, Self
 
 _ALL, _MODES_ONLY, _NONE = range(3)
+_SEQUENCES = list, tuple
 
 has_torch_function = has_torch_function_unary = has_torch_function_variadic = _has_torch_function
 
@@ -73,11 +74,15 @@ def _overriders(arguments: Iterable[Any]) -> list[Any]:
     found: list[Any] = []
     for argument in arguments if _override_level() == _ALL else ():
         kind = type(argument)
-        method = getattr(kind, "__torch_function__", _disabled_torch_function_impl)
-        if kind is Tensor or method is _disabled_torch_function_impl or kind in map(type, found):
+        if kind is Tensor or argument is None:
             continue
-        bases = [at for at, other in enumerate(found) if issubclass(kind, type(other))]
-        found.insert(min(bases, default=len(found)), argument)
+        if getattr(kind, "__torch_function__", _disabled_torch_function_impl) is _disabled_torch_function_impl:
+            continue
+        if not found:
+            found.append(argument)
+        elif kind not in map(type, found):
+            bases = [at for at, other in enumerate(found) if issubclass(kind, type(other))]
+            found.insert(min(bases, default=len(found)), argument)
     return found
 
 
@@ -102,8 +107,7 @@ def handle_torch_function(
     for overrider in overriders:
         if result is NotImplemented:
             result = overrider.__torch_function__(public_api, types, args, kwargs)
-    name = getattr(public_api, "__name__", "")
-    if result is NotImplemented and not name.startswith("__"):
+    if result is NotImplemented and not (name := getattr(public_api, "__name__", "")).startswith("__"):
         raise TypeError(f"no implementation found for '{name}' on types that implement __torch_function__: {[*types]}")
     return result
 
@@ -112,7 +116,10 @@ def _dispatch(func: Callable[..., Any], args: Sequence[Any], kwargs: dict[str, A
     """Natives call this once they have seen that something overrides them."""
     relevant: list[Any] = []
     for argument in (*args, *kwargs.values()):
-        relevant += argument if isinstance(argument, (list, tuple)) else [argument]
+        if isinstance(argument, _SEQUENCES):
+            relevant += argument
+        else:
+            relevant.append(argument)
     return handle_torch_function(func, relevant, *args, **kwargs)
 
 
