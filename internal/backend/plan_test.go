@@ -64,6 +64,11 @@ var planned = map[string]func(s *sketch) []tensor{
 		}
 		return []tensor{s.conv(canvas, s.weights(8, 16, 1, 1))}
 	},
+	"residuals_follow_products": func(s *sketch) []tensor {
+		x := s.floats(16, 12).transpose(0, 1)
+		sum := s.make(graph.Add, x.Layout, nil, x, s.matMul(s.floats(12, 8), s.weights(8, 16)))
+		return []tensor{s.matMul(sum, s.weights(16, 8))}
+	},
 	"weights_are_prepared_once": func(s *sketch) []tensor {
 		scale := s.apply(graph.Sqrt, s.apply(graph.Abs, s.weights(32)))
 		return []tensor{s.apply(graph.Mul, s.floats(5, 32), scale)}

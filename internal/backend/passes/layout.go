@@ -46,7 +46,26 @@ func (r *rewriter) layoutFor(old *graph.Node) graph.Layout {
 		}
 		return graph.Ordered(old.DType, old.Sizes, fullOrder(value.Layout))
 	}
+	if r.options.Relayout && old.Op.IsPointwise() && old.Rank() > 1 && old.Strides[old.Rank()-1] != graph.N(1) {
+		// A residual stream that began transposed would make every later product scatter its results.
+		for _, input := range old.Inputs {
+			if value := r.values[input.ID]; isFromProduct(value) {
+				return graph.Ordered(old.DType, old.Sizes, fullOrder(value.Layout))
+			}
+		}
+	}
 	return old.Layout
+}
+
+// isFromProduct reports whether a node is a MatMul, or a few pointwise steps from one, with its columns side by side.
+func isFromProduct(node *graph.Node) bool {
+	const steps = 3 // such as a bias and a scale
+	for range steps {
+		if node.Op.IsPointwise() && node.Alike(node.Inputs[0].Layout) {
+			node = node.Inputs[0]
+		}
+	}
+	return node.Op == graph.MatMul && node.Strides[node.Rank()-1] == graph.N(1)
 }
 
 // fullOrder is a layout's order, followed by the dimensions that have no place in it.
