@@ -303,6 +303,30 @@ func TestAttention(t *testing.T) {
 
 var everyTarget = []kernel.Target{amd64.AVX2(), amd64.AVX512(), arm64.NEON()}
 
+// Keys that a mask hides from a whole block are skipped, which leaves some blocks none at all.
+func TestAttentionSkipsHiddenKeys(t *testing.T) {
+	for seed, dtype := range []dense.DType{dense.Bool, dense.Float32, dense.Bool, dense.Float32} {
+		d := newDice(seed)
+		tokens := func(length int) dense.View { return d.operand(dense.Float32, 1, 2, length, 9) }
+		mask := newView(dtype, []int{1, 2, 90, 171}, sequence(0, 4), 0)
+		for i := range volume(mask.Sizes) {
+			shown, hidden := 1.0, map[bool]float64{false: math.Inf(-1)}[dtype == dense.Bool]
+			if query, key := i/171%90, i%171; key >= 3*(query-35) {
+				shown = hidden
+			}
+			mask.SetFloat(mask.Offset+i, shown)
+		}
+		c := &trial{
+			op: graph.Attention, attr: graph.AttentionAttr{Scale: 0.4, Causal: seed > 1},
+			operands: []dense.View{tokens(90), tokens(171), tokens(171), mask},
+			result:   d.result(dense.Float32, 1, 2, 90, 9),
+		}
+		c.check(t, c.attentionAt())
+		backward, want := gradientsOf(d, c)
+		backward.check(t, want)
+	}
+}
+
 // gradientsOf turns an attention into its backward pass, and gives the reference for that.
 func gradientsOf(d dice, c *trial) (backward *trial, want func(index []int) (sum, scale float64)) {
 	attr, _ := c.attr.(graph.AttentionAttr)

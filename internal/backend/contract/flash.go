@@ -1,6 +1,9 @@
 package contract
 
-import "github.com/magneto/magneto/internal/kernel"
+import (
+	"github.com/magneto/magneto/internal/dense"
+	"github.com/magneto/magneto/internal/kernel"
+)
 
 const (
 	// stretchKeys is about how many keys are scored between two updates of the softmax.
@@ -71,7 +74,7 @@ func (q *queryBlock) emit() {
 	q.clear(q.wide(), q.at(q.mixed), q.count*q.mixedLine/q.wide().Size())
 	q.startSoftmax()
 
-	visible, stretch := q.visibleKeys(q.count), q.stretch
+	visible, stretch := q.wantedKeys(), q.stretch
 	q.For(q.Int(0), visible, stretch, func(start value) {
 		end := q.Min(q.AddInt(start, stretch), visible)
 		before := collect(q.vectors, func(v int) value { return q.Get(q.maximum[v]) })
@@ -80,6 +83,35 @@ func (q *queryBlock) emit() {
 		q.mixStretch(start, q.Sub(end, start))
 	})
 	q.deliverBlock()
+}
+
+// wantedKeys is how many keys there are up to the last vector of them that a query of the block may attend to.
+// So a mask that spells out causality or padding saves as much as the flag or a shorter input would.
+func (q *queryBlock) wantedKeys() value {
+	if !q.isMasked() {
+		return q.visibleKeys(q.count)
+	}
+	rows, end := q.count, q.NewVar(q.Int(0))
+	if q.mask.strides[tokenDim] == 0 {
+		rows = 1
+	}
+	q.inParts(q.keys, q.lanes, func(key value, count int) {
+		admitted := q.admits(0, key, count)
+		for row := 1; row < rows; row++ {
+			admitted = q.Or(admitted, q.admits(row, key, count))
+		}
+		q.Set(end, q.Select(q.Any(admitted), q.AddInt(key, count), q.Get(end)))
+	})
+	return q.Min(q.Get(end), q.visibleKeys(q.count))
+}
+
+// admits gives the keys that the mask does not hide from one query. Lanes past count may be either.
+func (q *queryBlock) admits(query int, key value, count int) value {
+	mask := q.readMask(query, position{base: key}, featureDim, count)
+	if q.mask.dtype == dense.Bool {
+		return mask
+	}
+	return q.NotEqual(q.Convert(mask, q.element), q.minusInfinity())
 }
 
 // toLines copies the block's rows of t into a line for each feature.

@@ -125,7 +125,7 @@ func (g *gradients) emitBlock(e *emitter, index value) {
 			h := e.headAt(g.attention, chunk[0], e.Add(e.MulInt(chunk[1], g.blocks[0]), block[0]), first)
 			q := &queryBlock{head: h, blockScratch: g.blockScratch, count: count, vectors: ceilDiv(count, e.lanes)}
 
-			visible := q.visibleKeys(count)
+			visible := q.wantedKeys()
 			g.loadBlock(q)
 			g.weigh(q, visible)
 			g.differentiate(q, visible)
