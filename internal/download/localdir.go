@@ -53,7 +53,7 @@ func (d localDir) keep(ctx context.Context, file remote) (string, error) {
 	_ = d.write(d.notes(".gitignore"), "*") // a courtesy
 
 	_, etag := d.noted(file.name)
-	switch cached := (cache{d.session}).find(file.commit, file.name); {
+	switch cached := cache(d).find(file.commit, file.name); {
 	case etag == file.etag && !d.Force:
 	case cached != "" && !d.Force:
 		err = d.copyFile(cached, path)

@@ -122,7 +122,8 @@ func interrupted(ctx context.Context, address *url.URL, err error) error {
 }
 
 func (s *session) refused(address *url.URL, response *http.Response) *Error {
-	kind, advice := BadStatus, ""
+	kind := BadStatus
+	advice := strconv.Quote(cmp.Or(response.Header.Get("X-Error-Message"), http.StatusText(response.StatusCode)))
 	switch code, status := response.Header.Get("X-Error-Code"), response.StatusCode; {
 	case code == "GatedRepo":
 		kind, advice = Gated, "the repository is gated: ask for access on its page, and set HF_TOKEN"
@@ -133,8 +134,6 @@ func (s *session) refused(address *url.URL, response *http.Response) *Error {
 		kind, advice = NoRepo, "the repository does not exist, or is private and needs a valid HF_TOKEN"
 	case status == http.StatusNotFound:
 		kind, advice = NoFile, "the repository has no such file"
-	default:
-		advice = strconv.Quote(cmp.Or(response.Header.Get("X-Error-Message"), http.StatusText(status)))
 	}
 
 	failure := failf(kind, "HTTP %d for %s: %s", response.StatusCode, address.Redacted(), advice)

@@ -43,7 +43,8 @@ func (p pattern) compile() (finder, error) {
 func translate(pattern string) (translated string, ok bool) {
 	const word = `\p{L}\p{M}\p{Nd}\p{Nl}\p{Pc}\p{Other_Alphabetic}`
 	var out strings.Builder
-	for depth, size := 0, 0; pattern != ""; pattern = pattern[size:] {
+	var depth, size int
+	for ; pattern != ""; pattern = pattern[size:] {
 		if size = 1; pattern[0] == '\\' {
 			size = min(2, len(pattern))
 		}
