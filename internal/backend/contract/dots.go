@@ -47,7 +47,7 @@ func (p *planner) streams(rows int) int {
 
 // dotPart is how many columns make a task.
 func (p *planner) dotPart(m *product, cycles int) int {
-	parts := min(p.callsFor(cycles), roundUp(ceilDiv(cycles, longestStreams), p.step.threads))
+	parts := min(p.callsFor(cycles), roundUp(ceilDiv(max(cycles, 1), longestStreams), p.step.threads))
 	vectors := ceilDiv(ceilDiv(m.columns.size, p.lanes), ceilDiv(parts, m.batches()))
 	return min(vectors, longestPart/p.lanes/ceilDiv(m.height(), fewRows)) * p.lanes
 }

@@ -51,7 +51,8 @@ func TestNarrowWeightsOnEveryTarget(t *testing.T) {
 	for _, target := range []kernel.Target{amd64.AVX512(), arm64.NEON()} {
 		caches = append(caches, isa.NewCache(isa.Interpreted(target), 64))
 	}
-	for seed, sizes := range [][3]int{{1, 512, 67}, {1, 531, 130}, {2, 520, 33}, {7, 515, 21}, {someRows + 1, 70, 35}} {
+	shapes := [][3]int{{1, 8, 1}, {1, 512, 67}, {1, 531, 130}, {2, 520, 33}, {7, 515, 21}, {someRows + 1, 70, 35}}
+	for seed, sizes := range shapes {
 		for _, dtype := range narrowTypes {
 			c := narrowLinear(newDice(seed), dtype, sizes[0], sizes[1], sizes[2])
 			c.check(t, c.matMulAt, caches...)
