@@ -31,7 +31,7 @@ func runRanks(t *testing.T, folder, ranks, program string, args ...string) (stdo
 }
 
 func TestRanks(t *testing.T) {
-	for _, program := range []string{"collectives.py", "training.py", "compiled.py", "spawned.py"} {
+	for _, program := range []string{"collectives.py", "training.py", "compiled.py", "spawned.py", "unwaited.py"} {
 		for _, ranks := range []string{"2", "3"} {
 			t.Run(program+"/"+ranks, func(t *testing.T) {
 				if _, stderr, err := runRanks(t, t.TempDir(), ranks, program); err != nil {
@@ -48,11 +48,15 @@ func TestRanksThatDisagreeAreToldAtOnce(t *testing.T) {
 		"short root": "from 3 to 4 elements",
 		"dtypes":     "differ in the dtype",
 		"kinds":      "one rank is in all_reduce, and another in barrier",
+		"shares":     "rank 0 sends 1 numbers, where this one awaits 2",
 		"message":    "the message has 12 bytes, and the tensor 20",
+		"too long":   "the message has 1600000 bytes, and the tensor 800000",
 		"finished":   "another rank has finished",
 	} {
 		t.Run(fault, func(t *testing.T) {
-			if _, stderr, err := runRanks(t, t.TempDir(), "2", "disagreeing.py", fault); err == nil || !strings.Contains(stderr, message) {
+			// Open MPI says "Read -1" when it has run off the end of a buffer.
+			_, stderr, err := runRanks(t, t.TempDir(), "2", "disagreeing.py", fault)
+			if err == nil || !strings.Contains(stderr, message) || strings.Contains(stderr, "Read -1") {
 				t.Errorf("got %v, and want a failure that says %q:\n%s", err, message, stderr)
 			}
 		})

@@ -11,8 +11,43 @@ import (
 	"github.com/magneto/magneto/internal/mpi"
 )
 
-// MPI trusts the ranks to make the same collective. If they do not, it hangs or leaves results half written. So each
-// collective has a roll call beside it, on a communicator of its own, that finds the range of what the ranks say.
+// MPI trusts the ranks to make the same exchange. If they do not, it hangs, leaves results half written, or writes past
+// the end of a buffer. So no exchange starts until it is cleared: a message by its envelope, and a collective by a roll
+// call, on a communicator of its own, that finds the range of what the ranks say.
+
+// clear reports whether an exchange may start. It may not overtake held work that MPI would have matched first.
+func (w *Work) clear(held []*Work) (cleared bool, err error) {
+	switch {
+	case w.group.broken != nil:
+		return false, w.group.broken
+	case w.operation.Kind == mpi.Send:
+		return true, nil
+	case w.operation.Kind == mpi.Receive:
+		return w.clearMessage(held)
+	case slices.ContainsFunc(held, func(h *Work) bool { return h.group == w.group && h.isCollective() }):
+		return false, nil
+	}
+	if cleared, err = w.roll.test(); cleared && err == nil && w.operation.Kind == mpi.AllToAll {
+		return w.shares.test(w.group, w.operation)
+	}
+	return cleared, err
+}
+
+func (w *Work) clearMessage(held []*Work) (cleared bool, err error) {
+	own := &w.operation
+	found, err := w.group.communicator.Probe(own.Peer, own.Tag)
+	if found == nil || slices.ContainsFunc(held, func(h *Work) bool {
+		o := h.operation
+		return h.group == w.group && o.Kind == mpi.Receive && o.Tag == own.Tag && (o.Peer == mpi.AnyRank || o.Peer == found.Source)
+	}) {
+		return false, err
+	}
+	if found.Bytes != len(own.Output) {
+		return false, fmt.Errorf("the message has %d bytes, and the tensor %d", found.Bytes, len(own.Output))
+	}
+	own.Peer, w.Source = found.Source, found.Source
+	return true, nil
+}
 
 // finished is the kind that a rank answers with once its program has ended.
 const finished mpi.Kind = "finished"
@@ -89,10 +124,42 @@ func (r *rollCall) test() (done bool, err error) {
 	return true, nil
 }
 
+// shareCheck tells each rank of an all_to_all how many elements each other one sends it.
+type shareCheck struct {
+	request *mpi.Request
+	told    []byte
+}
+
+func (s *shareCheck) test(g *Group, o mpi.Operation) (done bool, err error) {
+	if s.request == nil {
+		var own []byte
+		for _, share := range o.Sent {
+			own = binary.NativeEndian.AppendUint64(own, uint64(share))
+		}
+		s.told = make([]byte, len(own))
+		ones := slices.Repeat([]int{1}, g.Size)
+		trade := mpi.Operation{Kind: mpi.AllToAll, Input: own, Output: s.told, Element: mpi.Int64, Sent: ones, Received: ones}
+		if s.request, err = g.communicator.Begin(trade); err != nil {
+			return false, err
+		}
+	}
+	if done, err = s.request.Test(); !done {
+		return false, err
+	}
+
+	for rank, awaited := range o.Received {
+		if sent := int(binary.NativeEndian.Uint64(s.told[8*rank:])); sent != awaited {
+			return true, fmt.Errorf("rank %d sends %d numbers, where this one awaits %d", rank, sent, awaited)
+		}
+	}
+	return true, nil
+}
+
 // answerUntilAllFinish tells the ranks that are in a collective, or begin one later, that this one will not come.
 func answerUntilAllFinish(groups []*Group) {
 	calls := map[*Group]*rollCall{}
 	for len(groups) > 0 {
+		advance() // others may wait for work that this rank never did
 		groups = slices.DeleteFunc(groups, func(g *Group) bool {
 			if calls[g] == nil {
 				call, err := g.beginRollCall(Collective{Kind: finished}, 0)

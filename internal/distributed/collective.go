@@ -103,7 +103,8 @@ func (c Collective) checkLengths(g *Group, input, output int) error {
 	return nil
 }
 
-// Run is Begin and then Wait. The buffers are the caller's again even if it fails, which halts all groups.
+// Run is Begin and then Wait. The buffers are the caller's again even if it fails, so a failure while MPI has them
+// halts all groups.
 func (g *Group) Run(c Collective, input, output []byte) error {
 	work, err := g.Begin(c, input, output)
 	if err != nil {
@@ -112,7 +113,9 @@ func (g *Group) Run(c Collective, input, output []byte) error {
 	if err = work.Wait(); err != nil {
 		job.Lock()
 		defer job.Unlock()
-		job.halted = err
+		if work.request != nil {
+			job.halted = err
+		}
 	}
 	return err
 }

@@ -18,12 +18,14 @@ type Work struct {
 	Ended  time.Time
 	Source int
 
-	group   *Group
-	name    string
-	request *mpi.Request // nil once it is done
-	roll    rollCall
-	awaited int // the bytes that a message must have
-	err     error
+	group     *Group
+	name      string
+	operation mpi.Operation
+	roll      rollCall
+	shares    shareCheck
+	request   *mpi.Request // nil until the ranks are known to agree
+	underWay  bool
+	err       error
 }
 
 // Begin starts a collective. Both buffers belong to it until it is done. An all_reduce with no input works in place.
@@ -32,7 +34,7 @@ func (g *Group) Begin(c Collective, input, output []byte) (*Work, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", c.Kind, err)
 	}
-	w := &Work{group: g, Began: time.Now()}
+	w := &Work{group: g, operation: operation, Began: time.Now()}
 	if g.communicator == nil && (c.Kind == mpi.Send || c.Kind == mpi.Receive) {
 		return nil, fmt.Errorf("%s: a group of one rank has no other", c.Kind)
 	}
@@ -57,18 +59,18 @@ func (g *Group) Begin(c Collective, input, output []byte) (*Work, error) {
 	g.begun++
 	w.name = fmt.Sprintf("%s of %d elements (exchange %d of this group)",
 		c.Kind, max(len(input), len(output))/c.DType.Size(), g.begun)
-	if c.Kind == mpi.Receive {
-		w.awaited = len(output)
-	} else if c.Kind != mpi.Send {
-		w.roll, err = g.beginRollCall(c, c.commonLength(input, output))
+	if w.isCollective() {
+		if w.roll, err = g.beginRollCall(c, c.commonLength(input, output)); err != nil {
+			return nil, w.fail(err)
+		}
 	}
-	if err == nil {
-		w.request, err = g.communicator.Begin(operation)
-	}
-	if job.pending = append(job.pending, w); err != nil {
-		return nil, w.fail(err)
-	}
+	w.underWay, job.pending = true, append(job.pending, w)
+	advance()
 	return w, nil
+}
+
+func (w *Work) isCollective() bool {
+	return w.operation.Kind != mpi.Send && w.operation.Kind != mpi.Receive
 }
 
 func (w *Work) fail(cause error) error {
@@ -88,31 +90,38 @@ func Advance() {
 }
 
 func advance() {
+	var held []*Work
 	job.pending = slices.DeleteFunc(job.pending, func(w *Work) bool {
 		if w.err != nil {
 			return false // MPI may yet write to its memory, so it is kept for good
 		}
-		done, err := w.test()
-		if err != nil {
+		done, err := w.test(held)
+		switch {
+		case err != nil:
 			_ = w.fail(err) // Wait reports it
-		} else if done {
-			w.Ended, w.Source, w.request = time.Now(), w.request.Source, nil
+		case done:
+			w.Ended, w.underWay, w.operation, w.request = time.Now(), false, mpi.Operation{}, nil
+		case w.request == nil:
+			held = append(held, w)
 		}
 		return done
 	})
 }
 
-func (w *Work) test() (done bool, err error) {
+// test starts the exchange once it is cleared. It is given the earlier work that is still held back.
+func (w *Work) test(held []*Work) (done bool, err error) {
 	if job.halted != nil {
 		return false, job.halted
 	}
-	if answered, err := w.roll.test(); !answered || err != nil {
-		return false, err
+	if w.request == nil {
+		if cleared, err := w.clear(held); !cleared || err != nil {
+			return false, err
+		}
+		if w.request, err = w.group.communicator.Begin(w.operation); err != nil {
+			return false, err
+		}
 	}
-	if done, err = w.request.Test(); done && w.awaited > 0 && w.request.Bytes < w.awaited {
-		err = fmt.Errorf("the message has %d bytes, and the tensor %d", w.request.Bytes, w.awaited)
-	}
-	return done, err
+	return w.request.Test()
 }
 
 // Done reports whether Wait would return at once.
@@ -124,7 +133,7 @@ func (w *Work) Done() bool {
 	defer job.Unlock()
 
 	advance()
-	return w.request == nil || w.err != nil
+	return !w.underWay || w.err != nil
 }
 
 // The other ranks are usually a moment away, so a wait spins at first. Then it leaves the core to others.

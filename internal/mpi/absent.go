@@ -12,7 +12,7 @@ var ErrAbsent = errors.New("this build of Magneto has no MPI, so it runs a world
 type Communicator struct{ Rank, Size int }
 
 // Request is an operation that is under way. This build makes none.
-type Request struct{ Source, Bytes int }
+type Request struct{}
 
 // Start fails.
 func Start() (*Communicator, error) { return nil, ErrAbsent }
@@ -28,6 +28,9 @@ func (*Communicator) Duplicate() (*Communicator, error) { return nil, ErrAbsent 
 
 // Begin fails.
 func (*Communicator) Begin(Operation) (*Request, error) { return nil, ErrAbsent }
+
+// Probe fails.
+func (*Communicator) Probe(int, int) (*Envelope, error) { return nil, ErrAbsent }
 
 // Test fails.
 func (*Request) Test() (bool, error) { return false, ErrAbsent }

@@ -12,7 +12,7 @@ static MPI_Comm world(void) { return MPI_COMM_WORLD; }
 static void *in_place(void) { return MPI_IN_PLACE; }
 static int return_errors(MPI_Comm comm) { return MPI_Comm_set_errhandler(comm, MPI_ERRORS_RETURN); }
 
-static MPI_Count bytes_received(MPI_Status *status) {
+static MPI_Count bytes_in(MPI_Status *status) {
 	MPI_Count count = 0;
 	MPI_Get_elements_x(status, MPI_BYTE, &count);
 	return count;
@@ -124,9 +124,6 @@ func (c *Communicator) Duplicate() (*Communicator, error) {
 
 // Request is an operation that is under way. It must stay reachable until it is done, since MPI holds its memory.
 type Request struct {
-	// Source is the rank that a Receive heard from, once it is done, and Bytes is how much came.
-	Source, Bytes int
-
 	handle *C.MPI_Request
 	pinner runtime.Pinner
 }
@@ -165,9 +162,6 @@ func (c *Communicator) Begin(o Operation) (*Request, error) {
 	case Send:
 		status = C.MPI_Isend(input, inputs, element, peer, C.int(o.Tag), c.handle, r.handle)
 	case Receive:
-		if o.Peer == AnyRank {
-			peer = C.MPI_ANY_SOURCE
-		}
 		status = C.MPI_Irecv(output, outputs, element, peer, C.int(o.Tag), c.handle, r.handle)
 	}
 	if err := check(status); err != nil {
@@ -177,6 +171,19 @@ func (c *Communicator) Begin(o Operation) (*Request, error) {
 	return r, nil
 }
 
+// Probe describes the message that a Receive from a peer, or from AnyRank, would take. It gives nil if none has come.
+func (c *Communicator) Probe(peer, tag int) (*Envelope, error) {
+	if peer == AnyRank {
+		peer = C.MPI_ANY_SOURCE
+	}
+	var flag C.int
+	var status C.MPI_Status
+	if err := check(C.MPI_Iprobe(C.int(peer), C.int(tag), c.handle, &flag, &status)); err != nil || flag == 0 {
+		return nil, err
+	}
+	return &Envelope{Source: int(status.MPI_SOURCE), Bytes: int(C.bytes_in(&status))}, nil
+}
+
 // Test advances all operations, and reports whether this one is done.
 func (r *Request) Test() (done bool, err error) {
 	var flag C.int
@@ -184,7 +191,6 @@ func (r *Request) Test() (done bool, err error) {
 	if err := check(C.MPI_Test(r.handle, &flag, &status)); err != nil || flag == 0 {
 		return false, err
 	}
-	r.Source, r.Bytes = int(status.MPI_SOURCE), int(C.bytes_received(&status))
 	r.pinner.Unpin()
 	return true, nil
 }

@@ -40,8 +40,11 @@ func (e Element) Size() int { return [...]int{1, 1, 2, 4, 8, 4, 8}[e] }
 // Combiners names the ways in which a reduction joins two numbers, in the order of the binding's table.
 var Combiners = []string{"sum", "product", "min", "max", "band", "bor", "bxor"}
 
-// AnyRank is the peer of a Receive that takes the first message to come.
+// AnyRank is the peer of a Probe that finds the first message to come.
 const AnyRank = -1
+
+// Envelope describes a message that has yet to be received.
+type Envelope struct{ Source, Bytes int }
 
 // Operation is one rank's part in an exchange. A reduction with no Input, and a broadcast, work on Output in place.
 type Operation struct {

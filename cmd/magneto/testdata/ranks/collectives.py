@@ -66,6 +66,16 @@ before, after, x = (rank - 1) % size, (rank + 1) % size, torch.zeros(2)
 for work in dist.batch_isend_irecv([dist.P2POp(dist.isend, x + rank, after), dist.P2POp(dist.irecv, x, before)]):
     work.wait()
 assert x.eq(before).all()
+
+# Many exchanges that are under way at once keep their order.
+sums, messages = [torch.tensor([float(turn)]) for turn in range(20)], torch.zeros(20, 1)
+works = [dist.irecv(message, before) for message in messages]
+works += [dist.isend(torch.tensor([float(turn)]), after) for turn in range(20)]
+works += [dist.all_reduce(each, async_op=True) for each in sums]
+for work in reversed(works):
+    work.wait()
+assert messages.flatten().equal(torch.arange(20.0)) and torch.cat(sums).equal(torch.arange(20.0) * size)
+
 if rank == 1:
     dist.send(torch.ones(2), 0, tag=7)
     dist.send_object_list(["text", {1: 2}], 0)
