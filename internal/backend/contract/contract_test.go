@@ -303,6 +303,19 @@ func TestAttention(t *testing.T) {
 
 var everyTarget = []kernel.Target{amd64.AVX2(), amd64.AVX512(), arm64.NEON()}
 
+func TestLongAttention(t *testing.T) {
+	d := newDice(0)
+	tokens := func(length int) dense.View {
+		return d.fill(newView(dense.Float32, []int{1, 2, length, 64}, []int{0, 2, 1, 3}, 0))
+	}
+	keys := tokens(secondLevelBytes()/1024 + 1)
+	c := &trial{
+		op: graph.Attention, attr: graph.AttentionAttr{Scale: 0.125, Causal: true},
+		operands: []dense.View{tokens(manyQueries), keys, keys}, result: tokens(manyQueries),
+	}
+	c.check(t, c.attentionAt())
+}
+
 // Keys that a mask hides from a whole block are skipped, which leaves some blocks none at all.
 func TestAttentionSkipsHiddenKeys(t *testing.T) {
 	for seed, dtype := range []dense.DType{dense.Bool, dense.Float32, dense.Bool, dense.Float32} {

@@ -38,6 +38,10 @@ type blockScratch struct {
 
 func (p *planner) queryBlocks(a *attention) {
 	a.key = p.widened("widen keys", a.key)
+	outgrowCache := a.keys*a.key.sizes[featureDim]*a.key.dtype.Size() > secondLevelBytes()/4
+	if outgrowCache && a.queries >= manyQueries && isScattered(a.key) {
+		a.key = p.stage("dense keys", a.key, sequence(0, featureDim+1), nil)
+	}
 	if !a.value.isDense(featureDim) || a.queries >= manyQueries && isScattered(a.value) {
 		a.value = p.stage("dense values", a.value, sequence(0, featureDim+1), nil)
 	}
