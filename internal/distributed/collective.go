@@ -81,7 +81,8 @@ func (c Collective) counts(g *Group, shares []int, bytes int, element mpi.Elemen
 
 // checkLengths keeps MPI, which trusts its counts, inside the buffers.
 func (c Collective) checkLengths(g *Group, input, output int) error {
-	root, fit := g.Rank == c.Peer, false
+	root := g.Rank == c.Peer
+	var fit bool
 	switch c.Kind { //nolint:exhaustive // all_to_all has its own counts
 	case mpi.AllReduce:
 		fit = input == output || input == 0
