@@ -111,6 +111,7 @@ func FuzzEncode(f *testing.F) {
 		f.Add(seed.Text)
 	}
 	f.Add("\xff\xe7\x8c" + strings.Repeat("the", 2000))
+	f.Add("é" + strings.Repeat("\x84", 5000) + "猫\xff!")
 	bpe := must(tokenizer.Parse(read("bpe"), tokenizer.WithSpecialTokensDecoded()))
 	wordPiece := must(tokenizer.Parse(read("wordpiece")))
 

@@ -132,9 +132,27 @@ func (s *Stream) Add(t *Tokenizer, ids ...int) string {
 	s.ids = append(s.ids, ids...)
 	decoded := t.Decode(s.ids, s.SkipSpecial)
 	if strings.HasSuffix(decoded, string(utf8.RuneError)) {
-		return ""
+		return s.release(t, decoded)
 	}
 	return s.advance(t, decoded)
+}
+
+// release gives most of a long run of U+FFFD, so that each id does not decode all of it again.
+// Only the last three can still turn into a character.
+func (s *Stream) release(t *Tokenizer, decoded string) string {
+	const patience, kept, unsettled = 64, 16, "\uFFFD\uFFFD\uFFFD"
+	if len(s.ids) < patience {
+		return ""
+	}
+	recent := s.ids[len(s.ids)-kept:]
+	settled, inRun := strings.CutSuffix(decoded, unsettled)
+	context, holdsRun := strings.CutSuffix(t.Decode(recent, s.SkipSpecial), unsettled)
+	if !inRun || !holdsRun || len(settled) < len(s.context) {
+		return ""
+	}
+	fresh := settled[len(s.context):]
+	s.ids, s.given, s.context = slices.Clone(recent), 0, context
+	return fresh
 }
 
 // Flush gives what was held back for the rest of a character.
