@@ -28,6 +28,8 @@ var endless = map[string]string{
 	"eager":          "a = torch.zeros(1000, 1000)\nwhile True: a = a @ a",
 	"one operator":   "a = torch.zeros(3000, 3000)\nwhile True: a @ a",
 	"graph":          "while True: fast(torch.zeros(1 << 17, 1), torch.zeros(1, 2000))",
+	"graph's loop":   "spin(torch.zeros(1), torch.tensor(1))",
+	"sort":           "a = torch.arange(4e6).view(-1, 1000).sin()\nwhile True: a.sort()",
 	"while recorded": "def f():\n while True: pass\ntorch.compile(f)()",
 	"Go function":    "x()",
 }
@@ -35,6 +37,10 @@ var endless = map[string]string{
 const withGraph = evaluator + `
 fast = torch.compile(lambda a, b: (a - b).sin().sum(1), dynamic=True)
 fast(torch.zeros(3000, 1), torch.zeros(1, 2000))
+@torch.compile(fullgraph=True)
+def spin(a, on):
+    return torch.while_loop(lambda a: on > 0, lambda a: (a + 1,), (a,))
+spin(torch.zeros(1), torch.tensor(0))
 `
 
 func awaitEnd(ctx context.Context) error {
@@ -72,6 +78,26 @@ def work(cancel):
 		t.Errorf("got %v", err)
 	}
 	call(t, main.Attr("run"), "assert not lock.locked()")
+}
+
+func TestEachStopsWhileItBegins(t *testing.T) {
+	_, main := open(t, "class Slow:\n def __iter__(self):\n  while True: pass")
+	ctx, cancel := context.WithTimeout(t.Context(), 10*time.Millisecond)
+	defer cancel()
+	for _, err := range call(t, main.Attr("Slow")).Each(ctx) {
+		if !errors.Is(err, context.DeadlineExceeded) {
+			t.Errorf("got %v", err)
+		}
+	}
+}
+
+func TestRowsGiveTheSameInPieces(t *testing.T) {
+	_, main := open(t, evaluator)
+	call(t, main.Attr("run"), `
+a = torch.randn(2, 10, 1000)
+for f in torch.argsort, lambda a: a.topk(3)[1], lambda a: a.cumsum(-1), lambda a: a.cummax(-1)[1]:
+    assert torch.equal(f(a).flatten(0, 1), torch.stack([f(row) for row in a.flatten(0, 1)]))
+`)
 }
 
 func settleGoroutines(t *testing.T, before int) {

@@ -93,8 +93,8 @@ func (rt *Runtime) enter(work func(*dispatch.Context)) error {
 }
 
 // Close stops the calls under way, which fail with [ErrClosed], and returns when they and all the runtime's goroutines
-// have ended. A Go function that Python has called must therefore not call it. Tensors stay usable. Closing again does
-// nothing, and the error is nil.
+// have ended. A Go function that Python has called must therefore not call it. Tensors stay usable, but their gradients
+// can no longer be found. Closing again does nothing, and the error is nil.
 func (rt *Runtime) Close() error {
 	if rt != nil && rt.guest != nil {
 		rt.guest.Close()

@@ -17,6 +17,7 @@ import (
 
 // Value is a Python object of one [Runtime], or the error that kept it from being found. That error rides through
 // [Value.Attr], [Value.Index] and [Compile], so that they chain, and any method that returns an error returns it.
+// Only Close stops a method that takes no context, so reach a slow property by a [Value.Call] of builtins.getattr.
 //
 // Values may be copied and shared among goroutines. The garbage collector frees them.
 type Value struct {
@@ -149,7 +150,10 @@ func (rt *Runtime) arguments(t *object.Thread, given []any) (args object.Args, e
 // the loop. Leaving the loop early closes a generator.
 func (v Value) Each(ctx context.Context) iter.Seq2[Value, error] {
 	return func(yield func(Value, error) bool) {
-		iterator, modes := v.derive(func(t *object.Thread) (object.Value, error) { return object.Iter(t, v.object) }), v.modes()
+		iterator, modes := v, v.modes()
+		if v.Err() == nil {
+			iterator, _ = v.rt.call(ctx, &modes, func(t *object.Thread) (object.Value, error) { return object.Iter(t, v.object) })
+		}
 		if err := iterator.Err(); err != nil {
 			yield(iterator, err)
 			return
@@ -188,8 +192,9 @@ func (v Value) Tensor() (result *tensor.Tensor, err error) {
 // does not fit, such as 300 for a uint8 or 1.5 for an int, is an error, and leaves the variable as it was.
 //
 // A tensor or an array decodes to a number or to slices as its tolist() would. A struct takes the items of a dict, or
-// the attributes of another object, and keeps the fields that are not there. An any receives nil, bool, int, *big.Int,
-// float64, complex128, string, []byte, []any, map[string]any or *tensor.Tensor, or else a Value.
+// the attributes of another object, which must have one of them. It looks for a field's name as it is and then in lower
+// case, and keeps the fields that are not there. An any receives nil, bool, int, *big.Int, float64, complex128, string,
+// []byte, []any, map[string]any or *tensor.Tensor, or else a Value.
 func (v Value) Decode(target any) error {
 	return v.access(func(t *object.Thread) error {
 		pointer := reflect.ValueOf(target)

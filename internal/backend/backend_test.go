@@ -14,6 +14,7 @@ import (
 	"github.com/magneto/magneto/internal/dense"
 	"github.com/magneto/magneto/internal/diag"
 	"github.com/magneto/magneto/internal/graph"
+	"github.com/magneto/magneto/internal/parallel"
 )
 
 func compile(tb testing.TB, m *Machine, g *graph.Graph, options Options) *Program {
@@ -183,7 +184,7 @@ func TestManyGoroutinesShareAProgram(t *testing.T) {
 
 func TestFailureTakesBackRandomDraws(t *testing.T) {
 	s, generator := newSketch(10), dense.NewGenerator(1)
-	s.make(graph.Routine, graph.Layout{}, &graph.RoutineAttr{Generator: generator, Run: func(_, _ []dense.View) error {
+	s.make(graph.Routine, graph.Layout{}, &graph.RoutineAttr{Generator: generator, Run: func(_ *parallel.Turn, _, _ []dense.View) error {
 		generator.Uint32()
 		return nil
 	}})

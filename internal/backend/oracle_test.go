@@ -6,6 +6,7 @@ import (
 
 	"github.com/magneto/magneto/internal/dense"
 	"github.com/magneto/magneto/internal/graph"
+	"github.com/magneto/magneto/internal/parallel"
 )
 
 // oracle evaluates a graph a node and an element at a time, each node into memory of its own.
@@ -136,7 +137,7 @@ func (o *oracle) routine(node *graph.Node, in []dense.View) {
 	if o.results == nil {
 		o.results = map[*graph.Node][]dense.View{}
 	}
-	o.results[node], o.err = out, attr.Run(in, out)
+	o.results[node], o.err = out, attr.Run(&parallel.Turn{}, in, out)
 }
 
 func indicesAt(indices []dense.View, at []int) (position []int) {

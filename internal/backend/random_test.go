@@ -10,6 +10,7 @@ import (
 	"github.com/magneto/magneto/internal/dense"
 	"github.com/magneto/magneto/internal/graph"
 	"github.com/magneto/magneto/internal/kernel/isa"
+	"github.com/magneto/magneto/internal/parallel"
 )
 
 var seeds = flag.Int("seeds", 200, "how many random graphs to try")
@@ -249,7 +250,7 @@ func (a *author) product(t tensor) tensor {
 
 func (a *author) double(t tensor) tensor {
 	layout := graph.Contiguous(t.DType, t.Sizes)
-	attr := &graph.RoutineAttr{Name: "double", Results: []graph.Layout{layout}, Run: func(in, out []dense.View) error {
+	attr := &graph.RoutineAttr{Name: "double", Results: []graph.Layout{layout}, Run: func(_ *parallel.Turn, in, out []dense.View) error {
 		each(in[0].Sizes, func(at []int) {
 			put(out[0], at, combine(graph.Sum, t.DType, get(in[0], at), get(in[0], at)))
 		})

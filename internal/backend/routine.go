@@ -48,7 +48,7 @@ func (r *routine) run(f *frame) error {
 		}
 		views[i] = view
 	}
-	err := r.attr.Run(views[:r.in:r.in], views[r.in:])
+	err := r.attr.Run(&f.turn, views[:r.in:r.in], views[r.in:])
 	if r.kept && err == nil {
 		f.rewinds = append(f.rewinds, r.attr.Keep(views[r.in:]))
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/magneto/magneto/internal/graph"
 	"github.com/magneto/magneto/internal/ops"
 	"github.com/magneto/magneto/internal/ops/schema"
+	"github.com/magneto/magneto/internal/parallel"
 )
 
 // Block is a function that was listed without being run: a branch, a loop's body or a user's backward.
@@ -85,7 +86,11 @@ func (o opaque) operator(e *Engine) *ops.Op {
 		tracer := b.(*ops.Tracer)
 		routine := &graph.RoutineAttr{
 			Name: o.name, Results: o.layouts(tracer, args[0].([]*ops.Tensor)), CanFail: true, Generator: o.generator,
-			Run: func(in, out []dense.View) error { return diag.Try(func() { o.fill(e.NewContext(), in, out) }) },
+			Run: func(turn *parallel.Turn, in, out []dense.View) error {
+				c := e.NewContext()
+				c.Cancellation = turn.Context
+				return diag.Try(func() { o.fill(c, in, out) })
+			},
 		}
 		return []any{ops.TensorsOf(tracer.Routine(routine, ops.ValuesArg(b, args[0])...))}
 	})

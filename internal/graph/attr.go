@@ -6,6 +6,7 @@ import (
 
 	"github.com/magneto/magneto/internal/dense"
 	"github.com/magneto/magneto/internal/diag"
+	"github.com/magneto/magneto/internal/parallel"
 )
 
 // InputAttr describes an Input. The offsets of its Views count from an origin that each run supplies,
@@ -92,7 +93,8 @@ type RoutineAttr struct {
 	Name    string
 	Results []Layout
 	// Run fills every element of out. All views have the strides that their nodes declare.
-	Run     func(in, out []dense.View) error
+	// Long work passes the turn now and then, and may stop half done once that has an error.
+	Run     func(turn *parallel.Turn, in, out []dense.View) error
 	CanFail bool
 	// Keep is for a routine that cannot be run twice. It gives what makes the next run repeat this one's results.
 	Keep func(out []dense.View) (rewind func())

@@ -6,6 +6,7 @@ import (
 	"github.com/magneto/magneto/internal/dense"
 	"github.com/magneto/magneto/internal/diag"
 	"github.com/magneto/magneto/internal/graph"
+	"github.com/magneto/magneto/internal/parallel"
 )
 
 // Arrange gives a value in a dense layout of any dtype that it broadcasts to. It copies only if it must.
@@ -73,10 +74,39 @@ func ByRowType[F any](rows Value, single, double, long F) F {
 
 // Compute runs Go code that cannot fail as a Routine.
 func (t *Tracer) Compute(name string, run func(in, out []dense.View), in []Value, out ...graph.Layout) []Value {
-	return t.Routine(&graph.RoutineAttr{Name: name, Results: out, Run: func(in, out []dense.View) error {
+	return t.Routine(&graph.RoutineAttr{Name: name, Results: out, Run: func(_ *parallel.Turn, in, out []dense.View) error {
 		run(in, out)
 		return nil
 	}}, in...)
+}
+
+// elementsAtOnce take well under a millisecond to sort.
+const elementsAtOnce = 1 << 13
+
+// ComputeRows is Compute for code that makes each row of out from that of rows alone. It runs on a few rows at a time,
+// so that a run can stop between them.
+func (t *Tracer) ComputeRows(name string, run func(in, out []dense.View), rows Value, out graph.Layout) Value {
+	inPieces := func(turn *parallel.Turn, in, out []dense.View) error {
+		count := dense.RowCount(in[0])
+		if count < 2 || in[0].Len() <= elementsAtOnce {
+			run(in, out)
+			return nil
+		}
+		step := max(elementsAtOnce/(in[0].Len()/count), 1)
+		for first := 0; first < count && turn.Err() == nil; first += step {
+			end := min(first+step, count)
+			run([]dense.View{someRows(in[0], first, end)}, []dense.View{someRows(out[0], first, end)})
+			turn.Pass()
+		}
+		return nil
+	}
+	return t.Routine(&graph.RoutineAttr{Name: name, Results: []graph.Layout{out}, Run: inPieces}, rows)[0]
+}
+
+func someRows(v dense.View, first, end int) dense.View {
+	length := v.Sizes[len(v.Sizes)-1]
+	v.Sizes, v.Strides, v.Offset = []int{end - first, length}, []int{length, 1}, v.Offset+first*length
+	return v
 }
 
 // Like gives the row-major layout of a value's dtype and sizes.

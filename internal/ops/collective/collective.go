@@ -10,6 +10,7 @@ import (
 	"github.com/magneto/magneto/internal/graph"
 	"github.com/magneto/magneto/internal/mpi"
 	"github.com/magneto/magneto/internal/ops"
+	"github.com/magneto/magneto/internal/parallel"
 )
 
 func exchange(
@@ -31,7 +32,7 @@ func emit(t *ops.Tracer, id int, c distributed.Collective, self ops.Value, sizes
 	c.DType = self.DType()
 	return t.Routine(&graph.RoutineAttr{
 		Name: string(c.Kind), Results: []graph.Layout{graph.Contiguous(c.DType, sizes)}, CanFail: true,
-		Run: func(in, out []dense.View) error {
+		Run: func(_ *parallel.Turn, in, out []dense.View) error {
 			return Failure(group.Run(c, in[0].FlatBytes(), out[0].FlatBytes()))
 		},
 		Keep: func(out []dense.View) func() {

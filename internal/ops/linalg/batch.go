@@ -12,6 +12,7 @@ import (
 	"github.com/magneto/magneto/internal/diag"
 	"github.com/magneto/magneto/internal/graph"
 	"github.com/magneto/magneto/internal/ops"
+	"github.com/magneto/magneto/internal/parallel"
 )
 
 // matrix is one member of a batch. A vector or a number has one row.
@@ -30,7 +31,7 @@ func eachMatrix(
 	for _, sizes := range shapes {
 		routine.Results = append(routine.Results, graph.Contiguous(dense.Float64, slices.Concat(batch, sizes)))
 	}
-	routine.Run = func(in, out []dense.View) error {
+	routine.Run = func(turn *parallel.Turn, in, out []dense.View) error {
 		for _, result := range out {
 			clear(dense.Flat[float64](result))
 		}
@@ -38,6 +39,9 @@ func eachMatrix(
 			member := func(v dense.View) matrix { return memberOf(v, len(batch), i) }
 			if !run(ops.Map(ops.Map(in, member), cloned), ops.Map(out, member)) {
 				return diag.Errorf(diag.LinAlg, "linalg.%s: The algorithm failed to converge.", name)
+			}
+			if turn.Pass(); turn.Err() != nil {
+				break
 			}
 		}
 		return nil

@@ -88,7 +88,7 @@ func firstPlaces(t *ops.Tracer, self ops.Value, dim int, count graph.Int, how ra
 	rank := ops.ByRowType(rows, rankRows[float32], rankRows[float64], rankRows[int64])
 	run := func(in, out []dense.View) { rank(in[0], out[0], how) }
 	layout := graph.Contiguous(dense.Int64, ops.WithSize(rows.Sizes(), rows.Rank()-1, count))
-	return t.FromRows(t.Compute(how.name, run, []ops.Value{rows}, layout)[0], self, dim, dense.Int64)
+	return t.FromRows(t.ComputeRows(how.name, run, rows, layout), self, dim, dense.Int64)
 }
 
 func sortingOrder(t *ops.Tracer, self ops.Value, dim int, descending bool, _ ops.Option[bool]) ops.Value {

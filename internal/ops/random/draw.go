@@ -8,6 +8,7 @@ import (
 	"github.com/magneto/magneto/internal/diag"
 	"github.com/magneto/magneto/internal/graph"
 	"github.com/magneto/magneto/internal/ops"
+	"github.com/magneto/magneto/internal/parallel"
 )
 
 // draw runs Go code that fills a dense view from a generator, or from the default one.
@@ -16,7 +17,7 @@ func draw(
 	fill func(g *dense.Generator, out dense.View, in []dense.View), in ...ops.Value,
 ) ops.Value {
 	g = cmp.Or(g, t.Defaults().Generator)
-	run := func(in, out []dense.View) error {
+	run := func(_ *parallel.Turn, in, out []dense.View) error {
 		g.Exclusively(func() { fill(g, out[0], in) })
 		return nil
 	}

@@ -14,14 +14,14 @@ func cumulativeSum(t *ops.Tracer, self ops.Value, dim int, dtype dense.DType) op
 	dtype = totalType(self, dtype)
 	rows := t.Rows(t.Cast(self, dtype), dim)
 	run := ops.ByRowType(rows, addUp[float32, float64], addUp[float64, float64], addUp[int64, int64])
-	return t.FromRows(t.Compute("cumsum", run, []ops.Value{rows}, ops.Like(rows))[0], self, dim, dtype)
+	return t.FromRows(t.ComputeRows("cumsum", run, rows, ops.Like(rows)), self, dim, dtype)
 }
 
 func cumulativeProduct(t *ops.Tracer, self ops.Value, dim int, dtype dense.DType) ops.Value {
 	dtype = totalType(self, dtype)
 	rows := t.Rows(t.Cast(self, dtype), dim)
 	run := ops.ByRowType(rows, multiplyUp[float32, float64], multiplyUp[float64, float64], multiplyUp[int64, int64])
-	return t.FromRows(t.Compute("cumprod", run, []ops.Value{rows}, ops.Like(rows))[0], self, dim, dtype)
+	return t.FromRows(t.ComputeRows("cumprod", run, rows, ops.Like(rows)), self, dim, dtype)
 }
 
 func addUp[T, Total ops.Element](in, out []dense.View) {
@@ -47,7 +47,7 @@ func multiplyUp[T, Total ops.Element](in, out []dense.View) {
 func logCumSumExp(t *ops.Tracer, self ops.Value, dim int) ops.Value {
 	rows := t.Rows(self.WidenFloat("logcumsumexp_out_cpu"), dim)
 	run := ops.ByRowType(rows, addUpLogarithms[float32], addUpLogarithms[float64], nil)
-	return t.FromRows(t.Compute("logcumsumexp", run, []ops.Value{rows}, ops.Like(rows))[0], self, dim, self.DType())
+	return t.FromRows(t.ComputeRows("logcumsumexp", run, rows, ops.Like(rows)), self, dim, self.DType())
 }
 
 func addUpLogarithms[T float32 | float64](in, out []dense.View) {
@@ -67,7 +67,7 @@ func (e extreme) running(t *ops.Tracer, self ops.Value, dim int) (values, indice
 	rows := t.Rows(self, dim)
 	track := ops.ByRowType(rows, trackRecords[float32], trackRecords[float64], trackRecords[int64])
 	run := func(in, out []dense.View) { track(in[0], out[0], e == highest) }
-	places := t.Compute("cum"+e.name, run, []ops.Value{rows}, graph.Contiguous(dense.Int64, rows.Sizes()))[0]
+	places := t.ComputeRows("cum"+e.name, run, rows, graph.Contiguous(dense.Int64, rows.Sizes()))
 	indices = t.FromRows(places, self, dim, dense.Int64)
 	return self.Gather(dim, indices), indices
 }
