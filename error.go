@@ -43,6 +43,9 @@ type Exception struct {
 
 // Error returns the type and the message.
 func (e *Exception) Error() string {
+	if e == nil {
+		return "<nil>"
+	}
 	if e.Message == "" {
 		return e.Type
 	}
@@ -50,7 +53,12 @@ func (e *Exception) Error() string {
 }
 
 // Unwrap returns the Go errors behind the exception.
-func (e *Exception) Unwrap() []error { return e.causes }
+func (e *Exception) Unwrap() []error {
+	if e == nil {
+		return nil
+	}
+	return e.causes
+}
 
 // CompileError is an exception of the compiler's own: a graph break under fullgraph, a recompile that the settings
 // forbid, or a failure to compile. What a model raises is never one, even in compiled code.
@@ -117,7 +125,7 @@ func causesOf(raised *object.Exception) (causes []error) {
 
 // importError is the inverse of exportError, for what a Go function returns.
 func (rt *Runtime) importError(t *object.Thread, err error) error {
-	if e, ok := err.(*Exception); ok && e.rt == rt { //nolint:errorlint // a wrapped one has more to say
+	if e, ok := err.(*Exception); ok && e != nil && e.rt == rt { //nolint:errorlint // a wrapped one has more to say
 		return e.raised
 	}
 	if t.Context.Err() != nil {

@@ -107,7 +107,11 @@ func (panicking) Open(string) (fs.File, error) { panic("in the files") }
 func TestPanicsOfTheHostsCodeAreErrors(t *testing.T) {
 	_, main := open(t, evaluator, magneto.WithOutput(panicking{}, nil))
 	mentions(t, try(t, main.Attr("run"), "print(1)"), "in the writer")
-	call(t, main.Attr("value"), "1")
+	mentions(t, try(t, main.Attr("value"), "x()", func() error { return (*magneto.Exception)(nil) }), "RuntimeError: <nil>")
+
+	// No call waits for a thread, and the report of its failure panics again.
+	_, main = open(t, evaluator, magneto.WithOutput(panicking{}, panicking{}))
+	call(t, main.Attr("run"), "import threading; thread = threading.Thread(target=print); thread.start(); thread.join()")
 
 	rt, err := magneto.New(magneto.WithFS(panicking{}))
 	succeed(t, err)
@@ -144,6 +148,10 @@ assert torch.load(x + "/write/t.pt").sum() == 2
 		"import numpy; numpy.memmap(x + '/private/a.py', mode='r')", "import numpy; numpy.loadtxt(x + '/private/a.py')",
 		"import PIL.Image; PIL.Image.open(x + '/private/a.py')", "torch.jit.load(x + '/private/a.py')",
 		"torch.load(x + '/private/a.py', mmap=True)", "import tokenizers; tokenizers.Tokenizer.from_file(x + '/private/a.py')",
+		"import numpy; numpy.fromfile(x + '/private/a.py')", "import numpy; numpy.ones(1).tofile(x + '/read/b')",
+		"import PIL.Image; PIL.Image.new('L', (1, 1)).save(x + '/read/b.png')", "torch.export.load(x + '/private/a.py')",
+		"import logging; logging.FileHandler(x + '/read/b')", "import runpy; runpy.run_path(x + '/private/a.py')",
+		"import zipfile; zipfile.ZipFile(x + '/read/b', 'w')", "import shutil; shutil.rmtree(x + '/read')",
 		"os.system('true')", "import subprocess; subprocess.run([sys.executable])",
 	} {
 		if err := try(t, main.Attr("run"), source, top); !errors.Is(err, fs.ErrPermission) {

@@ -194,3 +194,31 @@ for rows in 8, 8, 20, 20, 1, 8, 3, 20, 1:
 		succeed(t, net.LoadWeights(path))
 	}
 }
+
+// faultyFiles open files that panic when more than a header is read at once.
+type faultyFiles struct{ fs.FS }
+
+type faultyFile struct{ *os.File }
+
+func (f faultyFiles) Open(name string) (fs.File, error) {
+	file, err := f.FS.Open(name)
+	if err != nil {
+		return nil, err
+	}
+	return faultyFile{file.(*os.File)}, nil
+}
+
+func (f faultyFile) ReadAt(into []byte, offset int64) (int, error) {
+	if len(into) > 100_000 {
+		panic("in the file")
+	}
+	return f.File.ReadAt(into, offset)
+}
+
+func TestAPanicWhileWeightsAreReadIsAnError(t *testing.T) {
+	folder := t.TempDir()
+	_, main := open(t, weighted, magneto.WithFS(faultyFiles{os.DirFS(folder)}))
+	net := call(t, main.Attr("value"), "nn.Linear(256, 256)")
+	succeed(t, net.SaveWeights(filepath.Join(folder, "w.safetensors")))
+	mentions(t, net.LoadWeights("w.safetensors"), "in the file")
+}

@@ -204,6 +204,11 @@ func fillAll(ctx context.Context, owners []*Tensor, storages map[*block]*dense.S
 	var readers sync.WaitGroup
 	for range min(runtime.GOMAXPROCS(0), maxReaders) {
 		readers.Go(func() {
+			defer func() {
+				if fault := recover(); fault != nil { // of an embedder's fs.FS, where it could not catch it
+					stop(fmt.Errorf("panic while reading weights: %v", fault))
+				}
+			}()
 			for i := next.Add(1) - 1; i < int64(len(owners)) && ctx.Err() == nil; i = next.Add(1) - 1 {
 				if err := owners[i].block.fill(ctx, storages[owners[i].block]); err != nil {
 					stop(loading(owners[i].file, err))
