@@ -84,6 +84,7 @@ func TestDecodeRefusesTheRestAndChangesNothing(t *testing.T) {
 		{"[1, 'a']", []int{5, 6}, "Python str"}, {"[1]", [2]int{5, 6}, "1 items"},
 		{"itertools.count()", []int{5}, "count"}, {"cycle", []any{5}, "holds itself"},
 		{"{(1,): 2}", map[any]int{}, "Python tuple"}, {"1", make(chan int), "chan int"},
+		{"torch.ones(1)", struct{ Scores int }{}, "Python Tensor"}, {"{'Count': 1}", struct{ *hidden }{}, "not exported"},
 		{"{'Depth': 9, 'name': 1}", record{Inner: &Inner{1}}, "Go string"},
 	} {
 		target := reflect.New(reflect.TypeOf(test.target))
@@ -224,4 +225,25 @@ def failing():
 		t.Fatalf("got %v", errs)
 	}
 	mentions(t, errs[1], "KeyError: 'k'")
+}
+
+type hidden struct{ Count int }
+
+func TestEmbeddedFieldsAreNamedAsInJSON(t *testing.T) {
+	type embedding struct {
+		Inner `json:"inner"`
+		hidden
+		tensor.DType
+		*tensor.Tensor
+		Dash    int `json:"-,"`
+		Operand tensor.Operand
+	}
+	_, main := open(t, evaluator)
+	sent := embedding{Inner{1}, hidden{2}, tensor.Int8, tensor.Ones(tensor.Int64), 3, 4}
+	dict := call(t, main.Attr("value"), "x", sent)
+	const want = "{'inner': {'Depth': 1}, 'Count': 2, 'DType': torch.int8, 'Tensor': tensor(1), '-': 3, 'Operand': 4}"
+	back := as[embedding](t, dict)
+	if sent.Tensor = back.Tensor; dict.String() != want || back != sent {
+		t.Errorf("got %v, and back %#v", dict, back)
+	}
 }

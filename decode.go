@@ -25,8 +25,6 @@ func (c converter) decode(from object.Value, into reflect.Value) {
 	switch target := into.Addr().Interface().(type) {
 	case *Value:
 		*target = Value{rt: c.rt, object: from}
-	case *any:
-		*target = c.natural(from)
 	case **tensor.Tensor:
 		if *target = nil; from != object.None {
 			*target = pytensor.Must(c.rt.exportTensor(c.t, from))
@@ -53,6 +51,8 @@ func (c converter) decodeByKind(from object.Value, into reflect.Value) {
 	switch {
 	case from == object.None && (kind == reflect.Pointer || kind == reflect.Slice || kind == reflect.Map):
 		into.SetZero()
+	case kind == reflect.Interface && into.NumMethod() == 0:
+		into.Set(reflect.ValueOf(new(c.natural(from))).Elem())
 	case kind == reflect.Pointer:
 		made := reflect.New(into.Type().Elem())
 		c.inner().decode(from, made.Elem())
@@ -173,6 +173,8 @@ func (c converter) decodeStruct(from object.Value, into reflect.Value) {
 	_, hasAttributes := from.(object.Attributed)
 	c.require(isDict || hasAttributes, from, into)
 
+	// A dict may leave out any key, but an object with none of the attributes is surely the wrong one.
+	fits := isDict
 	for _, f := range fieldsOf(into.Type()) {
 		for _, name := range []string{f.name, strings.ToLower(f.name)} {
 			var found object.Value
@@ -183,26 +185,12 @@ func (c converter) decodeStruct(from object.Value, into reflect.Value) {
 			}
 			if found != nil {
 				c.decode(found, ownField(into, f.index))
+				fits = true
 				break
 			}
 		}
 	}
-}
-
-// ownField is FieldByIndex, but makes a copy of each embedded struct that it reaches through a pointer.
-func ownField(v reflect.Value, index []int) reflect.Value {
-	for _, i := range index {
-		if v.Kind() == reflect.Pointer {
-			made := reflect.New(v.Type().Elem())
-			if !v.IsNil() {
-				made.Elem().Set(v.Elem())
-			}
-			v.Set(made)
-			v = made.Elem()
-		}
-		v = v.Field(i)
-	}
-	return v
+	c.require(fits, from, into)
 }
 
 // natural gives the Go value that an any receives.

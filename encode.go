@@ -6,7 +6,6 @@ import (
 	"math/big"
 	"reflect"
 	"slices"
-	"strings"
 
 	"github.com/magneto/magneto/internal/diag"
 	"github.com/magneto/magneto/internal/pytensor"
@@ -150,23 +149,4 @@ func (c converter) encodeStruct(v reflect.Value) object.Value {
 		}
 	}
 	return dict
-}
-
-type field struct {
-	name  string
-	index []int
-}
-
-// fieldsOf lists the exported fields of a struct, and throws if it has only others, as a time.Time has.
-func fieldsOf(typ reflect.Type) (fields []field) {
-	for _, f := range reflect.VisibleFields(typ) {
-		name, _, _ := strings.Cut(f.Tag.Get("json"), ",")
-		if f.IsExported() && !f.Anonymous && name != "-" {
-			fields = append(fields, field{cmp.Or(name, f.Name), f.Index})
-		}
-	}
-	if len(fields) == 0 && typ.NumField() > 0 {
-		diag.Throw(object.TypeError.Errorf("Python has no form of a Go %v, which has no exported fields", typ))
-	}
-	return fields
 }
