@@ -26,11 +26,16 @@ var (
 	ErrUnavailable = errors.New("the hub is unavailable")
 )
 
+var errNilContext = errors.New("hub: the context is nil")
+
 // Download gives the absolute path of one file of a model, such as "config.json" of "openai-community/gpt2".
 //
 // It asks the hub whether the cached file is current, unless the revision is a commit or [WithCacheFirst] is given.
 // If the hub cannot be reached, the cached file will do. Do not write to the file: other programs share it.
 func Download(ctx context.Context, model, file string, options ...Option) (string, error) {
+	if ctx == nil {
+		return "", errNilContext
+	}
 	s := newSettings(model, options)
 	return finish(s.client.File(ctx, s.repo, file))
 }
@@ -41,6 +46,9 @@ func Download(ctx context.Context, model, file string, options ...Option) (strin
 // It takes the files that match any of the patterns, or all files if there are none. In a pattern, * matches any
 // characters, slashes too, ? matches one, and [a-z] one of a class.
 func Snapshot(ctx context.Context, model string, patterns []string, options ...Option) (string, error) {
+	if ctx == nil {
+		return "", errNilContext
+	}
 	s := newSettings(model, options)
 	return finish(s.client.Snapshot(ctx, s.repo, download.Filter{Allow: append([]string(nil), patterns...)}))
 }
@@ -48,7 +56,9 @@ func Snapshot(ctx context.Context, model string, patterns []string, options ...O
 func newSettings(model string, options []Option) *settings {
 	s := &settings{download.FromEnvironment(os.Getenv, download.OS), download.Repo{ID: model}}
 	for _, option := range options {
-		option(s)
+		if option.apply != nil {
+			option.apply(s)
+		}
 	}
 	return s
 }

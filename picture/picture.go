@@ -5,6 +5,7 @@
 package picture
 
 import (
+	"errors"
 	"fmt"
 	"image"
 	"math"
@@ -14,10 +15,15 @@ import (
 )
 
 // Picture is an RGB image. It never changes, so goroutines may share it.
+// A nil or zero Picture has no pixels, and resizing or cropping it is an error.
 type Picture struct {
 	pixels      *imaging.Image
 	orientation int
 }
+
+var errEmpty = errors.New("picture: the Picture was not made by Decode")
+
+func (p *Picture) isEmpty() bool { return p == nil || p.pixels == nil }
 
 // Filter says how a picture is interpolated.
 type Filter int
@@ -63,18 +69,34 @@ func (p *Picture) with(pixels *imaging.Image, err error) (*Picture, error) {
 }
 
 // Size returns the width and the height.
-func (p *Picture) Size() (width, height int) { return p.pixels.Width, p.pixels.Height }
+func (p *Picture) Size() (width, height int) {
+	if p.isEmpty() {
+		return 0, 0
+	}
+	return p.pixels.Width, p.pixels.Height
+}
 
 // Upright turns a photograph as its EXIF orientation says, as ImageOps.exif_transpose does.
-func (p *Picture) Upright() *Picture { return &Picture{pixels: p.pixels.Upright(p.orientation)} }
+func (p *Picture) Upright() *Picture {
+	if p.isEmpty() {
+		return p
+	}
+	return &Picture{pixels: p.pixels.Upright(p.orientation)}
+}
 
 // Resize scales the picture to a size, as Image.resize does.
 func (p *Picture) Resize(width, height int, filter Filter) (*Picture, error) {
+	if p.isEmpty() {
+		return nil, errEmpty
+	}
 	return p.with(p.pixels.Resize(width, height, imaging.Filter(filter), p.pixels.Whole()))
 }
 
 // ResizeShorter scales the picture so that its shorter side has this size, as transforms.Resize(size) does.
 func (p *Picture) ResizeShorter(size int, filter Filter) (*Picture, error) {
+	if p.isEmpty() {
+		return nil, errEmpty
+	}
 	if err := imaging.CheckSize(size, size); err != nil {
 		return nil, err
 	}
@@ -85,6 +107,9 @@ func (p *Picture) ResizeShorter(size int, filter Filter) (*Picture, error) {
 
 // CenterCrop cuts out the middle, as transforms.CenterCrop does. A picture that is too small is padded with black.
 func (p *Picture) CenterCrop(width, height int) (*Picture, error) {
+	if p.isEmpty() {
+		return nil, errEmpty
+	}
 	if width < 1 || height < 1 {
 		return nil, fmt.Errorf("cannot crop to %d by %d pixels", width, height)
 	}
@@ -101,6 +126,9 @@ func margin(spare int) int {
 
 // Floats gives the values of a tensor of shape (3, height, width), as transforms.ToTensor and then Normalize do.
 func (p *Picture) Floats(mean, std [3]float32) []float32 {
+	if p.isEmpty() {
+		return nil
+	}
 	values := make([]float32, len(p.pixels.Pix))
 	area := len(values) / 3
 	for band := range 3 {

@@ -73,3 +73,16 @@ func BenchmarkPrepare(b *testing.B) {
 		}
 	}
 }
+
+func TestAPictureThatFailedToDecodeIsEmpty(t *testing.T) {
+	failed, _ := picture.Decode(nil)
+	for _, p := range []*picture.Picture{failed, {}} {
+		_, resized := p.Resize(1, 1, picture.Box)
+		_, scaled := p.ResizeShorter(1, picture.Box)
+		_, cropped := p.Upright().CenterCrop(1, 1)
+		width, _ := p.Size()
+		if resized == nil || scaled == nil || cropped == nil || width != 0 || p.Floats([3]float32{}, [3]float32{}) != nil {
+			t.Errorf("got %v, %v, %v and a width of %d", resized, scaled, cropped, width)
+		}
+	}
+}

@@ -5,6 +5,7 @@
 package tokenizer
 
 import (
+	"errors"
 	"fmt"
 	"os"
 
@@ -12,11 +13,16 @@ import (
 )
 
 // A Tokenizer encodes and decodes text. It never changes, so goroutines may share it.
+// A nil or zero Tokenizer has no tokens, and encoding with it is an error.
 type Tokenizer struct {
 	core        *tokenize.Tokenizer
 	options     tokenize.Options
 	keepSpecial bool
 }
+
+var errEmpty = errors.New("tokenizer: the Tokenizer was not made by Load or Parse")
+
+func (t *Tokenizer) isEmpty() bool { return t == nil || t.core == nil }
 
 // An Encoding is the tokens of a text or of a pair of texts. All its slices have the same length.
 type Encoding struct {
@@ -89,6 +95,9 @@ func first(encodings []Encoding, err error) (Encoding, error) {
 }
 
 func (t *Tokenizer) encode(inputs []tokenize.Input) ([]Encoding, error) {
+	if t.isEmpty() {
+		return nil, errEmpty
+	}
 	if err := t.options.Check(); err != nil {
 		return nil, err
 	}
@@ -118,6 +127,9 @@ func newEncoding(tokens []tokenize.Token) Encoding {
 
 // Decode gives the text of ids. It leaves out special tokens, and ids that no token has.
 func (t *Tokenizer) Decode(ids []int64) string {
+	if t.isEmpty() {
+		return ""
+	}
 	narrow := make([]int, len(ids))
 	for i, id := range ids {
 		narrow[i] = int(id)
@@ -127,15 +139,28 @@ func (t *Tokenizer) Decode(ids []int64) string {
 
 // ID gives the id of a token as the vocabulary spells it, and whether there is one.
 func (t *Tokenizer) ID(token string) (int64, bool) {
+	if t.isEmpty() {
+		return 0, false
+	}
 	id, ok := t.core.ID(token)
 	return int64(id), ok
 }
 
 // Token gives the vocabulary's spelling of an id, and whether there is one.
-func (t *Tokenizer) Token(id int64) (string, bool) { return t.core.Token(int(id)) }
+func (t *Tokenizer) Token(id int64) (string, bool) {
+	if t.isEmpty() {
+		return "", false
+	}
+	return t.core.Token(int(id))
+}
 
 // Size counts the tokens, added ones included.
-func (t *Tokenizer) Size() int { return t.core.Size(true) }
+func (t *Tokenizer) Size() int {
+	if t.isEmpty() {
+		return 0
+	}
+	return t.core.Size(true)
+}
 
 // A Stream decodes ids one at a time, as a model generates them. It is for one goroutine.
 type Stream struct {
@@ -145,11 +170,24 @@ type Stream struct {
 
 // NewStream starts a stream. All the text that it gives, joined, is what [Tokenizer.Decode] gives for its ids.
 func (t *Tokenizer) NewStream() *Stream {
+	if t.isEmpty() {
+		return &Stream{}
+	}
 	return &Stream{t.core, tokenize.Stream{SkipSpecial: !t.keepSpecial}}
 }
 
 // Add gives the text that an id completes. That is empty while a character lacks some of its bytes.
-func (s *Stream) Add(id int64) string { return s.state.Add(s.core, int(id)) }
+func (s *Stream) Add(id int64) string {
+	if s == nil || s.core == nil {
+		return ""
+	}
+	return s.state.Add(s.core, int(id))
+}
 
 // Flush gives the text that is held back, with U+FFFD for an unfinished character. Call it after the last id.
-func (s *Stream) Flush() string { return s.state.Flush(s.core) }
+func (s *Stream) Flush() string {
+	if s == nil || s.core == nil {
+		return ""
+	}
+	return s.state.Flush(s.core)
+}

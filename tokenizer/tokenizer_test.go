@@ -153,3 +153,17 @@ func BenchmarkRealFile(b *testing.B) {
 		}
 	})
 }
+
+func TestATokenizerThatFailedToLoadIsEmpty(t *testing.T) {
+	failed, _ := tokenizer.Parse(nil)
+	for _, empty := range []*tokenizer.Tokenizer{failed, {}} {
+		_, err := empty.With(tokenizer.WithPadding(8)).Encode("a")
+		_, known := empty.ID("a")
+		token, _ := empty.Token(0)
+		stream := empty.NewStream()
+		if text := token + empty.Decode([]int64{1}) + stream.Add(1) + stream.Flush(); err == nil || known || text != "" || empty.Size() != 0 {
+			t.Errorf("got %v, %v and %q", err, known, text)
+		}
+	}
+	must(tokenizer.Parse(read("bpe"), tokenizer.Option{}))
+}

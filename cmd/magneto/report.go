@@ -143,6 +143,6 @@ func (w *watch) print(r report.Report) error {
 	if w.asJSON {
 		return r.WriteJSON(os.Stdout)
 	}
-	_, err := fmt.Print("\n", r.Text(w.text))
+	_, err := fmt.Print("\n", report.Text(r, w.text))
 	return err
 }

@@ -78,7 +78,7 @@ Compiling took 1.50 ms of the run's 9.00 ms.
      2.900  72.5%      2     80.0   12.0  0       #0 matmul (linear, relu)  =layer  m.py:2
      1.000  25.0%                                 and 1 more
 `
-	if got := sample().Text(TextOptions{Directory: "/work", Rows: 1}); got != want {
+	if got := Text(sample().Report, TextOptions{Directory: "/work", Rows: 1}); got != want {
 		t.Errorf("got\n%s\nwant\n%s", got, want)
 	}
 }

@@ -20,10 +20,10 @@ type TextOptions struct {
 const guardsShown = 8
 
 // String gives the whole report as text.
-func (r Report) String() string { return r.Text(TextOptions{}) }
+func (r Report) String() string { return Text(r, TextOptions{}) }
 
 // Text gives the report for a person to read.
-func (r Report) Text(options TextOptions) string {
+func Text(r Report, options TextOptions) string {
 	p := printer{Report: r, TextOptions: options}
 	p.graphs()
 	p.breaks()

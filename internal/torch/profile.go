@@ -79,7 +79,7 @@ func beginJournal(t *object.Thread, _ object.Args) object.Value {
 	begun := journal.Begin(t, journal.Options{Kernels: true})
 	return object.Func0(func(t *object.Thread) (object.Value, error) {
 		begun.End(t)
-		return object.NewStr(begun.Report(t).Text(report.TextOptions{Rows: explainedRows})), nil
+		return object.NewStr(report.Text(begun.Report(t), report.TextOptions{Rows: explainedRows})), nil
 	}).Named("end_journal")
 }
 
