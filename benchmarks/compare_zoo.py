@@ -10,6 +10,7 @@ import statistics
 import subprocess
 import sys
 import sysconfig
+import tempfile
 from pathlib import Path
 from typing import Any
 
@@ -21,7 +22,8 @@ TOLERANCE = 2e-3
 
 def run(command: list[str], arguments: list[str], **environment: str) -> list[dict[str, Any]]:
     script = str(Path(__file__).with_name("zoo.py"))
-    output = subprocess.check_output([*command, script, *arguments], env=os.environ | environment, text=True)
+    environment = {**os.environ, "PYTHONWARNINGS": "ignore", **environment}
+    output = subprocess.check_output([*command, script, *arguments], env=environment, text=True)
     return [json.loads(line) for line in output.splitlines()]
 
 
@@ -41,8 +43,10 @@ def main() -> None:
     print("|---|---|---|---|---|---|")
     ratios, wrong, packages = [], [], sysconfig.get_path("purelib")
     for entry in entries(args.models):
-        theirs = run([sys.executable], [entry, "--mode=eager", *options])
-        ours = run([args.magneto, "run"], [entry, f"--mode={args.mode}", *options], PYTHONPATH=packages)
+        with tempfile.TemporaryDirectory() as folder:
+            common = [entry, f"--weights={folder}", *options]
+            theirs = run([sys.executable], [*common, "--mode=eager"])
+            ours = run([args.magneto, "run"], [*common, f"--mode={args.mode}"], PYTHONPATH=packages)
         for peer, own in zip(theirs, ours, strict=True):
             ratios.append(peer["call_ms"] / own["call_ms"])
             times = f"{peer['call_ms']:.1f} | {own['call_ms']:.1f} | {ratios[-1]:.2f} | {own['first_call_ms']:.0f}"

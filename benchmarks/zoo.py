@@ -31,21 +31,32 @@ def create(entry: str) -> torch.nn.Module:
             raise SystemExit(f"{entry} is not a file, torchvision:NAME or timm:NAME")
 
 
-def prepare(entry: str, side: int) -> torch.nn.Module:
-    """Builds a model from a fixed seed. Fresh ones have zeroed layers and no statistics, which would hide faults."""
-    torch.manual_seed(0)
-    model = create(entry)
+def calibrate(model: torch.nn.Module, side: int) -> None:
+    """Fresh models have zeroed layers and no statistics, which would hide faults."""
     for parameter in model.parameters():
         if parameter.abs().max() < 1e-3:
             parameter.normal_(0, 0.05)
 
-    model.eval()
     norms = [module for module in model.modules() if isinstance(module, torch.nn.BatchNorm2d)]
     for norm in norms:
         norm.train().momentum = 1.0
     if norms:
         model(torch.randn(2, 3, side, side))
-    return model.eval()
+    model.eval()
+
+
+def prepare(entry: str, side: int, folder: Path | None) -> torch.nn.Module:
+    """Two runs agree on weights through a folder: a seed will not do, as initialisers change between releases."""
+    torch.manual_seed(0)
+    model = create(entry).eval()
+    saved = folder / f"{entry.replace(':', '-')}.pt" if folder else None
+    if saved and saved.exists():
+        model.load_state_dict(torch.load(saved))
+    else:
+        calibrate(model, side)
+        if saved:
+            torch.save(model.state_dict(), saved)
+    return model
 
 
 def milliseconds(model: Model, images: torch.Tensor) -> float:
@@ -75,12 +86,14 @@ def main() -> None:
     parser.add_argument("--mode", choices=["eager", "compile"], default="compile")
     parser.add_argument("--side", type=int, default=224, help="of an image, in pixels")
     parser.add_argument("--seconds", type=float, default=1.0, help="length of each timed loop")
+    parser.add_argument("--weights", type=Path, help="a folder from which weights are read, or else to which they go")
     args = parser.parse_args()
 
     for entry in entries(args.models):
-        model = prepare(entry, args.side)
+        model = prepare(entry, args.side, args.weights)
         call = torch.compile(model, fullgraph=True, dynamic=False) if args.mode == "compile" else model
         for batch in args.batch or [1, 16]:
+            torch.manual_seed(batch)
             result = measure(call, torch.randn(batch, 3, args.side, args.side), args.seconds)
             print(json.dumps({"model": entry, "batch": batch, **result}), flush=True)
 
