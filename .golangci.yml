@@ -134,6 +134,21 @@ linters:
           files: ["**/internal/check/**", "!$test"]
           deny: *project
           allow: [github.com/magneto/magneto/internal/python]
+        numpy:
+          list-mode: lax
+          files: ["**/internal/numpy/**", "!$test"]
+          deny: *project
+          allow:
+            - *diag
+            - *system
+            - *dense
+            - *graph
+            - *ops
+            - *autograd
+            - github.com/magneto/magneto/internal/dispatch
+            - github.com/magneto/magneto/internal/python
+            - github.com/magneto/magneto/internal/pytensor
+            - github.com/magneto/magneto/internal/numpy
         guest:
           list-mode: lax
           files: ["**/internal/guest/**"]

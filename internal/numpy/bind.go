@@ -84,7 +84,11 @@ func (f *function) parse() {
 	byPosition := true
 	for text := range strings.SplitSeq(f.text, ", ") {
 		name, fallback, _ := strings.Cut(text, "=")
-		p := parameter{name: strings.TrimLeft(name, "*~"), fallback: parseDefault(fallback), rest: strings.HasPrefix(name, "*")}
+		p := parameter{
+			name:     strings.TrimLeft(name, "*~"),
+			fallback: parseDefault(fallback),
+			rest:     strings.HasPrefix(name, "*"),
+		}
 		byPosition = byPosition && !p.rest
 		switch {
 		case p.name == "":
@@ -127,7 +131,8 @@ func (f *function) call(t *thread, args object.Args) (value, error) {
 
 // fold computes a scalar from constants while a graph is recorded, so that np.prod(x.shape) is a number there too.
 func (f *function) fold(t *thread, args object.Args) value {
-	if f.manner != 0 || !recording(t) || slices.ContainsFunc(args.Values, func(v value) bool { return !isLiteral(t, v, 2) }) {
+	if f.manner != 0 || !recording(t) ||
+		slices.ContainsFunc(args.Values, func(v value) bool { return !isLiteral(t, v, 2) }) {
 		return nil
 	}
 	defer t.Recorder.Suspend()()

@@ -140,7 +140,11 @@ func fromBuffer(t *thread, source value, d dtype, wanted, offset int) array {
 		}
 	}
 	require(d.size() > 0, "itemsize cannot be zero in type")
-	require(offset >= 0 && offset <= len(data), "offset must be non-negative and no greater than buffer length (%d)", len(data))
+	require(
+		offset >= 0 && offset <= len(data),
+		"offset must be non-negative and no greater than buffer length (%d)",
+		len(data),
+	)
 	if data = data[offset:]; wanted < 0 {
 		require(len(data)%d.size() == 0, "buffer size must be a multiple of element size")
 		wanted = len(data) / d.size()
@@ -201,8 +205,11 @@ func (a array) reinterpreted(d dtype) array {
 		require(last >= 0, "Changing the dtype of a 0d array is only supported if the itemsize is unchanged")
 		require(a.size(last) < 2 || a.layout().Strides[last].Is(1),
 			"To change to a dtype of a different size, the last axis must be contiguous")
-		require(d.size() > 0 && a.size(last)*a.dtype.size()%d.size() == 0, "When changing to a larger dtype, its size must "+
-			"be a divisor of the total size in bytes of the last axis of the array.")
+		require(
+			d.size() > 0 && a.size(last)*a.dtype.size()%d.size() == 0,
+			"When changing to a larger dtype, its size must "+
+				"be a divisor of the total size in bytes of the last axis of the array.",
+		)
 		sizes = sizes.with(last, graph.N(a.size(last)*a.dtype.size()/d.size()))
 	}
 	if d.isBoxed() || a.dtype.isBoxed() || d.swapped || a.dtype.swapped {

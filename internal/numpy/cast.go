@@ -66,7 +66,11 @@ func (a array) isFortran() bool {
 // inColumns reports whether one of NumPy's letters asks for column-major order.
 func (a array) inColumns(order string) bool {
 	order = strings.ToUpper(order)
-	require(len(order) <= 1 && strings.Contains("CFAK", order), "order must be one of 'C', 'F', 'A', or 'K' (got '%s')", order)
+	require(
+		len(order) <= 1 && strings.Contains("CFAK", order),
+		"order must be one of 'C', 'F', 'A', or 'K' (got '%s')",
+		order,
+	)
 	return order == "F" || (order == "A" || order == "K") && !a.isContiguous() && a.isFortran()
 }
 

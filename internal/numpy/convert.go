@@ -156,7 +156,8 @@ func (n *nest) contents(v value) value {
 		return a.NDArray
 	}
 	class := v.Type()
-	if class.Slot(n.t, object.SlotGetItem) == nil || class.Slot(n.t, object.SlotLen) == nil || object.HasType(v, object.DictType) {
+	if class.Slot(n.t, object.SlotGetItem) == nil || class.Slot(n.t, object.SlotLen) == nil ||
+		object.HasType(v, object.DictType) {
 		return object.False // any leaf will do
 	}
 	return object.NewTuple(toItems(n.t, v)...)
@@ -308,7 +309,11 @@ func init() {
 
 func copyTo(target array, v value, casting string, mask array) {
 	source := operandOf(target.t, v)
-	if from := commonType(source, operand{own: target.dtype}); source.number != nil && !canCast(from, target.dtype, casting) ||
+	if from := commonType(
+		source,
+		operand{own: target.dtype},
+	); source.number != nil &&
+		!canCast(from, target.dtype, casting) ||
 		source.number == nil && !canCast(source.own, target.dtype, casting) {
 		fail(object.TypeError, "Cannot cast array data from %s to %s according to the rule '%s'",
 			source.own.repr(), target.dtype.repr(), casting)

@@ -121,7 +121,11 @@ func spaced(t *thread, from, to value, points int, endpoint bool) (values, step 
 	start, stop := first.as(d), last.as(d)
 	extent, gaps := stop.sub(start), points-int(flag[int64](endpoint))
 
-	values = positions(t, graph.N(points)).cast(d).reshape(dims(append([]int{points}, slices.Repeat([]int{1}, extent.rank())...)...))
+	values = positions(
+		t,
+		graph.N(points),
+	).cast(d).
+		reshape(dims(append([]int{points}, slices.Repeat([]int{1}, extent.rank())...)...))
 	if gaps <= 0 {
 		return values.mul(extent).add(start), full(t, dims(), math.NaN(), d)
 	}
@@ -256,8 +260,14 @@ func init() {
 	later(func() {
 		const made, like = "dtype=None, order='C', *, ~device, ~like)", "dtype=None, order='K', ~subok, shape=None, *, ~device)"
 		define(keepsRank, table{
-			"zeros(shape, " + made: zeros, "ones(shape, " + made: ones, "empty(shape, " + made: empty,
-			"zeros_like(a, " + like: alike(zeros), "ones_like(a, " + like: alike(ones), "empty_like(prototype, " + like: alike(empty),
+			"zeros(shape, " + made: zeros,
+			"ones(shape, " + made:  ones,
+			"empty(shape, " + made: empty,
+			"zeros_like(a, " + like: alike(
+				zeros,
+			),
+			"ones_like(a, " + like:            alike(ones),
+			"empty_like(prototype, " + like:   alike(empty),
 			"full(shape, fill_value, " + made: fullOf,
 			"full_like(a, fill_value, " + like: func(model array, fill array, d dtype, order string, sizes shape) array {
 				return alike(func(t *thread, sizes shape, d dtype, order string) array {
@@ -278,14 +288,20 @@ func init() {
 			"tri(N, M=None, k=0, dtype=None)":                                                 tri,
 			"tril(m, k=0)":                                                                    triangle("less_equal"),
 			"triu(m, k=0)":                                                                    triangle("greater_equal"),
-			"tril_indices(n, k=0, m=None)":                                                    triangleIndices("less_equal"),
-			"triu_indices(n, k=0, m=None)":                                                    triangleIndices("greater_equal"),
-			"diag(v, k=0)":                                                                    diagonalOrMatrix,
-			"diagflat(v, k=0)":                                                                func(a array, k int) array { return diagonalOrMatrix(a.ravel(), k) },
-			"diag_indices(n, ndim=2)":                                                         func(t *thread, n graph.Int, rank int) []array { return slices.Repeat([]array{positions(t, n)}, rank) },
-			"meshgrid(*xi, copy=True, sparse=False, indexing='xy')":                           meshgrid,
-			"indices(dimensions, dtype=None, sparse=False)":                                   indices,
-			"hanning(M)": window(0.5, 0.5), "hamming(M)": window(0.54, 0.46), "blackman(M)": window(0.42, 0.5, 0.08),
+			"tril_indices(n, k=0, m=None)": triangleIndices(
+				"less_equal",
+			),
+			"triu_indices(n, k=0, m=None)": triangleIndices(
+				"greater_equal",
+			),
+			"diag(v, k=0)":            diagonalOrMatrix,
+			"diagflat(v, k=0)":        func(a array, k int) array { return diagonalOrMatrix(a.ravel(), k) },
+			"diag_indices(n, ndim=2)": func(t *thread, n graph.Int, rank int) []array { return slices.Repeat([]array{positions(t, n)}, rank) },
+			"meshgrid(*xi, copy=True, sparse=False, indexing='xy')": meshgrid,
+			"indices(dimensions, dtype=None, sparse=False)":         indices,
+			"hanning(M)":  window(0.5, 0.5),
+			"hamming(M)":  window(0.54, 0.46),
+			"blackman(M)": window(0.42, 0.5, 0.08),
 			"kaiser(M, beta)": func(t *thread, n int, beta float64) array {
 				return wrap(t, ops.KaiserWindow(builder(t), n, false, beta, dense.Float64))
 			},

@@ -138,7 +138,10 @@ func (d dtype) String() string {
 
 func (d dtype) repr() string {
 	if d.isBoxed() {
-		return "dtype('" + strings.TrimSuffix(strings.TrimPrefix(d.descriptor(), "|"), map[bool]string{true: "0"}[d.width == 0]) + "')"
+		return "dtype('" + strings.TrimSuffix(
+			strings.TrimPrefix(d.descriptor(), "|"),
+			map[bool]string{true: "0"}[d.width == 0],
+		) + "')"
 	}
 	return "dtype('" + d.String() + "')"
 }

@@ -38,7 +38,8 @@ func clip(t *thread, v, low, high, newLow, newHigh value) value {
 	for _, name := range []string{"maximum", "minimum"} {
 		bound, d := bounds[name], operandOf(t, v).own
 		// A Python int that the dtype cannot reach is no bound at all.
-		if bound != object.None && (!d.is("iu") || fits(bound, d) || must(object.Holds(t, object.Gt, bound, object.Int(0))) == (name == "maximum")) {
+		if bound != object.None &&
+			(!d.is("iu") || fits(bound, d) || must(object.Holds(t, object.Gt, bound, object.Int(0))) == (name == "maximum")) {
 			result = ufuncs[name].call(t, result, bound)
 		}
 	}
@@ -73,7 +74,10 @@ func arrayEqual(a, b array, equalNaN bool) bool {
 func (a array) nanToNum(copies bool, nan float64, above, below value) array {
 	result := a
 	if a.dtype.kind == 'c' {
-		result = wrap(a.t, a.real().nanToNum(true, nan, above, below).value().Complex(a.imag().nanToNum(true, nan, above, below).value()))
+		result = wrap(
+			a.t,
+			a.real().nanToNum(true, nan, above, below).value().Complex(a.imag().nanToNum(true, nan, above, below).value()),
+		)
 	} else if largest := ops.Largest(a.dtype.elem); a.dtype.kind == 'f' {
 		result = a.do("isposinf").choose(cmp.Or(noneAsNil(above), value(object.Float(largest))), a.withoutNaN(nan))
 		result = a.do("isneginf").choose(cmp.Or(noneAsNil(below), value(object.Float(-largest))), result)
@@ -99,7 +103,8 @@ func (a array) diff(times, axis int, before, after array) array {
 		}), axis)
 	}
 	for range times {
-		a = a.on(axis, span(1, nil)).with(map[bool]string{true: "not_equal", false: "subtract"}[a.dtype == bool8], a.on(axis, span(nil, -1)))
+		a = a.on(axis, span(1, nil)).
+			with(map[bool]string{true: "not_equal", false: "subtract"}[a.dtype == bool8], a.on(axis, span(nil, -1)))
 	}
 	return a
 }

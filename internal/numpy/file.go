@@ -106,7 +106,9 @@ func (a array) toFile(file value, separator, format string) {
 			f.writeElements(a, "C")
 			return
 		}
-		f.writeText(strings.Join(ops.Map(a.items(), func(item value) string { return percent(a.t, format, item) }), separator))
+		f.writeText(
+			strings.Join(ops.Map(a.items(), func(item value) string { return percent(a.t, format, item) }), separator),
+		)
 	})
 }
 
@@ -145,7 +147,9 @@ func readArray(t *thread, file value, allowsPickle bool, encoding string) value 
 	if d.kind == 'O' {
 		require(allowsPickle, "Object arrays cannot be loaded when allow_pickle=False")
 		load := must(t.ImportFrom("pickle", "load"))
-		return must(object.CallArgs(t, load, object.Args{Values: []value{file, str(encoding)}, Names: []string{"encoding"}}))
+		return must(
+			object.CallArgs(t, load, object.Args{Values: []value{file, str(encoding)}, Names: []string{"encoding"}}),
+		)
 	}
 	a := pythonFile{t, file}.read(d, sizes.count()).reshapeIn(sizes, map[bool]string{true: "F", false: "C"}[fortran])
 	a.base = nil

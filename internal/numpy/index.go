@@ -75,7 +75,8 @@ func indexItem(t *thread, item value) value {
 		return item
 	}
 	_, isArray := item.(*NDArray)
-	if _, isTensor := item.(*pytensor.Tensor); !isArray && !isTensor && item.Type() != object.BoolType && object.HasIndex(t, item) {
+	if _, isTensor := item.(*pytensor.Tensor); !isArray && !isTensor && item.Type() != object.BoolType &&
+		object.HasIndex(t, item) {
 		return object.Int(toInt(t, item))
 	}
 
@@ -149,7 +150,7 @@ func (s *selection) position(index graph.Int) graph.Int {
 func (s *selection) slice(item *object.Slice) {
 	t, size, stride := s.source.t, s.from.Sizes[s.axis], s.from.Strides[s.axis]
 	var start, length graph.Int
-	step := 1
+	var step int
 	if item.Step == object.None && !size.IsConst() || isTraced(item.Start) || isTraced(item.Stop) {
 		start, length, step = symbolicSlice(t, item, size)
 	} else {

@@ -197,11 +197,17 @@ func init() {
 		define(keepsRank, table{
 			"concatenate|concat(arrays, axis=0, out, *, dtype=None, ~casting)": concatenateAlong,
 			"stack(arrays, axis=0, out, *, dtype=None, ~casting)":              stack,
-			"vstack|row_stack" + joined:                                        stacker(0, func(a array) array { return a.atLeast(2) }),
-			"hstack" + joined:                                                  stacker(1, func(a array) array { return a.atLeast(1) }),
-			"dstack" + joined:                                                  stacker(2, array.atLeast3),
-			"column_stack" + joined:                                            stacker(1, array.asColumn),
-			"block(arrays)":                                                    func(t *thread, v value) array { joined, _ := block(t, v); return joined },
+			"vstack|row_stack" + joined: stacker(
+				0,
+				func(a array) array { return a.atLeast(2) },
+			),
+			"hstack" + joined: stacker(
+				1,
+				func(a array) array { return a.atLeast(1) },
+			),
+			"dstack" + joined:       stacker(2, array.atLeast3),
+			"column_stack" + joined: stacker(1, array.asColumn),
+			"block(arrays)":         func(t *thread, v value) array { joined, _ := block(t, v); return joined },
 			"append(arr, values, axis=None)": func(a, b array, axis value) array {
 				return concatenateAlong([]array{a, b}, axis, dtype{})
 			},

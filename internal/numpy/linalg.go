@@ -50,7 +50,10 @@ func solve(a, b array) array {
 	}
 	// With one rank, torch cannot take a matrix for a stack of vectors.
 	both := unify(a.inexact(), b.inexact().atLeast(a.rank()))
-	return failingAs("Singular matrix", func() array { return wrap(a.t, both[0].squares().LinalgSolve(both[1].matrices())) })
+	return failingAs(
+		"Singular matrix",
+		func() array { return wrap(a.t, both[0].squares().LinalgSolve(both[1].matrices())) },
+	)
 }
 
 func leastSquares(a, b array, cutoff value) (solution, residuals, rank, singular array) {
@@ -136,9 +139,11 @@ func init() {
 			return func(a array) array { return wrap(a.t, op(a.squares())) }
 		}
 		defineIn("numpy.linalg", 0, table{
-			"inv(a)": inverse, "solve(a, b)": solve, "lstsq(a, b, rcond=None)": leastSquares,
-			"det(a)":     onSquares(ops.Value.LinalgDet),
-			"eigvals(a)": onSquares(ops.Value.LinalgEigvals),
+			"inv(a)":                  inverse,
+			"solve(a, b)":             solve,
+			"lstsq(a, b, rcond=None)": leastSquares,
+			"det(a)":                  onSquares(ops.Value.LinalgDet),
+			"eigvals(a)":              onSquares(ops.Value.LinalgEigvals),
 			"norm(x, ord=None, axis=None, keepdims=False)":            norm,
 			"svd(a, full_matrices=True, compute_uv=True, ~hermitian)": svd,
 			"svdvals(x)":            func(a array) value { return svd(a, false, false) },
@@ -157,7 +162,10 @@ func init() {
 				return norm(a, order, axes{-2, -1}, false).mul(norm(inverse(a), order, axes{-2, -1}, false))
 			},
 			"cholesky(a, *, upper=False)": func(a array, upper bool) array {
-				return failingAs("Matrix is not positive definite", func() array { return wrap(a.t, a.squares().LinalgCholesky(upper)) })
+				return failingAs(
+					"Matrix is not positive definite",
+					func() array { return wrap(a.t, a.squares().LinalgCholesky(upper)) },
+				)
 			},
 			"slogdet(a)": func(a array) value {
 				sign, logarithm := a.squares().LinalgSlogdet()

@@ -78,7 +78,10 @@ func (a array) length() graph.Int {
 }
 
 func (a array) isTrue() bool {
-	require(!a.isEmpty(), "The truth value of an empty array is ambiguous. Use `array.size > 0` to check that an array is not empty.")
+	require(
+		!a.isEmpty(),
+		"The truth value of an empty array is ambiguous. Use `array.size > 0` to check that an array is not empty.",
+	)
 	require(a.count() == 1, "The truth value of an array with more than one element is ambiguous. Use a.any() or a.all()")
 	return a.truth()
 }
@@ -148,7 +151,14 @@ func newArray(t *thread, class value, sizes shape, d dtype, buffer value, offset
 	if buffer == object.None {
 		return empty(t, sizes, d, order).ofClass(class.(*object.Type), object.None)
 	}
-	return fromBuffer(t, buffer, d, sizes.checked().count(), offset).reshapeIn(sizes, order).ofClass(class.(*object.Type), object.None)
+	return fromBuffer(
+		t,
+		buffer,
+		d,
+		sizes.checked().count(),
+		offset,
+	).reshapeIn(sizes, order).
+		ofClass(class.(*object.Type), object.None)
 }
 
 var iteratorType = object.NewIteratorType("numpy.iterator")
@@ -192,27 +202,51 @@ func arrayAttributes() object.Members {
 		return func(a array) any { return callPython(a.t, "numpy._helpers", name, a.NDArray) }
 	}
 	return object.Members{
-		"shape":               settable(func(a array) any { return a.sizes() }, array.setShape),
-		"dtype":               settable(func(a array) any { return a.dtype }, func(a array, v value) { a.become(a.reinterpreted(toDType(a.t, v))) }),
-		"real":                settable(func(a array) any { return a.real() }, func(a array, v value) { a.real().put(object.Ellipsis, v) }),
-		"imag":                settable(func(a array) any { return a.imag() }, func(a array, v value) { a.imag().put(object.Ellipsis, v) }),
-		"flat":                settable(helper("flatiter"), func(a array, v value) { a.assign(asArray(a.t, v).resize(a.sizes())) }),
-		"flags":               attribute(helper("flagsobj")),
-		"ndim":                attribute(func(a array) any { return a.rank() }),
-		"size":                attribute(func(a array) any { return a.tensor().Numel() }),
-		"itemsize":            attribute(func(a array) any { return a.dtype.size() }),
-		"nbytes":              attribute(func(a array) any { return a.count() * a.dtype.size() }),
-		"strides":             attribute(func(a array) any { return a.byteStrides() }),
-		"base":                attribute(func(a array) any { return a.owner() }),
-		"T":                   attribute(func(a array) any { return a.transposed() }),
-		"mT":                  attribute(func(a array) any { return a.swapAxes(-1, -2) }),
-		"data":                attribute(func(a array) any { return must(object.Call(a.t, builtin.MemoryViewType, a.NDArray)) }),
-		"_flags":              attribute(func(a array) any { return tuple(a.t, a.isContiguous(), a.isFortran(), a.base == nil, !a.readOnly) }),
+		"shape": settable(func(a array) any { return a.sizes() }, array.setShape),
+		"dtype": settable(
+			func(a array) any { return a.dtype },
+			func(a array, v value) { a.become(a.reinterpreted(toDType(a.t, v))) },
+		),
+		"real": settable(
+			func(a array) any { return a.real() },
+			func(a array, v value) { a.real().put(object.Ellipsis, v) },
+		),
+		"imag": settable(
+			func(a array) any { return a.imag() },
+			func(a array, v value) { a.imag().put(object.Ellipsis, v) },
+		),
+		"flat": settable(
+			helper("flatiter"),
+			func(a array, v value) { a.assign(asArray(a.t, v).resize(a.sizes())) },
+		),
+		"flags":    attribute(helper("flagsobj")),
+		"ndim":     attribute(func(a array) any { return a.rank() }),
+		"size":     attribute(func(a array) any { return a.tensor().Numel() }),
+		"itemsize": attribute(func(a array) any { return a.dtype.size() }),
+		"nbytes":   attribute(func(a array) any { return a.count() * a.dtype.size() }),
+		"strides":  attribute(func(a array) any { return a.byteStrides() }),
+		"base":     attribute(func(a array) any { return a.owner() }),
+		"T":        attribute(func(a array) any { return a.transposed() }),
+		"mT":       attribute(func(a array) any { return a.swapAxes(-1, -2) }),
+		"data": attribute(
+			func(a array) any { return must(object.Call(a.t, builtin.MemoryViewType, a.NDArray)) },
+		),
+		"_flags": attribute(
+			func(a array) any { return tuple(a.t, a.isContiguous(), a.isFortran(), a.base == nil, !a.readOnly) },
+		),
 		"__array_interface__": attribute(func(a array) any { return a.describe() }),
-		"device":              str("cpu"), "__array_priority__": object.Float(0), "__hash__": object.None,
-		"__class_getitem__": subscriptable(),
-		"__new__":           constructor("ndarray(cls, shape, dtype=None, buffer=None, offset=0, strides=None, order=None)", newArray),
-		"__getitem__":       operator("__getitem__", func(t *thread, self, key value) value { return asArray(t, self).getItem(key) }),
+		"device":              str("cpu"),
+		"__array_priority__":  object.Float(0),
+		"__hash__":            object.None,
+		"__class_getitem__":   subscriptable(),
+		"__new__": constructor(
+			"ndarray(cls, shape, dtype=None, buffer=None, offset=0, strides=None, order=None)",
+			newArray,
+		),
+		"__getitem__": operator(
+			"__getitem__",
+			func(t *thread, self, key value) value { return asArray(t, self).getItem(key) },
+		),
 		"__setitem__": object.Func3(func(t *thread, self, key, v value) (value, error) {
 			return run(t, "__setitem__", func() value {
 				asArray(t, self).setItem(key, v)

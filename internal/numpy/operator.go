@@ -53,7 +53,13 @@ func operator(name string, body func(t *thread, self, other value) value) *objec
 	}).Pure()
 }
 
-func arithmetic(t *thread, op object.BinaryOp, apply func(*thread, value, value) value, self, other value, reflected bool) value {
+func arithmetic(
+	t *thread,
+	op object.BinaryOp,
+	apply func(*thread, value, value) value,
+	self, other value,
+	reflected bool,
+) value {
 	switch other.(type) {
 	case object.Int, object.Float, scalar, *NDArray:
 	case *pytensor.Tensor:
@@ -86,7 +92,8 @@ func isRepeatable(v value) bool {
 // outranks reports whether a value has asked that NumPy leave operators to it.
 func outranks(t *thread, v value) bool {
 	if class := v.Type(); !class.IsNative() {
-		return class.Lookup(t, object.NewStr("__array_ufunc__")) != nil || class.Lookup(t, object.NewStr("__array_priority__")) != nil
+		return class.Lookup(t, object.NewStr("__array_ufunc__")) != nil ||
+			class.Lookup(t, object.NewStr("__array_priority__")) != nil
 	}
 	return false
 }

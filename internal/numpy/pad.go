@@ -61,8 +61,15 @@ func pad(a array, widths value, mode string, constants, ends array) array {
 		before, after := margins[2*axis], margins[2*axis+1]
 		if source := borrowedFrom[mode]; source != nil {
 			size := a.size(axis)
-			require(size > 0 || before+after == 0, "can't extend empty axis %d using modes other than 'constant' or 'empty'", axis)
-			a = a.on(axis, generate(a.t, dims(before+size+after), int64Type, func(i int) cell { return cell(source(i-before, size)) }))
+			require(
+				size > 0 || before+after == 0,
+				"can't extend empty axis %d using modes other than 'constant' or 'empty'",
+				axis,
+			)
+			a = a.on(
+				axis,
+				generate(a.t, dims(before+size+after), int64Type, func(i int) cell { return cell(source(i-before, size)) }),
+			)
 			continue
 		}
 		side := func(side, width int) array {

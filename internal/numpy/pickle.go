@@ -47,7 +47,10 @@ func (a array) setState(state []value) {
 		return
 	}
 	data := pickledBytes(t, state[3])
-	require(d.size() > 0 && len(data)%d.size() == 0 && len(data)/d.size() == wanted, "buffer size does not match array size")
+	require(
+		d.size() > 0 && len(data)%d.size() == 0 && len(data)/d.size() == wanted,
+		"buffer size does not match array size",
+	)
 	restored := decode(t, data, d)
 	restored.dtype = d.native()
 	a.become(restored.reshapeIn(sizes, map[bool]string{true: "F", false: "C"}[toBool(t, state[2])]))

@@ -28,8 +28,13 @@ func matmul(a, b array) array {
 			"signature (n?,k),(k,m?)->(n?,m?) requires 1)", i)
 	}
 	if left, right := a.sizes()[a.rank()-1], b.sizes()[max(b.rank()-2, 0)]; !left.Eq(right) {
-		fail(object.ValueError, "matmul: Input operand 1 has a mismatch in its core dimension 0, %s (size %d is different from %d)",
-			signature, right.Hint(), left.Hint())
+		fail(
+			object.ValueError,
+			"matmul: Input operand 1 has a mismatch in its core dimension 0, %s (size %d is different from %d)",
+			signature,
+			right.Hint(),
+			left.Hint(),
+		)
 	}
 	return product(func(x []ops.Value) ops.Value { return x[0].Matmul(x[1]) }, a, b)
 }
@@ -119,7 +124,10 @@ func convolve(a, kernel array, mode string) array {
 	require(ok, "mode must be one of 'valid', 'same', or 'full' (got '%s')", mode)
 	padded := concatenate([]array{full(a.t, dims(margins[0]), 0, a.dtype), a, full(a.t, dims(margins[1]), 0, a.dtype)}, 0)
 	d := promote(a.dtype, kernel.dtype)
-	return ufuncs["add"].reduce(padded.slidingWindows(dims(width), nil, false).mul(kernel.flip(nil)), reduction{axes: axes{1}, dtype: d})
+	return ufuncs["add"].reduce(
+		padded.slidingWindows(dims(width), nil, false).mul(kernel.flip(nil)),
+		reduction{axes: axes{1}, dtype: d},
+	)
 }
 
 func correlate(a, b array, mode string) array {

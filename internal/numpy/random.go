@@ -88,17 +88,34 @@ func distributions() map[string]distribution {
 		"logistic(loc=0, scale=1)": located(func(s source) float64 { u := s.Positive(); return stream.Log(u / (1 - u)) }),
 		"standard_exponential()":   plain(source.Exponential),
 		"standard_cauchy()":        plain(func(s source) float64 { return s.Normal() / s.Normal() }),
-		"exponential(scale=1)":     shaped("scale < 0", func(s source, scale float64) float64 { return scale * s.Exponential() }),
-		"rayleigh(scale=1)":        shaped("scale < 0", func(s source, scale float64) float64 { return scale * math.Sqrt(2*s.Exponential()) }),
-		"standard_gamma(shape)":    shaped("shape < 0", source.Gamma),
-		"chisquare(df)":            shaped("df <= 0", func(s source, df float64) float64 { return 2 * s.Gamma(df/2) }),
-		"pareto(a)":                shaped("a <= 0", func(s source, a float64) float64 { return math.Expm1(s.Exponential() / a) }),
-		"weibull(a)":               shaped("a <= 0", func(s source, a float64) float64 { return number.FloatPow(s.Exponential(), 1/a) }),
-		"power(a)":                 shaped("a <= 0", func(s source, a float64) float64 { return number.FloatPow(-math.Expm1(-s.Exponential()), 1/a) }),
+		"exponential(scale=1)": shaped(
+			"scale < 0",
+			func(s source, scale float64) float64 { return scale * s.Exponential() },
+		),
+		"rayleigh(scale=1)": shaped(
+			"scale < 0",
+			func(s source, scale float64) float64 { return scale * math.Sqrt(2*s.Exponential()) },
+		),
+		"standard_gamma(shape)": shaped("shape < 0", source.Gamma),
+		"chisquare(df)":         shaped("df <= 0", func(s source, df float64) float64 { return 2 * s.Gamma(df/2) }),
+		"pareto(a)": shaped(
+			"a <= 0",
+			func(s source, a float64) float64 { return math.Expm1(s.Exponential() / a) },
+		),
+		"weibull(a)": shaped(
+			"a <= 0",
+			func(s source, a float64) float64 { return number.FloatPow(s.Exponential(), 1/a) },
+		),
+		"power(a)": shaped(
+			"a <= 0",
+			func(s source, a float64) float64 { return number.FloatPow(-math.Expm1(-s.Exponential()), 1/a) },
+		),
 		"standard_t(df)": shaped("df <= 0", func(s source, df float64) float64 {
 			return math.Sqrt(df/2) * s.Normal() / math.Sqrt(s.Gamma(df/2))
 		}),
-		"uniform(low=0, high=1)": {draw: func(s source, low, high, _ float64) float64 { return affine(low, high-low, s.Float64()) }},
+		"uniform(low=0, high=1)": {
+			draw: func(s source, low, high, _ float64) float64 { return affine(low, high-low, s.Float64()) },
+		},
 		"lognormal(mean=0, sigma=1)": {
 			draw:  func(s source, mean, sigma, _ float64) float64 { return number.Exp(affine(mean, sigma, s.Normal())) },
 			fault: func(_, sigma, _ float64) string { return faultIf(sigma < 0, "sigma < 0") },
@@ -116,7 +133,11 @@ func distributions() map[string]distribution {
 		"triangular(left, mode, right)": {
 			draw: source.Triangular,
 			fault: func(left, mode, right float64) string {
-				return cmp.Or(faultIf(left > mode, "left > mode"), faultIf(mode > right, "mode > right"), faultIf(left == right, "left == right"))
+				return cmp.Or(
+					faultIf(left > mode, "left > mode"),
+					faultIf(mode > right, "mode > right"),
+					faultIf(left == right, "left == right"),
+				)
 			},
 		},
 		"poisson(lam=1)": {
@@ -134,7 +155,10 @@ func distributions() map[string]distribution {
 		"binomial(n, p)": {
 			integer: true, draw: func(s source, n, p, _ float64) float64 { return s.Binomial(math.Trunc(n), p) },
 			fault: func(n, p, _ float64) string {
-				return cmp.Or(faultIf(!isProbability(p), "p < 0, p > 1 or p is NaN"), faultIf(!(n >= 0 && n < 1<<63), "n < 0"))
+				return cmp.Or(
+					faultIf(!isProbability(p), "p < 0, p > 1 or p is NaN"),
+					faultIf(!(n >= 0 && n < 1<<63), "n < 0"),
+				)
 			},
 		},
 	}
@@ -210,7 +234,9 @@ func integers(t *thread, s *sampler, low, high value, size shape, asked dtype, e
 		require(fits(first, d), "low is out of bounds for %s", d)
 		require(fits(last, d), "high is out of bounds for %s", d)
 	}
-	next, wide := s.Integers(map[bool]int{true: 1, false: 8 * d.size()}[d == bool8]), map[bool]dense.DType{true: dense.Uint64, false: dense.Int64}[d.kind == 'u']
+	next, wide := s.Integers(
+		map[bool]int{true: 1, false: 8 * d.size()}[d == bool8],
+	), map[bool]dense.DType{true: dense.Uint64, false: dense.Int64}[d.kind == 'u']
 	draw := func(p [3]cell) cell { return p[0] + cell(next(uint64(p[1]-p[0]))) }
 
 	var result value
@@ -251,7 +277,10 @@ func multinomial(t *thread, s *sampler, trials int, chances array, size shape) a
 	require(chances.rank() == 1 && !chances.isEmpty(), "pvals must be a 1-d sequence")
 	p := chances.floats()
 	require(trials >= 0, "n < 0")
-	require(!slices.ContainsFunc(p, func(p float64) bool { return !isProbability(p) }), "pvals < 0, pvals > 1 or pvals contains NaNs")
+	require(
+		!slices.ContainsFunc(p, func(p float64) bool { return !isProbability(p) }),
+		"pvals < 0, pvals > 1 or pvals contains NaNs",
+	)
 	require(fromFloats(t, p[:len(p)-1]).sum().float() <= 1+1e-12, "sum(pvals[:-1]) > 1.0")
 	modern := stream.Stream{Bits: s.Bits} // both kinds use Generator's binomial here
 	return vectors(t, size, len(p), int64Type, func(row []float64) {

@@ -126,7 +126,10 @@ func newBitGenerator(t *thread, class, seed value) *bitGenerator {
 	if class == value(pcgType) {
 		return &bitGenerator{t.Born(), stream.NewPCG(seeds.words(t, 8)), seeds}
 	}
-	twister := &stream.Twister{Key: [stream.TwisterWords]uint32(seeds.words(t, stream.TwisterWords)), Position: stream.TwisterWords - 1}
+	twister := &stream.Twister{
+		Key:      [stream.TwisterWords]uint32(seeds.words(t, stream.TwisterWords)),
+		Position: stream.TwisterWords - 1,
+	}
 	twister.Key[0] = 1 << 31
 	return &bitGenerator{t.Born(), twister, seeds}
 }
@@ -159,8 +162,17 @@ func entry(t *thread, v value, path ...string) value {
 
 func (b *bitGenerator) state(t *thread) *object.Dict {
 	if p, ok := b.Bits.(*stream.PCG); ok {
-		return record(t, "bit_generator", "PCG64", "state", record(t, "state", fromWide(p.State), "inc", fromWide(p.Increment)),
-			"has_uint32", int(flag[int64](p.HasSpare)), "uinteger", int(p.Spare))
+		return record(
+			t,
+			"bit_generator",
+			"PCG64",
+			"state",
+			record(t, "state", fromWide(p.State), "inc", fromWide(p.Increment)),
+			"has_uint32",
+			int(flag[int64](p.HasSpare)),
+			"uinteger",
+			int(p.Spare),
+		)
 	}
 	m := b.Bits.(*stream.Twister)
 	return record(t, "bit_generator", "MT19937", "state", record(t, "key", fromWords(t, m.Key[:]), "pos", m.Position))
@@ -177,7 +189,10 @@ func (b *bitGenerator) setState(t *thread, state value) {
 	}
 	key, position := asArray(t, entry(t, state, "state", "key")).ints(), toInt(t, entry(t, state, "state", "pos"))
 	require(len(key) == stream.TwisterWords && position >= 0, "state must be %d words and a position", stream.TwisterWords)
-	require(slices.ContainsFunc(key[1:], func(word int) bool { return word != 0 }), "a state of zeros gives no random numbers")
+	require(
+		slices.ContainsFunc(key[1:], func(word int) bool { return word != 0 }),
+		"a state of zeros gives no random numbers",
+	)
 	*b.Bits.(*stream.Twister) = stream.Twister{
 		Key: [stream.TwisterWords]uint32(ops.Map(key, func(word int) uint32 { return uint32(word) })), Position: position,
 	}
@@ -196,7 +211,11 @@ func seedLegacy(t *thread, s *sampler, seed value) {
 	key := asArray(t, seed)
 	require(!key.isEmpty(), "Seed must be non-empty")
 	if key.dtype.is("fcUS") {
-		fail(object.TypeError, "Cannot cast scalar from %s to dtype('int64') according to the rule 'safe'", key.dtype.repr())
+		fail(
+			object.TypeError,
+			"Cannot cast scalar from %s to dtype('int64') according to the rule 'safe'",
+			key.dtype.repr(),
+		)
 	}
 	require(key.ge(0).and(key.le(math.MaxUint32)).holdsAll(), "Seed must be between 0 and 2**32 - 1")
 	if words := ops.Map(key.ints(), func(word int) uint32 { return uint32(word) }); key.rank() == 0 {
@@ -285,7 +304,11 @@ func defineSources() {
 	makes(pcgType, "(cls, seed=None)", newBitGenerator)
 	makes(twisterType, "(cls, seed=None)", newBitGenerator)
 	makes(randomStateType, "(cls, seed=None)", newRandomState)
-	makes(generatorType, "(cls, bit_generator)", func(t *thread, _ value, b *bitGenerator) value { return newSampler(t, b, false) })
+	makes(
+		generatorType,
+		"(cls, bit_generator)",
+		func(t *thread, _ value, b *bitGenerator) value { return newSampler(t, b, false) },
+	)
 	namespaces["numpy.random"]["BitGenerator"] = bitsType
 	defineIn("numpy.random", impure, table{"default_rng(seed=None)": defaultRNG})
 

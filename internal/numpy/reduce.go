@@ -204,7 +204,8 @@ func (u *ufunc) accumulate(a array, axis int, asked dtype) array {
 	if d.isBoxed() {
 		return u.scanObjects(a, axis)
 	}
-	if step := scanners[u.name]; step != nil && (recording(a.t) || a.count() > inNumPysOrder || d.kind == 'c') && d.elem != dense.Uint64 {
+	if step := scanners[u.name]; step != nil && (recording(a.t) || a.count() > inNumPysOrder || d.kind == 'c') &&
+		d.elem != dense.Uint64 {
 		return wrap(a.t, step(a.value(), axis))
 	}
 	u.requireCells(d)
@@ -253,7 +254,10 @@ func (u *ufunc) at(a array, index, other value) {
 
 	cells, others := a.cells(d.elem), operand.as(d).fitted(places.sizes()).cells(d.elem)
 	for i, place := range places.ints() {
-		cells[place] = u.forType(d).compute(d.elem, cells[place], others[i]).convert(d.elem, a.dtype.elem).convert(a.dtype.elem, d.elem)
+		cells[place] = u.forType(d).
+			compute(d.elem, cells[place], others[i]).
+			convert(d.elem, a.dtype.elem).
+			convert(a.dtype.elem, d.elem)
 	}
 	a.assign(generate(t, a.sizes(), d, func(i int) cell { return cells[i] }))
 }

@@ -171,7 +171,9 @@ func throughPlain(answer func(t *thread, plain value) (value, error)) *object.Bu
 func plainMethods(names string) object.Members {
 	members := object.Members{}
 	for name := range strings.FieldsSeq(names) {
-		members[name] = throughPlain(func(t *thread, plain value) (value, error) { return object.CallMethod(t, plain, name) })
+		members[name] = throughPlain(
+			func(t *thread, plain value) (value, error) { return object.CallMethod(t, plain, name) },
+		)
 	}
 	return members
 }
@@ -191,7 +193,11 @@ func borrowed(name string) value {
 	member := arrayType.Lookup(nil, object.NewStr(name))
 	if _, isMethod := member.(*object.Builtin); !isMethod {
 		return object.Getter(func(t *thread, self value) (value, error) {
-			return run(t, name, func() value { return collapse(t, must(object.GetAttr(t, asArray(t, self).NDArray, name))) })
+			return run(
+				t,
+				name,
+				func() value { return collapse(t, must(object.GetAttr(t, asArray(t, self).NDArray, name))) },
+			)
 		})
 	}
 	return object.Method(func(t *thread, self value, args object.Args) (value, error) {
@@ -239,7 +245,10 @@ func finishScalarTypes() {
 	for _, kind := range []byte("US") {
 		declined := operator("", func(*thread, value, value) value { return object.NotImplemented })
 		boxedClasses[kind].Define(object.Members{
-			"__repr__": texts["__repr__"], "__reduce_ex__": texts["__reduce_ex__"], "__radd__": declined, "__rmod__": declined,
+			"__repr__":      texts["__repr__"],
+			"__reduce_ex__": texts["__reduce_ex__"],
+			"__radd__":      declined,
+			"__rmod__":      declined,
 		})
 	}
 }

@@ -50,7 +50,11 @@ func (a array) nonzero() []array {
 // bounded deals with the positions that lie outside a size, as a mode says.
 func (a array) bounded(size graph.Int, mode string) array {
 	if !a.isEmpty() && !a.dtype.is("biu") {
-		fail(object.TypeError, "Cannot cast array data from %s to dtype('int64') according to the rule 'safe'", a.dtype.repr())
+		fail(
+			object.TypeError,
+			"Cannot cast array data from %s to dtype('int64') according to the rule 'safe'",
+			a.dtype.repr(),
+		)
 	}
 	switch a = a.cast(int64Type); mode {
 	case "wrap":
@@ -126,7 +130,12 @@ func unravelIndex(flat array, sizes shape, order string) []array {
 	}
 	flat = flat.bounded(graph.N(0), "raise")
 	if outside := flat.lt(0).either(flat.ge(sizes.count())); outside.holdsAny() {
-		fail(object.ValueError, "index %d is out of bounds for array with size %d", flat.ravel().at(outside.ravel()).ints()[0], sizes.count())
+		fail(
+			object.ValueError,
+			"index %d is out of bounds for array with size %d",
+			flat.ravel().at(outside.ravel()).ints()[0],
+			sizes.count(),
+		)
 	}
 	strides := graph.Contiguous(dense.Int64, sizes).Strides
 	return ops.Map(count(len(sizes)), func(axis int) array {

@@ -108,7 +108,10 @@ func (a array) squeeze(list axes) array {
 	chosen := list.wrapped(a.rank())
 	for axis, size := range a.sizes() {
 		if !slices.Contains(chosen, axis) || !size.Is(1) {
-			require(list == nil || !slices.Contains(chosen, axis), "cannot select an axis to squeeze out which has size not equal to one")
+			require(
+				list == nil || !slices.Contains(chosen, axis),
+				"cannot select an axis to squeeze out which has size not equal to one",
+			)
 			kept = append(kept, size)
 		}
 	}
@@ -161,7 +164,10 @@ func (a array) roll(shifts, list axes) array {
 	if list == nil {
 		return a.ravel().roll(shifts, axes{0}).reshape(a.sizes())
 	}
-	require(len(shifts) == len(list) || len(shifts) == 1 || len(list) == 1, "'shift' and 'axis' should be scalars or 1D sequences of one length")
+	require(
+		len(shifts) == len(list) || len(shifts) == 1 || len(list) == 1,
+		"'shift' and 'axis' should be scalars or 1D sequences of one length",
+	)
 	for i := range max(len(shifts), len(list)) {
 		a = a.like(a.value().Roll(shifts[i%len(shifts)], a.axis(list[i%len(list)])))
 	}

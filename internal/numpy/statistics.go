@@ -104,8 +104,18 @@ func quantiles(whole float64, skipsNaN bool) func(array, value, axes, string, bo
 			a = a.cast(promote(a.dtype, own))
 		}
 		results := ops.Map(wanted, func(q float64) array {
-			require(q >= 0 && q <= whole, "%s must be in the range [0, %v]", map[bool]string{true: "Quantiles", false: "Percentiles"}[whole == 1], whole)
-			return a.summarise(list, keepDims, skipsNaN, func(rows array) array { return quantileOf(rows, q/whole, method) })
+			require(
+				q >= 0 && q <= whole,
+				"%s must be in the range [0, %v]",
+				map[bool]string{true: "Quantiles", false: "Percentiles"}[whole == 1],
+				whole,
+			)
+			return a.summarise(
+				list,
+				keepDims,
+				skipsNaN,
+				func(rows array) array { return quantileOf(rows, q/whole, method) },
+			)
 		})
 		return stack(results, 0, dtype{}).reshape(slices.Concat(sizes, results[0].sizes()))
 	}
@@ -113,7 +123,7 @@ func quantiles(whole float64, skipsNaN bool) func(array, value, axes, string, bo
 
 func average(a array, list axes, weights array, returned, keepDims bool) value {
 	r := reduction{axes: list, keepDims: keepDims}
-	mean, total := array{}, array{}
+	var mean, total array
 	if !weights.given() {
 		mean = a.mean(r)
 		total = convertTo(a.t, toValue(a.t, a.tally(r)), mean.dtype)
@@ -198,7 +208,10 @@ func binEdges(a array, bins value, limits array) array {
 	a = a.ravel()
 	rule, named := object.As[*object.Str](bins)
 	if edges := asArray(a.t, bins); edges.rank() > 0 {
-		require(edges.rank() == 1 && edges.inexact().diff(1, 0, array{}, array{}).ge(0).holdsAll(), "`bins` must increase monotonically, when an array")
+		require(
+			edges.rank() == 1 && edges.inexact().diff(1, 0, array{}, array{}).ge(0).holdsAll(),
+			"`bins` must increase monotonically, when an array",
+		)
 		return edges
 	}
 	low, high := 0.0, 1.0
@@ -208,7 +221,12 @@ func binEdges(a array, bins value, limits array) array {
 	} else if !a.isEmpty() {
 		low, high = a.reduceBy("minimum", nil, false).float(), a.reduceBy("maximum", nil, false).float()
 	}
-	require(number.IsFinite(low) && number.IsFinite(high), "range of [%s, %s] is not finite", number.ReprFloat(low), number.ReprFloat(high))
+	require(
+		number.IsFinite(low) && number.IsFinite(high),
+		"range of [%s, %s] is not finite",
+		number.ReprFloat(low),
+		number.ReprFloat(high),
+	)
 	require(low <= high, "max must be larger than min in range parameter.")
 	if low == high {
 		low, high = low-0.5, high+0.5

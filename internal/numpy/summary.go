@@ -46,7 +46,11 @@ func (a array) variance(r reduction, correction value) array {
 }
 
 // argExtreme makes argmax or argmin.
-func argExtreme(name string, wins object.CompareOp, op func(ops.Value, ...any) ops.Value) func(array, optionalInt, bool) array {
+func argExtreme(
+	name string,
+	wins object.CompareOp,
+	op func(ops.Value, ...any) ops.Value,
+) func(array, optionalInt, bool) array {
 	return func(source array, axis optionalInt, keepDims bool) (result array) {
 		a, dim := source.along(axis)
 		require(!a.sizes()[dim].Is(0), "attempt to get %s of an empty sequence", name)
@@ -114,7 +118,8 @@ func defineReductions(prefix string, restrict func(array, reduction) reduction) 
 	for name, finish := range map[string]string{"var": "positive", "std": "sqrt"} {
 		functions[prefix+name+"(a, axis=None, dtype=None, out, ddof=0, keepdims=False, *, where=None, correction=None)"] =
 			func(a array, list axes, d dtype, ddof value, keepDims bool, where array, correction value) array {
-				return a.variance(restrict(a, reduction{list, d, keepDims, nil, where}), cmp.Or(noneAsNil(correction), ddof)).do(finish)
+				return a.variance(restrict(a, reduction{list, d, keepDims, nil, where}), cmp.Or(noneAsNil(correction), ddof)).
+					do(finish)
 			}
 	}
 	define(0, functions)

@@ -58,7 +58,10 @@ func readLines(t *thread, source value, encoding string) (lines []string) {
 		})
 	}
 	withTextFile(t, source, "rb", func(f pythonFile) {
-		lines = strings.Split(strings.TrimSuffix(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(f.text(encoding)), "\n"), "\n")
+		lines = strings.Split(
+			strings.TrimSuffix(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(f.text(encoding)), "\n"),
+			"\n",
+		)
 	})
 	return lines
 }
@@ -136,7 +139,14 @@ func (tt *textTable) convert(field string, row, column int) value {
 	}
 	v := cmp.Or(parseField(t, field, tt.dtype), tt.filler)
 	if v == nil {
-		fail(object.ValueError, "could not convert string %s to %s at row %d, column %d.", object.Describe(t, str(field)), tt.dtype, row, column+1)
+		fail(
+			object.ValueError,
+			"could not convert string %s to %s at row %d, column %d.",
+			object.Describe(t, str(field)),
+			tt.dtype,
+			row,
+			column+1,
+		)
 	}
 	return v
 }
@@ -155,7 +165,13 @@ func (tt *textTable) read(lines []string, transposed bool, leastRank int) array 
 		require(tt.columns != nil || len(fields) == len(columns), "the number of columns changed from %d to %d at row %d; "+
 			"use `usecols` to select a subset and avoid this error", len(columns), len(fields), rows+1)
 		for _, column := range columns {
-			require(column >= -len(fields) && column < len(fields), "invalid column index %d at row %d with %d columns", column, rows+1, len(fields))
+			require(
+				column >= -len(fields) && column < len(fields),
+				"invalid column index %d at row %d with %d columns",
+				column,
+				rows+1,
+				len(fields),
+			)
 			column = (column + len(fields)) % len(fields)
 			items = append(items, tt.convert(fields[column], rows, column))
 		}
@@ -188,8 +204,18 @@ func loadText(t *thread, source value, d dtype, comments value, delimiter string
 	return tt.read(lines[min(max(skipped, 0), len(lines)):], transposed, leastRank)
 }
 
-func generateFromText(t *thread, source, spec, comments value, delimiter string, header, footer int, converters, filler value,
-	columns axes, names value, transposed bool, maxRows optionalInt, encoding string, leastRank int,
+func generateFromText(
+	t *thread,
+	source, spec, comments value,
+	delimiter string,
+	header, footer int,
+	converters, filler value,
+	columns axes,
+	names value,
+	transposed bool,
+	maxRows optionalInt,
+	encoding string,
+	leastRank int,
 ) array {
 	if names != object.None || spec == object.None {
 		missing("genfromtxt with names or dtype=None, which gives a structured array,")
@@ -200,7 +226,10 @@ func generateFromText(t *thread, source, spec, comments value, delimiter string,
 	}
 	tt := textTable{t, d, commentMarks(t, comments), delimiter, "", columns, converters, maxRows, filler}
 	lines := readLines(t, source, encoding)
-	lines = slices.DeleteFunc(lines[min(max(header, 0), len(lines)):], func(line string) bool { return tt.split(line) == nil })
+	lines = slices.DeleteFunc(
+		lines[min(max(header, 0), len(lines)):],
+		func(line string) bool { return tt.split(line) == nil },
+	)
 	return tt.read(lines[:max(len(lines)-max(footer, 0), 0)], transposed, leastRank)
 }
 
@@ -220,7 +249,13 @@ func fromString(t *thread, text string, d dtype, wanted int, separator string) a
 	}), d)
 }
 
-func saveText(t *thread, file value, a array, formats value, delimiter, newline, header, footer, comments, encoding string) {
+func saveText(
+	t *thread,
+	file value,
+	a array,
+	formats value,
+	delimiter, newline, header, footer, comments, encoding string,
+) {
 	require(a.rank() == 1 || a.rank() == 2, "Expected 1D or 2D array, got %dD array instead", a.rank())
 	if a = a.asColumn(); a.dtype.kind == 'c' {
 		missing("savetxt of complex numbers")

@@ -52,7 +52,8 @@ func (u *ufunc) loopType(t *thread, d dtype) dtype {
 	case d.kind == 'O':
 	case u.rule == truthful:
 		return bool8
-	case d.is("US") && (u.python == nil || !u.isTest && u.name != "add"), (u.rule == bitwise || u.rule == shifts) && d.is("fc"),
+	case d.is("US") && (u.python == nil || !u.isTest && u.name != "add"),
+		(u.rule == bitwise || u.rule == shifts) && d.is("fc"),
 		u.rule == realsOnly && d.kind == 'c':
 		fail(object.TypeError, "ufunc '%s' not supported for the input types, and the inputs could not be safely "+
 			"coerced to any supported types according to the casting rule ''safe''", u.name)
@@ -184,7 +185,8 @@ func (u *ufunc) onArrays(a, b array) array {
 	t, d := a.t, a.dtype
 	sizes := broadcastShapes(a.sizes(), b.sizes())
 	few := !recording(t) && sizes.count() <= fewElements
-	if d.kind == 'c' || d.kind == 'f' && u.real == nil || !few && u.op != nil && (d.elem != dense.Uint64 || u.unsigned == nil || u.isTest) {
+	if d.kind == 'c' || d.kind == 'f' && u.real == nil ||
+		!few && u.op != nil && (d.elem != dense.Uint64 || u.unsigned == nil || u.isTest) {
 		return wrap(t, u.op(a.value(), b.value()))
 	}
 

@@ -141,18 +141,23 @@ func addArithmetic() {
 		python: func(t *thread, x, _ value) (value, error) { return object.Binary(t, object.Mul, x, x) },
 	})
 	addUfunc("reciprocal", ufunc{
-		arity: 1, rule: noBools, op: func(x, _ ops.Value) ops.Value { return x.Reciprocal().Cast(x.DType()) },
-		real: func(x, _ float64) float64 { return 1 / x }, whole: func(x, _ int64) int64 { return x * flag[int64](x == 1 || x == -1) },
+		arity: 1,
+		rule:  noBools,
+		op:    func(x, _ ops.Value) ops.Value { return x.Reciprocal().Cast(x.DType()) },
+		real:  func(x, _ float64) float64 { return 1 / x },
+		whole: func(x, _ int64) int64 { return x * flag[int64](x == 1 || x == -1) },
 	})
 	addUfunc("sign", ufunc{
-		arity: 1, op: func(x, _ ops.Value) ops.Value { return x.Isnan().Where(x, x.Sign()) },
+		arity: 1,
+		op:    func(x, _ ops.Value) ops.Value { return x.Isnan().Where(x, x.Sign()) },
 		real: func(x, _ float64) float64 {
 			if math.IsNaN(x) {
 				return x
 			}
 			return float64(cmp.Compare(x, 0))
 		},
-		whole: func(x, _ int64) int64 { return int64(cmp.Compare(x, 0)) }, unsigned: func(x, _ uint64) uint64 { return min(x, 1) },
+		whole:    func(x, _ int64) int64 { return int64(cmp.Compare(x, 0)) },
+		unsigned: func(x, _ uint64) uint64 { return min(x, 1) },
 	})
 	for name, f := range map[string]struct {
 		op   func(ops.Value) ops.Value
@@ -291,8 +296,12 @@ func addTests() {
 		object.Gt: ops.Value.Gt, object.Ge: ops.Value.Ge,
 	} {
 		addUfunc(comparisons[op], ufunc{
-			isTest: true, op: twoOperands(f), real: compared[float64](op), whole: compared[int64](op), unsigned: compared[uint64](op),
-			python: func(t *thread, x, y value) (value, error) { return object.Compare(t, op, x, y) },
+			isTest:   true,
+			op:       twoOperands(f),
+			real:     compared[float64](op),
+			whole:    compared[int64](op),
+			unsigned: compared[uint64](op),
+			python:   func(t *thread, x, y value) (value, error) { return object.Compare(t, op, x, y) },
 		})
 	}
 	for name, f := range map[string]struct {
@@ -326,7 +335,11 @@ func addLogic() {
 		"xor": {ops.Value.LogicalXor, ops.Value.BitwiseXor, func(x, y int64) int64 { return x ^ y }, object.Xor, 0},
 	} {
 		addUfunc("logical_"+name, ufunc{
-			rule: truthful, isTest: true, op: twoOperands(f.logical), whole: f.whole, identity: object.Bool(f.identity != 0),
+			rule:     truthful,
+			isTest:   true,
+			op:       twoOperands(f.logical),
+			whole:    f.whole,
+			identity: object.Bool(f.identity != 0),
 		})
 		addUfunc("bitwise_"+name, ufunc{
 			rule: bitwise, op: twoOperands(f.bitwise), whole: f.whole, python: pythonBinary(f.python),
@@ -334,7 +347,11 @@ func addLogic() {
 		})
 	}
 	addUfunc("logical_not", ufunc{
-		arity: 1, rule: truthful, isTest: true, op: unary(ops.Value.LogicalNot), whole: func(x, _ int64) int64 { return x ^ 1 },
+		arity:  1,
+		rule:   truthful,
+		isTest: true,
+		op:     unary(ops.Value.LogicalNot),
+		whole:  func(x, _ int64) int64 { return x ^ 1 },
 	})
 	addUfunc("invert bitwise_not bitwise_invert", ufunc{
 		arity: 1, rule: bitwise, op: unary(ops.Value.BitwiseNot), whole: func(x, _ int64) int64 { return ^x },
