@@ -31,7 +31,7 @@ func init() {
 		"__eq__": object.Func2(func(t *thread, a, b value) (value, error) {
 			return k.compare(t, object.Eq, a, b)
 		}),
-		"__hash__":  object.None,
+		"__hash__":  object.Method0(hashMemory),
 		"__enter__": unwrapped(),
 		"__exit__":  object.Func(func(*thread, object.Args) (value, error) { return object.None, nil }),
 		"release":   constant(object.None), // a view pins nothing
@@ -53,6 +53,8 @@ func init() {
 		"strides":      object.Computed(func(m *memoryView) value { return object.NewTuple(object.Int(m.item.Size)) }),
 		"contiguous":   object.True,
 		"c_contiguous": object.True,
+		"f_contiguous": object.True,
+		"suboffsets":   object.EmptyTuple,
 		"ndim":         object.Computed(func(*memoryView) value { return object.Int(1) }),
 	})
 }
@@ -76,6 +78,19 @@ func newMemoryView(t *thread, _ *object.Type, args object.Args) (value, error) {
 func (*memoryView) Type() *object.Type { return MemoryViewType }
 
 func (m *memoryView) length() int { return m.size / m.item.Size }
+
+func hashMemory(t *thread, m *memoryView) (value, error) {
+	if !m.readOnly {
+		return nil, object.ValueError.Errorf("cannot hash writable memoryview object")
+	} else if m.item.Size != 1 {
+		return nil, object.ValueError.Errorf("memoryview: hashing is restricted to formats 'B', 'b' or 'c'")
+	}
+	if _, err := object.Hash(t, m.source); err != nil { // a read-only view's source may still change
+		return nil, err
+	}
+	hash, err := object.Hash(t, object.Bytes(m.Buffer(t)))
+	return object.Int(hash), err
+}
 
 // clip copes with a source that has shrunk since the view was made.
 func clip[T ~string | ~[]byte](data T, start, size int) T {

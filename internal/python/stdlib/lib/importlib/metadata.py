@@ -46,7 +46,20 @@ class EntryPoint:
         return resolve_name(self.value.partition("[")[0].strip())
 
 
-def entry_points(**wanted: str) -> list[EntryPoint]:
+class EntryPoints(tuple[EntryPoint, ...]):
+    names = property(lambda self: {entry.name for entry in self})
+    groups = property(lambda self: {entry.group for entry in self})
+
+    def select(self, **wanted: str) -> EntryPoints:
+        return EntryPoints(entry for entry in self if wanted.items() <= vars(entry).items())
+
+    def __getitem__(self, name: Any) -> Any:
+        for entry in self.select(name=name):
+            return entry
+        raise KeyError(name)
+
+
+def entry_points(**wanted: str) -> EntryPoints:
     """Return those of all packages whose name, value or group is as wanted."""
     found = [
         EntryPoint(name, value, group)
@@ -54,7 +67,7 @@ def entry_points(**wanted: str) -> list[EntryPoint]:
         for group, lines in re.findall(r"(?ms)^\[(.*?)\]$(.*?)(?=^\[|\Z)", package.read_text("entry_points.txt") or "")
         for name, value in re.findall(r"(?m)^([^#=\s][^=\n]*?) *= *(.*)$", lines)
     ]
-    return [entry for entry in found if wanted.items() <= vars(entry).items()]
+    return EntryPoints(found).select(**wanted)
 
 
 def distributions() -> Iterator[Distribution]:
