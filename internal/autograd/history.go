@@ -24,6 +24,12 @@ type history struct {
 	loose *looseAlias
 }
 
+// isSurely compares all the fields, but takes any with tangents to differ.
+func (h *history) isSurely(other *history) bool {
+	return h.edge == other.edge && h.frozen == other.frozen && h.baseEdge == other.baseEdge && h.grad == other.grad &&
+		h.retains == other.retains && h.loose == other.loose && len(h.tangents)+len(other.tangents) == 0
+}
+
 var noHistory history
 
 // peek gives a tensor's history for reading.

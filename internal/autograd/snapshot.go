@@ -14,8 +14,14 @@ func Snapshot(t *ops.Tensor) (restore func()) {
 	past, saved, edits := t.History, *peek(t), t.Storage.Edits
 	return func() {
 		restoreBase()
-		SetEdge(t, saved.edge)
-		*historyOf(t) = saved
-		t.History, t.Storage.Edits = past, edits
+		// Only what has changed is written, since Go code and other runtimes may be reading the same tensor.
+		if t.History != past || !peek(t).isSurely(&saved) {
+			SetEdge(t, saved.edge)
+			*historyOf(t) = saved
+			t.History = past
+		}
+		if t.Storage.Edits != edits {
+			t.Storage.Edits = edits
+		}
 	}
 }
