@@ -3,7 +3,9 @@ package fourier
 
 import (
 	"github.com/magneto/magneto/internal/dense"
+	"github.com/magneto/magneto/internal/graph"
 	"github.com/magneto/magneto/internal/ops"
+	"github.com/magneto/magneto/internal/parallel"
 )
 
 func transform(t *ops.Tracer, self ops.Value, inverse bool) ops.Value {
@@ -12,11 +14,15 @@ func transform(t *ops.Tracer, self ops.Value, inverse bool) ops.Value {
 	if self.DType() == dense.Complex128 {
 		run = transformRows[complex128]
 	}
-	compute := func(in, out []dense.View) { run(in[0], out[0], inverse) }
-	return t.Compute("dft", compute, []ops.Value{rows}, ops.Like(rows))[0]
+	// This is not ComputeRows, since all the rows share one plan.
+	compute := func(turn *parallel.Turn, in, out []dense.View) error {
+		run(turn, in[0], out[0], inverse)
+		return nil
+	}
+	return t.Routine(&graph.RoutineAttr{Name: "dft", Results: []graph.Layout{ops.Like(rows)}, Run: compute}, rows)[0]
 }
 
-func transformRows[T complex64 | complex128](in, out dense.View, inverse bool) {
+func transformRows[T complex64 | complex128](turn *parallel.Turn, in, out dense.View, inverse bool) {
 	if in.Len() == 0 {
 		return
 	}
@@ -37,6 +43,9 @@ func transformRows[T complex64 | complex128](in, out dense.View, inverse bool) {
 		results := dense.Row[T](out, i)
 		for place, z := range row {
 			results[place] = T(orient(z))
+		}
+		if turn.Pass(); turn.Err() != nil {
+			return
 		}
 	}
 }
