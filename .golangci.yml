@@ -60,7 +60,7 @@ linters:
           list-mode: lax
           files: ["**/internal/graph/**"]
           deny: *project
-          allow: [*diag, *dense, &graph github.com/magneto/magneto/internal/graph]
+          allow: [*diag, *parallel, *dense, &graph github.com/magneto/magneto/internal/graph]
         kernel:
           list-mode: lax
           files: ["**/internal/kernel/**"]

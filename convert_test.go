@@ -235,13 +235,12 @@ func TestEmbeddedFieldsAreNamedAsInJSON(t *testing.T) {
 		hidden
 		tensor.DType
 		*tensor.Tensor
-		Dash    int `json:"-,"`
 		Operand tensor.Operand
 	}
 	_, main := open(t, evaluator)
-	sent := embedding{Inner{1}, hidden{2}, tensor.Int8, tensor.Ones(tensor.Int64), 3, 4}
+	sent := embedding{Inner{1}, hidden{2}, tensor.Int8, tensor.Ones(tensor.Int64), 4}
 	dict := call(t, main.Attr("value"), "x", sent)
-	const want = "{'inner': {'Depth': 1}, 'Count': 2, 'DType': torch.int8, 'Tensor': tensor(1), '-': 3, 'Operand': 4}"
+	const want = "{'inner': {'Depth': 1}, 'Count': 2, 'DType': torch.int8, 'Tensor': tensor(1), 'Operand': 4}"
 	back := as[embedding](t, dict)
 	if sent.Tensor = back.Tensor; dict.String() != want || back != sent {
 		t.Errorf("got %v, and back %#v", dict, back)

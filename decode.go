@@ -128,7 +128,7 @@ func goString(text *object.Str) string {
 		return text.String()
 	}
 	if encoded, err := codec.UTF8().Encode(text.String(), "surrogateescape"); err == nil {
-		return string(encoded)
+		return encoded
 	}
 	return strings.ToValidUTF8(text.String(), "\ufffd")
 }

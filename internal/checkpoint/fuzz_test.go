@@ -49,7 +49,7 @@ func readAll(t *testing.T, file []byte) {
 	if err != nil {
 		return
 	}
-	w.Match([]Slot{{Name: "scalar"}, {Name: "parameter", Sizes: []int{2}}})
+	_, _ = w.Match([]Slot{{Name: "scalar"}, {Name: "parameter", Sizes: []int{2}}})
 
 	views, _ := w.Read(t.Context(), w.Tensors, new(dense.Allocator))
 	for _, view := range views {
