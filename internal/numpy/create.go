@@ -274,7 +274,9 @@ func init() {
 					return fullOf(t, sizes, fill.NDArray, d, order)
 				})(model, d, order, sizes)
 			},
-			"arange(start=None, stop=None, step=None, dtype=None, *, ~device)": func(t *thread, start, stop, step value, d dtype) array {
+			"arange(start=None, stop=None, step=None, dtype=None, *, ~device)": func(
+				t *thread, start, stop, step value, d dtype,
+			) array {
 				if start == object.None {
 					start, stop = stop, start
 				}
@@ -284,19 +286,23 @@ func init() {
 			"logspace(start, stop, num=50, endpoint=True, base=10.0, dtype=None)":             logspace,
 			"geomspace(start, stop, num=50, endpoint=True, dtype=None)":                       geomspace,
 			"eye(N, M=None, k=0, dtype=None, ~order)":                                         eye,
-			"identity(n, dtype=None)":                                                         func(t *thread, n int, d dtype) array { return eye(t, n, some(n), 0, d) },
-			"tri(N, M=None, k=0, dtype=None)":                                                 tri,
-			"tril(m, k=0)":                                                                    triangle("less_equal"),
-			"triu(m, k=0)":                                                                    triangle("greater_equal"),
+			"identity(n, dtype=None)": func(t *thread, n int, d dtype) array {
+				return eye(t, n, some(n), 0, d)
+			},
+			"tri(N, M=None, k=0, dtype=None)": tri,
+			"tril(m, k=0)":                    triangle("less_equal"),
+			"triu(m, k=0)":                    triangle("greater_equal"),
 			"tril_indices(n, k=0, m=None)": triangleIndices(
 				"less_equal",
 			),
 			"triu_indices(n, k=0, m=None)": triangleIndices(
 				"greater_equal",
 			),
-			"diag(v, k=0)":            diagonalOrMatrix,
-			"diagflat(v, k=0)":        func(a array, k int) array { return diagonalOrMatrix(a.ravel(), k) },
-			"diag_indices(n, ndim=2)": func(t *thread, n graph.Int, rank int) []array { return slices.Repeat([]array{positions(t, n)}, rank) },
+			"diag(v, k=0)":     diagonalOrMatrix,
+			"diagflat(v, k=0)": func(a array, k int) array { return diagonalOrMatrix(a.ravel(), k) },
+			"diag_indices(n, ndim=2)": func(t *thread, n graph.Int, rank int) []array {
+				return slices.Repeat([]array{positions(t, n)}, rank)
+			},
 			"meshgrid(*xi, copy=True, sparse=False, indexing='xy')": meshgrid,
 			"indices(dimensions, dtype=None, sparse=False)":         indices,
 			"hanning(M)":  window(0.5, 0.5),
@@ -305,7 +311,9 @@ func init() {
 			"kaiser(M, beta)": func(t *thread, n int, beta float64) array {
 				return wrap(t, ops.KaiserWindow(builder(t), n, false, beta, dense.Float64))
 			},
-			"bartlett(M)": func(t *thread, n int) array { return wrap(t, ops.BartlettWindow(builder(t), n, false, dense.Float64)) },
+			"bartlett(M)": func(t *thread, n int) array {
+				return wrap(t, ops.BartlettWindow(builder(t), n, false, dense.Float64))
+			},
 			"ix_(*args)": func(vectors []array) []array {
 				return grid(ops.Map(vectors, func(v array) array {
 					if v.dtype == bool8 {

@@ -152,7 +152,9 @@ func init() {
 			"round|around(a, decimals=0, out)":                            array.round,
 			"clip(a, a_min=None, a_max=None, out, *, min=None, max=None)": clip,
 			"isclose(a, b, rtol=1e-05, atol=1e-08, equal_nan=False)":      isClose,
-			"allclose(a, b, rtol=1e-05, atol=1e-08, equal_nan=False)": func(a array, b, relative, absolute value, equalNaN bool) bool {
+			"allclose(a, b, rtol=1e-05, atol=1e-08, equal_nan=False)": func(
+				a array, b, relative, absolute value, equalNaN bool,
+			) bool {
 				return isClose(a, b, relative, absolute, equalNaN).holdsAll()
 			},
 			"array_equal(a1, a2, equal_nan=False)": arrayEqual,

@@ -38,7 +38,9 @@ func init() {
 			"fft": ops.Value.FftFft, "ifft": ops.Value.FftIfft, "rfft": ops.Value.FftRfft, "irfft": ops.Value.FftIrfft,
 			"hfft": ops.Value.FftHfft, "ihfft": ops.Value.FftIhfft,
 		} {
-			functions[name+"(a, n=None, axis=-1, norm=None, out)"] = func(a array, n optionalInt, axis int, scaling string) array {
+			functions[name+"(a, n=None, axis=-1, norm=None, out)"] = func(
+				a array, n optionalInt, axis int, scaling string,
+			) array {
 				return transform(a, op, n, axis, scaling)
 			}
 		}
@@ -46,7 +48,9 @@ func init() {
 			"fft": ops.Value.FftFftn, "ifft": ops.Value.FftIfftn, "rfft": ops.Value.FftRfftn, "irfft": ops.Value.FftIrfftn,
 		} {
 			for suffix, fallback := range map[string][]int{"n": nil, "2": {-2, -1}} {
-				functions[name+suffix+"(a, s=None, axes=None, norm=None, out)"] = func(a array, sizes, list axes, scaling string) array {
+				functions[name+suffix+"(a, s=None, axes=None, norm=None, out)"] = func(
+					a array, sizes, list axes, scaling string,
+				) array {
 					if list == nil {
 						list = fallback
 					}

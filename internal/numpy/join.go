@@ -215,7 +215,9 @@ func init() {
 			"array_split(ary, indices_or_sections, axis=0)": splitter(false),
 			"vsplit(ary, indices_or_sections)":              splitAlong(0),
 			"hsplit(ary, indices_or_sections)":              splitAlong(1),
-			"dsplit(ary, indices_or_sections)":              func(a array, where value) arrayList { return splitter(true)(a, where, 2) },
+			"dsplit(ary, indices_or_sections)": func(a array, where value) arrayList {
+				return splitter(true)(a, where, 2)
+			},
 			"unstack(x, *, axis=0)": func(a array, axis int) []array {
 				return ops.Map(count(a.size(a.axis(axis))), func(i int) array { return a.on(a.axis(axis), i) })
 			},

@@ -179,7 +179,9 @@ func init() {
 				values, vectors := a.squares().LinalgEigh(triangle)
 				return named(a.t, "EighResult", values, vectors)
 			},
-			"eigvalsh(a, UPLO='L')": func(a array, triangle string) array { return wrap(a.t, a.squares().LinalgEigvalsh(triangle)) },
+			"eigvalsh(a, UPLO='L')": func(a array, triangle string) array {
+				return wrap(a.t, a.squares().LinalgEigvalsh(triangle))
+			},
 		})
 	})
 }

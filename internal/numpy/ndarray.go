@@ -259,17 +259,19 @@ func arrayAttributes() object.Members {
 
 func arrayMethods() table {
 	return table{
-		"__iter__(self)":                            array.iterate,
-		"__bool__(self)":                            array.isTrue,
-		"__int__(self)":                             asNumber(object.IntType),
-		"__float__(self)":                           asNumber(object.FloatType),
-		"__complex__(self)":                         asNumber(object.ComplexType),
-		"__index__(self)":                           array.asIndex,
-		"__format__(self, spec)":                    array.format,
-		"__repr__(self)":                            array.repr,
-		"__str__(self)":                             array.str,
-		"__contains__(self, item)":                  func(a array, item value) bool { return a.eq(item).holdsAny() },
-		"__copy__(self)":                            func(a array) array { return a.copyIn("K").ofClass(a.Type(), a.NDArray) },
+		"__iter__(self)":           array.iterate,
+		"__bool__(self)":           array.isTrue,
+		"__int__(self)":            asNumber(object.IntType),
+		"__float__(self)":          asNumber(object.FloatType),
+		"__complex__(self)":        asNumber(object.ComplexType),
+		"__index__(self)":          array.asIndex,
+		"__format__(self, spec)":   array.format,
+		"__repr__(self)":           array.repr,
+		"__str__(self)":            array.str,
+		"__contains__(self, item)": func(a array, item value) bool { return a.eq(item).holdsAny() },
+		"__copy__(self)": func(a array) array {
+			return a.copyIn("K").ofClass(a.Type(), a.NDArray)
+		},
 		"__deepcopy__(self, memo)":                  array.deepCopy,
 		"__reduce__|__reduce_ex__(self, ~protocol)": array.reduceForPickle,
 		"__setstate__(self, state)":                 array.setState,
@@ -277,18 +279,28 @@ func arrayMethods() table {
 		"__array__(self, dtype=None, *, copy=None)": func(a array, d dtype, copies value) array {
 			return makeArray(a.t, a.NDArray, d, copies, "", false, 0)
 		},
-		"copy(self, order='C')":                       func(a array, order string) array { return a.copyIn(order).ofClass(a.Type(), a.NDArray) },
-		"item(self, *args)":                           array.itemBy,
-		"tolist(self)":                                array.toList,
-		"tobytes(self, order='C')":                    func(a array, order string) value { return object.Bytes(a.bytes(order)) },
-		"byteswap(self, inplace=False)":               array.byteSwap,
-		"fill(self, value)":                           func(a array, v value) { a.assign(fromItems(a.t, dims(), []value{v}, a.dtype)) },
-		"flatten(self, order='C')":                    func(a array, order string) array { return a.ravelIn(order).clone() },
+		"copy(self, order='C')": func(a array, order string) array {
+			return a.copyIn(order).ofClass(a.Type(), a.NDArray)
+		},
+		"item(self, *args)": array.itemBy,
+		"tolist(self)":      array.toList,
+		"tobytes(self, order='C')": func(a array, order string) value {
+			return object.Bytes(a.bytes(order))
+		},
+		"byteswap(self, inplace=False)": array.byteSwap,
+		"fill(self, value)": func(a array, v value) {
+			a.assign(fromItems(a.t, dims(), []value{v}, a.dtype))
+		},
+		"flatten(self, order='C')": func(a array, order string) array {
+			return a.ravelIn(order).clone()
+		},
 		"view(self, dtype=None, type=None)":           array.viewAs,
 		"resize(self, *shape, ~refcheck)":             array.resizeInPlace,
 		"sort(self, axis=-1, ~kind, ~order, ~stable)": func(a array, axis int) { a.assign(a.sorted(some(axis))) },
 		"partition(self, kth, axis=-1, ~kind)":        func(a array, _ value, axis int) { a.assign(a.sorted(some(axis))) },
-		"compress(self, condition, axis=None, out)":   func(a, mask array, axis optionalInt) array { return compress(mask, a, axis) },
+		"compress(self, condition, axis=None, out)": func(a, mask array, axis optionalInt) array {
+			return compress(mask, a, axis)
+		},
 		"reshape(self, *shape, order='C', ~copy)": func(a array, sizes value, order string) array {
 			return a.reshapeIn(toShape(a.t, oneOrTuple(sizes)), order)
 		},

@@ -190,7 +190,9 @@ func init() {
 			"intersect1d(ar1, ar2, ~assume_unique, return_indices=False)":                                                      intersect,
 			"union1d(ar1, ar2)":                   union,
 			"setdiff1d(ar1, ar2, ~assume_unique)": difference,
-			"setxor1d(ar1, ar2, ~assume_unique)":  func(a, b array) array { return union(difference(a, b), difference(b, a)) },
+			"setxor1d(ar1, ar2, ~assume_unique)": func(a, b array) array {
+				return union(difference(a, b), difference(b, a))
+			},
 		})
 		define(keepsRank, table{"isin(element, test_elements, ~assume_unique, invert=False, *, ~kind)": array.isIn})
 	})

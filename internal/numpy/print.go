@@ -172,7 +172,9 @@ func init() {
 		define(impure, table{
 			"get_printoptions()":         func(t *thread) value { return optionsOf(t).dict(t) },
 			"_set_printoptions(changes)": func(t *thread, changes value) { *optionsOf(t) = optionsOf(t).with(t, changes) },
-			"_array2string(a, changes, separator, prefix, suffix)": func(a array, changes value, separator, prefix, suffix string) string {
+			"_array2string(a, changes, separator, prefix, suffix)": func(
+				a array, changes value, separator, prefix, suffix string,
+			) string {
 				return a.text(optionsOf(a.t).with(a.t, changes), separator, prefix, suffix)
 			},
 			"array_repr(arr)": array.repr,

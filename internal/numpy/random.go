@@ -360,7 +360,9 @@ func defineDistributions() {
 		"random_sample(self, size=None, dtype=None)": uniform,
 		"rand(self, *args)":                          bySizes(uniform),
 		"randn(self, *args)":                         bySizes(normal),
-		"randint(self, low, high=None, size=None, dtype=None)": func(t *thread, s *sampler, low, high value, size shape, d dtype) value {
+		"randint(self, low, high=None, size=None, dtype=None)": func(
+			t *thread, s *sampler, low, high value, size shape, d dtype,
+		) value {
 			return integers(t, s, low, high, size, d, false)
 		},
 	}.members("", impure))

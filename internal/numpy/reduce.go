@@ -287,8 +287,10 @@ func defineUfuncType() {
 		"reduceat(self, array, indices, axis=0, dtype=None, out)": (*ufunc).reduceAt,
 		"outer(self, A, B, *, out)":                               (*ufunc).outer,
 		"at(self, a, indices, b=None)":                            (*ufunc).at,
-		"__repr__(self)":                                          func(u *ufunc) string { return "<ufunc '" + u.name + "'>" },
-		"__reduce__(self)":                                        func(u *ufunc) string { return u.name },
+		"__repr__(self)": func(u *ufunc) string {
+			return "<ufunc '" + u.name + "'>"
+		},
+		"__reduce__(self)": func(u *ufunc) string { return u.name },
 	}.members("", 0)).Define(object.Pure(object.Members{
 		"__call__": object.Method(func(t *thread, u *ufunc, args object.Args) (value, error) { return u.Call(t, args) }),
 		"__name__": describes(func(u *ufunc) value { return str(u.name) }),

@@ -193,9 +193,13 @@ func init() {
 			"putmask(a, mask, values)": func(a, mask, values array) {
 				a.assign(mask.reshape(a.sizes()).choose(values.cast(a.dtype).resize(a.sizes()), a))
 			},
-			"place(arr, mask, vals)":                                        func(a, mask, values array) { a.putFlat(mask.ravel().nonzero()[0], values, "raise") },
-			"compress(condition, a, axis=None, out)":                        compress,
-			"extract(condition, arr)":                                       func(mask, a array) array { return compress(mask, a, optionalInt{}) },
+			"place(arr, mask, vals)": func(a, mask, values array) {
+				a.putFlat(mask.ravel().nonzero()[0], values, "raise")
+			},
+			"compress(condition, a, axis=None, out)": compress,
+			"extract(condition, arr)": func(mask, a array) array {
+				return compress(mask, a, optionalInt{})
+			},
 			"choose(a, choices, out, mode='raise')":                         chooseAmong,
 			"select(condlist, choicelist, default=0)":                       selectFirst,
 			"fill_diagonal(a, val)":                                         array.fillDiagonal,

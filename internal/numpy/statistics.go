@@ -281,7 +281,9 @@ func init() {
 			define(0, table{
 				prefix + "quantile" + parameters:   quantiles(1, skipsNaN),
 				prefix + "percentile" + parameters: quantiles(100, skipsNaN),
-				prefix + "median(a, axis=None, out, ~overwrite_input, keepdims=False)": func(a array, list axes, keepDims bool) array {
+				prefix + "median(a, axis=None, out, ~overwrite_input, keepdims=False)": func(
+					a array, list axes, keepDims bool,
+				) array {
 					return a.summarise(list, keepDims, skipsNaN, medianOf)
 				},
 			})

@@ -134,7 +134,9 @@ func defineSearches() {
 			}
 	}
 	for name, ufunc := range map[string]string{"all": "logical_and", "any": "logical_or"} {
-		functions[name+"(a, axis=None, out, keepdims=False, *, where=None)"] = func(a array, list axes, keepDims bool, where array) array {
+		functions[name+"(a, axis=None, out, keepdims=False, *, where=None)"] = func(
+			a array, list axes, keepDims bool, where array,
+		) array {
 			return ufuncs[ufunc].reduce(a, reduction{list, bool8, keepDims, nil, where})
 		}
 	}
@@ -144,7 +146,9 @@ func defineSearches() {
 			find = argExtreme(name, object.Lt, ops.Value.Argmin)
 		}
 		functions[name+"(a, axis=None, out, *, keepdims=False)"] = find
-		functions["nan"+name+"(a, axis=None, out, *, keepdims=False)"] = func(a array, axis optionalInt, keepDims bool) array {
+		functions["nan"+name+"(a, axis=None, out, *, keepdims=False)"] = func(
+			a array, axis optionalInt, keepDims bool,
+		) array {
 			lanes, dim := a.along(axis)
 			require(!lanes.do("isnan").reduceBy("logical_and", axes{dim}, false).holdsAny(), "All-NaN slice encountered")
 			return find(a.withoutNaN(worst), axis, keepDims)
@@ -156,7 +160,9 @@ func defineSearches() {
 	functions["count_nonzero(a, axis=None, *, keepdims=False)"] = func(a array, list axes, keepDims bool) array {
 		return a.cast(bool8).reduceBy("add", list, keepDims)
 	}
-	functions["trace(a, offset=0, axis1=0, axis2=1, dtype=None, out)"] = func(a array, offset, first, second int, d dtype) array {
+	functions["trace(a, offset=0, axis1=0, axis2=1, dtype=None, out)"] = func(
+		a array, offset, first, second int, d dtype,
+	) array {
 		return ufuncs["add"].reduce(a.diagonal(offset, first, second), reduction{axes: axes{-1}, dtype: d})
 	}
 	define(0, functions)
