@@ -119,9 +119,6 @@ func (c *call) advance(at *point) outcome {
 		o = c.interpret(s.steps)
 	}
 	if o.done {
-		if s.refused && o.err != nil && c.function.FullGraph {
-			o.err = c.function.Host.Refused(c.t, o.err)
-		}
 		return o
 	}
 	if s.drives && s.ending != nil {

@@ -15,8 +15,6 @@ import (
 type Host interface {
 	Settings(t *thread) (Settings, error)
 	Notify(t *thread, event Event) error
-	// Refused gives the error that ends a FullGraph call in which an operator has refused its arguments.
-	Refused(t *thread, err error) error
 }
 
 // Backend says what runs a segment's operators.

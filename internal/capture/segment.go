@@ -19,7 +19,6 @@ type segment struct {
 	keywords []string // of the call, if the segment begins it
 	steps    int      // the instructions that it stands for, or toTheEnd
 	ending   *stop
-	refused  bool // it ends with an operator that refuses its arguments, whatever their data
 	drives   bool // the instruction that ends it consumes a generator, and is left to a driver
 
 	// Without a recipe, the interpreter runs those steps. An obstacle is a reason that users hear of.
@@ -57,7 +56,6 @@ func (r *recorder) finish(o outcome, resumed bool) *segment {
 	} else {
 		o.result, s.drives = r.call.execution.Top(), r.call.execution.CanDrive()
 	}
-	s.refused = o.err != nil && r.refusalBehind(o.err) != nil
 	// An exception is left to the interpreter, which raises it with eager's traceback and state.
 	if o.err == nil {
 		r.guardImports()

@@ -141,20 +141,6 @@ func (d dynamo) Notify(t *object.Thread, event capture.Event) (err error) {
 	return nil
 }
 
-func (d dynamo) Refused(t *object.Thread, cause error) error {
-	eager := object.AsException(t, cause)
-	if eager.Type() != object.RuntimeError {
-		return cause // as in PyTorch, an IndexError or the like keeps its class
-	}
-	made, err := object.CallMethod(t, d.module, "on_refusal", eager)
-	if err != nil {
-		return err
-	}
-	refusal := made.(*object.Exception)
-	refusal.Origin = eager.Origin
-	return refusal
-}
-
 // describeGraph gives a dict of the stages that a graph has, or None.
 func describeGraph(t *object.Thread, details *capture.Details) object.Value {
 	if details == nil {

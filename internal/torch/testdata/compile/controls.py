@@ -22,18 +22,14 @@ def tolerant(x):
         return x
 
 
-fast = torch.compile(square, fullgraph=True, backend="eager")
-for _ in range(2):
-    try:
-        fast(x)
-    except exc.TorchRuntimeError as error:
-        refusal = error
-    assert refusal.real_stack[-1].name == "square"
-    assert pickle.loads(pickle.dumps(refusal)).real_stack == refusal.real_stack
 with raises(IndexError):
     torch.compile(lambda x: x.sum(4), fullgraph=True, backend="eager")(x)
 if MAGNETO:
-    assert str(refusal).startswith("mat1 and mat2 shapes cannot be multiplied")
+    try:
+        outcome = torch.compile(square, fullgraph=True)(x)
+    except RuntimeError as error:
+        outcome = error
+    assert type(outcome) is RuntimeError and "mat1 and mat2 shapes cannot be multiplied" in str(outcome)
     assert torch.compile(tolerant, fullgraph=True)(x) is x
 
 

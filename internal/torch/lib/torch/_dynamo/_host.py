@@ -135,10 +135,6 @@ def on_error(raised: Exception | None, *call: Any) -> None:
         (error.add_note if raised else _logging.warn)(advice)
 
 
-def on_refusal(error: RuntimeError) -> Exception:
-    return _lazily("_messages").refusal_error(error)
-
-
 def on_forbidden(reason: str, stack: Stack, fullgraph: bool) -> None:
     raise AssertionError(_lazily("_messages").describe_forbidden(reason, stack))
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from linecache import getline
-from traceback import FrameSummary, StackSummary, extract_tb
+from traceback import FrameSummary, StackSummary
 from typing import TYPE_CHECKING, Any
 
 from torch import _C, _logging
@@ -55,15 +55,6 @@ def break_error(number: int, reason: str, stack: Stack) -> Exception:
     error = getattr(exc, raises)(*leading, describe_break(number, reason, stack))
     error.real_stack, error.gb_type = user_stack(stack), name
     return error
-
-
-def refusal_error(eager: RuntimeError) -> Exception:
-    """Gives a TorchRuntimeError, which is a RuntimeError too, with the message and the traceback of eager mode."""
-    stack = tuple((frame.filename, frame.lineno or 0, frame.name) for frame in extract_tb(eager.__traceback__))
-    error = exc.TorchRuntimeError(str(eager), user_stack(stack))
-    error.__context__ = eager.__context__
-    vars(error).update(vars(eager))
-    return error.with_traceback(eager.__traceback__)
 
 
 def describe_forbidden(name: str, stack: Stack) -> str:
