@@ -97,6 +97,7 @@ linters:
           deny: *project
           allow:
             - *diag
+            - *parallel
             - *dense
             - *graph
             - *ops

@@ -54,7 +54,7 @@ func (d dynamo) saveCall(t *object.Thread, f *capture.Function, args object.Args
 	options.SetStr(t, "fullgraph", object.Bool(f.FullGraph))
 	options.SetStr(t, "dynamic", object.OrNone(dynamic[f.Shapes]))
 
-	var raised object.Value = object.None
+	raised := object.None
 	if cause != nil {
 		raised = object.AsException(t, cause)
 	}

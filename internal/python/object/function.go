@@ -93,9 +93,7 @@ func callWithFirst(t *Thread, fn, first Value, args Args) (Value, error) {
 	if first != nil {
 		t.arguments = append(t.arguments, first)
 	}
-	for _, arg := range args.Values {
-		t.arguments = append(t.arguments, arg)
-	}
+	t.arguments = append(t.arguments, args.Values...)
 	end := len(t.arguments)
 	var names []string
 	if len(args.Names) > 0 {
