@@ -1,6 +1,6 @@
-"""Times a training step of a small GPT, with a batch of 12 on each rank. It prints the median in milliseconds.
+"""Times a training step of a small GPT, with a batch of 12 on each rank. Launch it under Magneto or torchrun.
 
-Launch it on any number of ranks, under Magneto or under torchrun.
+The first rank alone and all ranks together take turns, so that whatever else the machine does slows both alike.
 """
 
 import argparse
@@ -13,6 +13,7 @@ import torch.nn.functional as F
 from torch import Tensor, nn
 
 VOCABULARY, WIDTH, DEPTH, HEADS, LENGTH, BATCH = 256, 128, 4, 4, 64, 12
+STEPS_IN_TURN = 4
 
 
 class Layer(nn.Module):
@@ -45,7 +46,7 @@ class GPT(nn.Module):
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--eager", action="store_true", help="do not compile the model")
-    parser.add_argument("--steps", type=int, default=60)
+    parser.add_argument("--turns", type=int, default=20)
     parser.add_argument("--trace", help="write a Chrome trace of one more step on rank 0")
     options = parser.parse_args()
 
@@ -64,14 +65,21 @@ def main() -> None:
         optimizer.step()
         return time.perf_counter() - start
 
-    times = [step() for _ in range(5 + options.steps)][5:]
+    alone: list[float] = []
+    together: list[float] = []
+    for _ in range(options.turns):
+        with wrapped.no_sync():
+            alone += [step() for _ in range(STEPS_IN_TURN) if dist.get_rank() == 0]
+        dist.barrier()
+        together += [step() for _ in range(STEPS_IN_TURN)]
     if options.trace:
         with torch.profiler.profile() as profile:
             step()
         if dist.get_rank() == 0:
             profile.export_chrome_trace(options.trace)
     if dist.get_rank() == 0:
-        print(f"{dist.get_world_size()} ranks: {statistics.median(times) * 1000:.1f} ms")
+        one, many = statistics.median(alone) * 1000, statistics.median(together) * 1000
+        print(f"one rank: {one:.1f} ms; {dist.get_world_size()} ranks: {many:.1f} ms; {one / many:.0%} of linear")
     dist.destroy_process_group()
 
 
