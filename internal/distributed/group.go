@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/magneto/magneto/internal/mpi"
@@ -42,6 +43,8 @@ var job = struct {
 	polling bool
 	// halted is the failure of work on memory that its caller has since put to other uses. No work advances after it.
 	halted error
+	// stuck is set once a group could not be made in time, which leaves the mutex held.
+	stuck atomic.Bool
 }{groups: []*Group{Alone}}
 
 // Find gives the group with an ID, or nil.
@@ -69,6 +72,7 @@ func NewGroup(ranks []int, tag int, timeout time.Duration) (*Group, error) {
 	case err := <-made:
 		return g, err
 	case <-time.After(timeout):
+		job.stuck.Store(true)
 		return nil, fmt.Errorf("ranks %v did not all join their group within %v", ranks, timeout)
 	}
 }
@@ -103,10 +107,13 @@ func (g *Group) join(ranks []int, tag int) (err error) {
 
 // Leave ends this rank's part in a job that went well. Without it, the launcher stops the other ranks.
 func Leave() {
-	if job.TryLock() { // it is held for good if a group could not be made
-		defer job.Unlock()
-		job.polling = false
-		answerUntilAllFinish(slices.Clone(job.groups[1:]))
-		mpi.Finish()
+	if job.stuck.Load() {
+		return
 	}
+	job.Lock()
+	defer job.Unlock()
+
+	job.polling = false
+	answerUntilAllFinish(slices.Clone(job.groups[1:]))
+	mpi.Finish()
 }
