@@ -8,6 +8,7 @@ import (
 
 	"github.com/magneto/magneto/internal/python/builtin"
 	"github.com/magneto/magneto/internal/python/object"
+	"github.com/magneto/magneto/internal/system"
 )
 
 var structTimeType = builtin.NewRecordType("time.struct_time",
@@ -28,8 +29,7 @@ var timeModule = &object.ModuleDef{Name: "time", Init: initClocks, Members: memb
 }}
 
 func initClocks(t *thread, module *object.Module) error {
-	start := time.Now()
-	elapsed := func() time.Duration { return time.Since(start) }
+	elapsed := system.Stopwatch()
 	for name, clock := range map[string]func() time.Duration{
 		"time":         func() time.Duration { return time.Duration(time.Now().UnixNano()) },
 		"monotonic":    elapsed,
