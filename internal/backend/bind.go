@@ -110,6 +110,9 @@ func (b *binder) finish() *binding {
 func (b *binder) place(i int) {
 	s, lifetime := &b.program.steps[i], b.program.lifetimes[i]
 	for _, buffer := range lifetime.born {
+		if b.isInnerStage(i) {
+			break // its result lives in the next stage's scratch memory
+		}
 		bytes := byteSize(buffer.DType, b.ints(buffer.Sizes))
 		b.blocks[buffer.ID] = block{b.arena.take(bytes), bytes}
 	}

@@ -47,14 +47,19 @@ type contraction struct {
 // so the threads share it.
 func (b *binder) planContractions() {
 	var steps []int
-	var problems []*contract.Problem
+	problems := make([]*contract.Problem, len(b.program.steps))
 	for i := range b.program.steps {
 		if s := &b.program.steps[i]; s.epilogue != nil {
-			steps, problems = append(steps, i), append(problems, b.problemOf(s))
+			steps, problems[i] = append(steps, i), b.problemOf(s)
 		}
 	}
+	b.formCascades(problems)
+
 	b.pool.For(len(steps), func(task, _ int) {
-		b.actions[steps[task]] = b.program.planContraction(b.program.steps[steps[task]].Call, problems[task])
+		i := steps[task]
+		c := b.program.planContraction(b.program.steps[i].Call, problems[i])
+		c.chained = i+1 < len(problems) && problems[i+1] != nil && problems[i+1].Stage == contract.LaterStage
+		b.actions[i] = c
 	})
 }
 
@@ -63,8 +68,8 @@ func (b *binder) problemOf(s *step) *contract.Problem {
 	problem := &contract.Problem{
 		Op: node.Op, Attr: node.Attr, Result: b.resultOf(s), Threads: b.pool.Threads(), Eager: b.program.options.Eager,
 		Epilogue: contract.Epilogue{
-			Key: epilogue.Key(), Args: len(epilogue.Arguments()), Joined: epilogue.Joined(),
-			Emit: epilogue.Emit, Prefetch: epilogue.Prefetch,
+			Key: epilogue.Key(), Args: len(epilogue.Arguments()), Stored: epilogue.Stored(),
+			Joined: epilogue.Joined(), Emit: epilogue.Emit, Prefetch: epilogue.Prefetch,
 		},
 	}
 	for _, operand := range s.Call.Operands {
@@ -189,17 +194,24 @@ func (c *contraction) run(f *frame) error {
 		plain = source.Storage.Bytes()[key.Offset:]
 		block[weights] = kernel.WordOf(plain)
 	}
-	if c.canChain() {
+	switch {
+	case plan.IsStage():
+		f.held = append(f.held, unsafe.SliceData(packed))
+		f.cascade.Add(plan, block[:count], block[count:], scratch, packed)
+		if !c.chained {
+			f.cascade.Run(f.pool, &f.turn)
+		}
+	case c.canChain():
 		f.held = append(f.held, unsafe.SliceData(plain))
 		f.chain.Add(plan, block[:count], block[count:], scratch)
 		if !c.chained || f.control.Observer != nil {
 			f.chain.Run(f.pool, &f.turn)
 		}
-		return nil
+	default:
+		plan.Run(f.pool, &f.turn, block[:count], block[count:], scratch, packed)
+		runtime.KeepAlive(packed)
+		runtime.KeepAlive(plain)
 	}
-	plan.Run(f.pool, &f.turn, block[:count], block[count:], scratch, packed)
-	runtime.KeepAlive(packed)
-	runtime.KeepAlive(plain)
 	return nil
 }
 

@@ -2,6 +2,7 @@ package backend
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/magneto/magneto/internal/backend/loop"
 	"github.com/magneto/magneto/internal/graph"
@@ -21,16 +22,31 @@ type Kernel struct {
 // Observer hears of each step just before it runs, and gives what to call just after.
 type Observer func(Kernel) (end func())
 
+// describeStages describes the current step, together with the stages that wait for it.
+func (p *Program) describeStages(b *binding, f *frame) Kernel {
+	k := p.describe(f.done, f)
+	for index := f.done - 1; index >= 0 && b.isInnerStage(index); index-- {
+		stage, passed := p.describe(index, f), p.steps[index+1].Call.Operands[0]
+		k.Name, k.Origins = fmt.Sprintf("#%d cascade", index), slices.Concat(stage.Origins, k.Origins)
+		k.Flops += stage.Flops
+		k.Bytes += stage.Bytes - 2*f.count(passed.Sizes)*passed.DType.Size()
+	}
+	return k
+}
+
+func (f *frame) count(sizes []graph.Int) int {
+	return graph.ProductOf(graph.EvalAll(sizes, f.symbols)).Hint()
+}
+
 func (p *Program) describe(index int, f *frame) Kernel {
 	s := p.steps[index].Step
-	count := func(sizes []graph.Int) int { return graph.ProductOf(graph.EvalAll(sizes, f.symbols)).Hint() }
 	k := Kernel{Name: fmt.Sprintf("#%d %s", index, kindOf(s)), Origins: s.Origins, Completes: p.lifetimes[index].completes}
 
 	if s.Call != nil {
 		for _, operand := range s.Call.Operands {
-			k.Bytes += count(operand.Sizes) * operand.DType.Size()
+			k.Bytes += f.count(operand.Sizes) * operand.DType.Size()
 		}
-		k.Flops = 2 * multiplications(s.Call, count)
+		k.Flops = 2 * multiplications(s.Call, f.count)
 	}
 	if s.Nest == nil {
 		return k

@@ -173,7 +173,7 @@ func (o *oracle) element(node *graph.Node, in []dense.View, at []int) element {
 	case graph.MatMul:
 		return dot(in[0], in[1], at)
 	case graph.Conv:
-		return correlated(in[0], in[1], at)
+		return correlated(in[0], in[1], node.Attr.(graph.ConvAttr), at)
 	}
 	return arithmetic(node.Op, in[0].DType, get(in[0], at), get(in[len(in)-1], at))
 }
@@ -244,10 +244,18 @@ func dot(x, y dense.View, at []int) (total element) {
 	return total
 }
 
-// correlated is a convolution over two dimensions, with no stride, padding or groups.
-func correlated(x, weight dense.View, at []int) (total element) {
+// correlated is a convolution over two dimensions.
+func correlated(x, weight dense.View, attr graph.ConvAttr, at []int) (total element) {
+	group := at[1] / (weight.Sizes[0] / attr.Groups)
 	each(weight.Sizes[1:], func(k []int) {
-		a, b := get(x, []int{at[0], k[0], at[2] + k[1], at[3] + k[2]}), get(weight, []int{at[1], k[0], k[1], k[2]})
+		from := []int{at[0], group*weight.Sizes[1] + k[0], 0, 0}
+		for i := range 2 {
+			from[2+i] = at[2+i]*attr.Stride[i] + k[1+i]*attr.Dilation[i] - attr.Padding[i]
+			if from[2+i] < 0 || from[2+i] >= x.Sizes[2+i] {
+				return
+			}
+		}
+		a, b := get(x, from), get(weight, []int{at[1], k[0], k[1], k[2]})
 		total = element{total.f + a.f*b.f, total.i + a.i*b.i}
 	})
 	return total

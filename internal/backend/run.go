@@ -41,8 +41,9 @@ type frame struct {
 	generators []dense.Generator
 	rewinds    []func()
 
-	// chain has the products that wait for the next.
-	chain contract.Chain
+	// chain and cascade have the contractions that wait for the next.
+	chain   contract.Chain
+	cascade contract.Cascade
 
 	// shared is the nest whose tasks runTask does.
 	shared  *loops
@@ -84,6 +85,7 @@ func (p *Program) RunUnder(control Control, inputs []Input, symbols []int, outpu
 	clear(f.memory)
 	clear(f.held)
 	f.chain.Clear()
+	f.cascade.Clear()
 	f.shared, f.control, f.rewinds = nil, Control{}, nil
 	if f.arena.Len() > largeArena {
 		p.machine.largeArenas.Put(f.arena)
@@ -109,20 +111,20 @@ func (p *Program) attempt(f *frame, inputs []Input, outputs []*dense.Storage) (b
 	}
 	begun = b
 	for f.done = 0; f.done < len(b.actions) && err == nil; f.done++ {
-		err = p.act(f, b.actions[f.done])
+		err = p.act(f, b)
 	}
 	return begun, err
 }
 
 // act runs the next action, and then looks whether the run is to stop.
-func (p *Program) act(f *frame, next action) error {
-	if observer := f.control.Observer; observer != nil {
-		defer observer(p.describe(f.done, f))()
+func (p *Program) act(f *frame, b *binding) error {
+	if observer := f.control.Observer; observer != nil && !b.isInnerStage(f.done) {
+		defer observer(p.describeStages(b, f))()
 	}
 	if p.steps[f.done].whole {
 		f.turn.Context = nil
 	}
-	if err := next.run(f); err != nil {
+	if err := b.actions[f.done].run(f); err != nil {
 		return err
 	}
 

@@ -119,12 +119,19 @@ func (s *sketch) matMul(x, y tensor) tensor {
 	return s.make(graph.MatMul, graph.Contiguous(x.DType, sizes), nil, x, y)
 }
 
-func (s *sketch) conv(x, weight tensor) tensor {
+func (s *sketch) conv(x, weight tensor) tensor { return s.slide(x, weight, 1, 0, 1) }
+
+// slide convolves in as many groups as the weight calls for.
+func (s *sketch) slide(x, weight tensor, stride, padding, dilation int) tensor {
 	sizes := []graph.Int{x.Sizes[0], weight.Sizes[0], {}, {}}
 	for dim := 2; dim < 4; dim++ {
-		sizes[dim] = x.Sizes[dim].Sub(weight.Sizes[dim]).Add(graph.N(1))
+		room := x.Sizes[dim].Add(graph.N(2*padding - dilation*(weight.Sizes[dim].Hint()-1) - 1))
+		sizes[dim] = room.Div(graph.N(stride)).Add(graph.N(1))
 	}
-	attr := graph.ConvAttr{Stride: []int{1, 1}, Padding: []int{0, 0}, Dilation: []int{1, 1}, Groups: 1}
+	attr := graph.ConvAttr{
+		Stride: []int{stride, stride}, Padding: []int{padding, padding}, Dilation: []int{dilation, dilation},
+		Groups: x.Sizes[1].Hint() / weight.Sizes[1].Hint(),
+	}
 	return s.make(graph.Conv, graph.Contiguous(x.DType, sizes), attr, x, weight)
 }
 

@@ -20,6 +20,19 @@ type link struct {
 	args        [typicalArgs]uint64
 }
 
+func (l *link) set(s *Step, operands, epilogueArgs []uint64, scratch []byte) {
+	l.phase, l.workerBytes = s.phases[0], s.workerBytes
+	copy(l.args[argOperands:argEpilogue], operands)
+	copy(l.args[argEpilogue:], epilogueArgs)
+	l.args[argWorker] = aligned(scratch)
+}
+
+func (l *link) argsOf(worker int) [typicalArgs]uint64 {
+	args := l.args
+	args[argWorker] += uint64(worker * l.workerBytes)
+	return args
+}
+
 // CanChain reports whether a Chain accepts the step.
 func (s *Step) CanChain() bool { return s.part > 0 }
 
@@ -32,10 +45,7 @@ func (s *Step) Mirrors(other *Step) bool {
 // Add takes the arguments of Step.Run. The caller keeps their memory alive until Run has returned.
 func (c *Chain) Add(s *Step, operands, epilogueArgs []uint64, scratch []byte) {
 	l := &c.links[c.length]
-	l.phase, l.workerBytes = s.phases[0], s.workerBytes
-	copy(l.args[argOperands:argEpilogue], operands)
-	copy(l.args[argEpilogue:], epilogueArgs)
-	l.args[argWorker] = aligned(scratch)
+	l.set(s, operands, epilogueArgs, scratch)
 	c.length, c.calls = c.length+1, max(c.calls, l.calls)
 }
 
@@ -56,8 +66,7 @@ func (c *Chain) runCall(call, worker int) {
 	for i := range c.links[:c.length] {
 		l := &c.links[i]
 		if own := ceilDiv(call*l.calls, c.calls); own < ceilDiv((call+1)*l.calls, c.calls) {
-			args := l.args
-			args[argWorker] += uint64(worker * l.workerBytes)
+			args := l.argsOf(worker)
 			l.runCall(nil, args[:], own)
 		}
 	}

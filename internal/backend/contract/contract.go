@@ -27,6 +27,8 @@ type Epilogue struct {
 	Key string
 	// Args is how many words it reads from the argument block.
 	Args int
+	// Stored is the word that addresses its only store, for a stage that feeds another.
+	Stored int
 	// Joined[d] allows result dimensions d and d+1 to be indexed as one, with the whole index in the later.
 	Joined []bool
 	// Emit is called once for each vector x of results, not yet rounded. The first lane is the element
@@ -35,6 +37,9 @@ type Epilogue struct {
 	// Prefetch, if set, asks for the memory that Emit will touch for that vector.
 	Prefetch func(b *kernel.Builder, firstArg int, at []kernel.Value, shift []int, along int)
 }
+
+// isShort reports whether its words fit in a link.
+func (e *Epilogue) isShort() bool { return argEpilogue+e.Args <= typicalArgs }
 
 // Problem is one node of a graph, with concrete sizes.
 type Problem struct {
@@ -48,6 +53,7 @@ type Problem struct {
 	Threads int
 	// Eager is true for a node that runs alone.
 	Eager    bool
+	Stage    Stage
 	Epilogue Epilogue
 }
 
@@ -62,16 +68,8 @@ func Plan(cache *isa.Cache, problem *Problem) *Step {
 		return nil
 	}
 
-	p := &planner{
-		Problem: problem,
-		cache:   cache,
-		step:    &Step{threads: max(problem.Threads, 1), workerBytes: workerHeader},
-		element: kernel.TypeOf(problem.Result.DType),
-		lanes:   cache.Lanes,
-	}
-	p.registers = cache.Registers * 32 / p.element.Bits()
-	attr := plainAttr(problem.Attr)
-	p.key = describe(p.Op, attr, p.Operands, p.Result, p.Threads, p.Eager, p.Epilogue.Joined, p.Epilogue.Key)
+	p, attr := newPlanner(cache, problem), plainAttr(problem.Attr)
+	p.key = describe(p.Op, attr, p.Operands, p.Result, p.Threads, p.Eager, p.Stage, p.Epilogue.Joined, p.Epilogue.Key)
 
 	switch attr := attr.(type) {
 	case graph.ConvAttr:

@@ -18,6 +18,8 @@ type convolution struct {
 	graph.ConvAttr
 	input, weight tensor
 	sizes         []int // of the result
+	// ringLines, if set, is how many lines of the input there are, which take turns to hold all.
+	ringLines int
 }
 
 func (c *convolution) rank() int { return len(c.sizes) }
@@ -25,6 +27,11 @@ func (c *convolution) rank() int { return len(c.sizes) }
 func (c *convolution) taps() int { return volume(c.weight.sizes[spatialDim:]) }
 
 func (c *convolution) isPadded() bool { return slices.Max(c.Padding) > 0 }
+
+// isPointwise reports whether c only mixes the channels of each pixel.
+func (c *convolution) isPointwise() bool {
+	return c.taps() == 1 && c.Groups == 1 && !c.isPadded() && slices.Max(c.Stride) == 1
+}
 
 // margins is the padding of every dimension.
 func (c *convolution) margins() []int { return append([]int{0, 0}, c.Padding...) }
@@ -34,9 +41,15 @@ func (c *convolution) channelsLast() []int {
 	return slices.Concat([]int{imageDim}, sequence(spatialDim, c.rank()), []int{channelDim})
 }
 
+func (p *planner) newConvolution(attr graph.ConvAttr) *convolution {
+	return &convolution{ConvAttr: attr, input: p.operand(0), weight: p.operand(weights), sizes: p.Result.Sizes}
+}
+
 func (p *planner) convolution(attr graph.ConvAttr) {
-	c := &convolution{attr, p.operand(0), p.operand(weights), p.Result.Sizes}
+	c := p.newConvolution(attr)
 	switch scheme, adjoint := p.bestScheme(c), p.bestScheme(c.forward()); {
+	case p.Stage != Alone:
+		p.planStage(c)
 	case scheme != nil:
 		p.winograd(c, scheme)
 	case adjoint != nil:
@@ -90,6 +103,10 @@ func (p *planner) direct(c *convolution) {
 		p.denseChannels(c)
 	}
 
+	p.multiply(c.asProduct(byPlane))
+}
+
+func (c *convolution) asProduct(byPlane bool) product {
 	in, w := c.input, c.weight
 	inputs, outputs := w.sizes[channelDim], w.sizes[0]/c.Groups
 	m := product{
@@ -115,13 +132,13 @@ func (p *planner) direct(c *convolution) {
 		t.set(channelDim, position{e.Add(e.MulInt(group[0], outputs), channel.base), channel.shift})
 		e.deliver(t, channelDim, x, count)
 	}
-	p.multiply(m)
+	return m
 }
 
 // suitsPlanes reports whether c only mixes channels, and both input and result keep each channel's pixels together.
 func (p *planner) suitsPlanes(c *convolution) bool {
 	last := c.rank() - 1
-	if c.taps() > 1 || c.Groups > 1 || c.isPadded() || slices.Max(c.Stride) > 1 {
+	if !c.isPointwise() {
 		return false
 	}
 	for d := spatialDim; d < last; d++ {

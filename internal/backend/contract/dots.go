@@ -60,7 +60,7 @@ func (p *planner) dots(m *product) {
 	results := p.private(m.height() * part * size)
 
 	alone := p.Op == graph.MatMul && len(p.step.phases) == 0 && m.batches() == 1
-	if alone && m.right.arg == argOperands+weights && argEpilogue+p.Epilogue.Args <= typicalArgs {
+	if alone && m.right.arg == argOperands+weights && p.Epilogue.isShort() {
 		p.step.part = part
 	}
 

@@ -33,6 +33,18 @@ type planner struct {
 	packing   bool // whether new phases belong to Step.Pack
 }
 
+func newPlanner(cache *isa.Cache, problem *Problem) *planner {
+	p := &planner{
+		Problem: problem,
+		cache:   cache,
+		step:    &Step{threads: max(problem.Threads, 1), workerBytes: workerHeader},
+		element: kernel.TypeOf(problem.Result.DType),
+		lanes:   cache.Lanes,
+	}
+	p.registers = cache.Registers * 32 / p.element.Bits()
+	return p
+}
+
 // place is an address that is known once a run begins.
 type place struct{ arg, offset int }
 

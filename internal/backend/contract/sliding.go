@@ -68,7 +68,13 @@ func (p *planner) slide(c *convolution) {
 	results := volume(c.sizes)
 	cycles := p.fmaCycles(results*c.taps()*(d.inputs+1)) + results*p.wide().Size()/cacheBytesPerCycle
 	counts := append([]int{c.sizes[imageDim]}, c.sizes[spatialDim:d.last]...)
+	if p.Stage != Alone {
+		counts, cycles = nil, cycles/volume(counts)
+	}
 	p.phase("sliding", counts, cycles, func(e *emitter, line []value) {
+		if p.Stage != Alone {
+			line = c.lineOfStage(e)
+		}
 		d.eachRun(e, func(start value, pixels int) {
 			e.times(d.groups, func(group value) {
 				e.inParts(d.outputs, e.lanes, func(output value, count int) {
@@ -193,13 +199,14 @@ func (d *sliding) eachTapLine(e *emitter, dim int, pixel []value, input, filters
 	first := e.Max(tapsBefore(0), e.Int(0))
 	end := e.Min(tapsBefore(d.input.sizes[dim]), e.Int(d.weight.sizes[dim]))
 
-	inputStep, filterStep := d.Dilation[i]*d.input.strides[dim], volume(d.weight.sizes[dim+1:d.last])*d.tapLineBytes()
-	cursors := []cursor{
-		{e.advance(e.advance(input, origin, d.input.strides[dim]), first, inputStep), inputStep},
-		{e.advance(filters, first, filterStep), filterStep},
-	}
-	e.sweep(e.Sub(end, first), 1, cursors, func(_ int, at []address) {
-		d.eachTapLine(e, dim+1, pixel[1:], at[0], at[1], body)
+	filterStep := volume(d.weight.sizes[dim+1:d.last]) * d.tapLineBytes()
+	e.For(first, end, 1, func(tap value) {
+		line := e.Add(origin, e.MulInt(tap, d.Dilation[i]))
+		if d.ringLines > 0 {
+			line = e.And(line, e.Int(d.ringLines-1))
+		}
+		input, filters := e.advance(input, line, d.input.strides[dim]), e.advance(filters, tap, filterStep)
+		d.eachTapLine(e, dim+1, pixel[1:], input, filters, body)
 	})
 }
 

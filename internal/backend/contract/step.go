@@ -36,6 +36,8 @@ type Step struct {
 	workerBytes int
 	// part is how many columns make a task, if the step is just one phase of dot products with the weights.
 	part int
+	// stage is set if the step is one phase that computes a line for a cascade.
+	stage *stagePlan
 
 	packing     []phase
 	packKey     string

@@ -1,6 +1,8 @@
 package emit
 
 import (
+	"slices"
+
 	"github.com/magneto/magneto/internal/backend/loop"
 	"github.com/magneto/magneto/internal/graph"
 	"github.com/magneto/magneto/internal/kernel"
@@ -25,6 +27,20 @@ func (p *Epilogue) Key() string { return string(p.sig.key) }
 
 // Arguments are the words that the code reads.
 func (p *Epilogue) Arguments() []Argument { return p.sig.arguments }
+
+// OnlyStore gives the one statement, if that is a plain store to a buffer that nothing else here touches.
+func (p *Epilogue) OnlyStore() *loop.Expr {
+	last := len(p.nest.Exprs) - 1
+	store := p.nest.Exprs[last]
+	isRival := func(e *loop.Expr) bool { return e.IsStatement() || e.Buffer == store.Buffer }
+	if store.Combine != graph.Replace || len(store.Index.Terms) > 0 || slices.ContainsFunc(p.nest.Exprs[:last], isRival) {
+		return nil
+	}
+	return store
+}
+
+// Stored is the place among the arguments of the last store's address.
+func (p *Epilogue) Stored() int { return p.sig.slot(pointerOf(p.nest.Exprs[len(p.nest.Exprs)-1])) }
 
 // Joined says, for each dimension but the last, whether it and the next may be indexed as one.
 func (p *Epilogue) Joined() []bool {
