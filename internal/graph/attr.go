@@ -83,6 +83,10 @@ type AttentionAttr struct {
 	Scale float64
 	// Causal lets query i see the keys up to i only.
 	Causal bool
+	// Spelled attention stands for a softmax between two products, and does as they would: a row that is wholly -inf
+	// gives NaN, and where a bool mask is false the score is Hidden.
+	Spelled bool
+	Hidden  float64
 	// Backward gives gradients in place of the result, whose own gradient is then a last operand, and e must equal f.
 	// They are [b, g, l*h/g + 2*s, e], in the wide dtype: the rows of each head's queries, the keys and the values.
 	Backward bool

@@ -23,7 +23,13 @@ type attention struct {
 
 func (a *attention) isMasked() bool { return a.mask.sizes != nil }
 
+// skips reports whether the keys that the mask hides weigh nothing.
+func (a *attention) skips() bool { return a.isMasked() && math.IsInf(a.Hidden, -1) }
+
 func (p *planner) attention(attr graph.AttentionAttr) {
+	if !attr.Spelled {
+		attr.Hidden = math.Inf(-1)
+	}
 	a := &attention{AttentionAttr: attr, query: p.operand(0), key: p.operand(1), value: p.operand(2)}
 	last := len(p.Operands) - 1
 	if last == 4 || last == 3 && !attr.Backward {
@@ -96,7 +102,7 @@ func (h *head) score(products, mask value) value {
 	case !mask.Valid():
 		return scores
 	case h.mask.dtype == dense.Bool:
-		return h.Select(mask, scores, h.minusInfinity())
+		return h.Select(mask, scores, h.Like(scores, h.Hidden))
 	default:
 		return h.Add(scores, h.Convert(mask, h.element))
 	}
@@ -107,9 +113,13 @@ func (h *head) offsetFor(maximum value) value {
 	return h.Select(h.Equal(maximum, h.minusInfinity()), h.zero(), maximum)
 }
 
-// normalizer is what to multiply by to divide by total. It makes zeros of a row that is wholly masked.
+// normalizer is what to multiply by to divide by total. It makes zeros or NaN of a row that is wholly masked.
 func (h *head) normalizer(total value) value {
-	return h.Select(h.Equal(total, h.zero()), total, h.Div(h.Like(total, 1), total))
+	reciprocal := h.Div(h.Like(total, 1), total)
+	if h.Spelled {
+		return reciprocal
+	}
+	return h.Select(h.Equal(total, h.zero()), total, reciprocal)
 }
 
 // mix sums keys rows of value, from at, into a tile of count features. The weights of one key are adjacent, and

@@ -70,6 +70,21 @@ func BenchmarkLinear(b *testing.B) {
 	}
 }
 
+func BenchmarkWeightGradient(b *testing.B) {
+	for _, s := range [][3]int{
+		{512, 768, 128}, {128, 768, 512}, {128, 768, 128}, {800, 700, 200}, {768, 100, 256}, {1024, 304, 256},
+		{288, 6272, 96}, {10001, 256, 128}, {768, 1000, 192}, {3072, 512, 768},
+	} {
+		b.Run(fmt.Sprint(s), func(b *testing.B) {
+			measure(b, volume(s[:]), func() *trial {
+				c := linear(s[0], s[1], s[2], false)
+				c.operands = []dense.View{filled([]int{1, 0}, s[0], s[1]), filled([]int{0, 1}, s[1], s[2])}
+				return c
+			})
+		})
+	}
+}
+
 func BenchmarkConv(b *testing.B) {
 	for _, s := range []struct{ side, in, out, taps, stride, groups int }{
 		{224, 3, 64, 7, 2, 1}, {224, 3, 32, 3, 2, 1}, {56, 128, 128, 3, 2, 1},

@@ -92,7 +92,7 @@ func (q *queryBlock) emit() {
 // wantedKeys is how many keys there are up to the last vector of them that a query of the block may attend to.
 // So a mask that spells out causality or padding saves as much as the flag or a shorter input would.
 func (q *queryBlock) wantedKeys() value {
-	if !q.isMasked() {
+	if !q.skips() {
 		return q.visibleKeys(q.count)
 	}
 	rows, end := q.count, q.NewVar(q.Int(0))

@@ -3,6 +3,7 @@ package passes
 import (
 	"slices"
 
+	"github.com/magneto/magneto/internal/dense"
 	"github.com/magneto/magneto/internal/graph"
 )
 
@@ -27,9 +28,13 @@ func (r *rewriter) contractionLayout(old *graph.Node) graph.Layout {
 	case old.Op == graph.Conv:
 		return graph.Ordered(old.DType, old.Sizes, graph.ChannelsLast(old.Rank()))
 	default:
-		// With the heads side by side, joining them for the next product copies nothing.
-		return graph.Ordered(old.DType, old.Sizes, []int{3, 1, 2, 0})
+		return headsSideBySide(old.DType, old.Sizes)
 	}
+}
+
+// headsSideBySide is attention's layout in which joining the heads for the next product copies nothing.
+func headsSideBySide(dtype dense.DType, sizes []graph.Int) graph.Layout {
+	return graph.Ordered(dtype, sizes, []int{3, 1, 2, 0})
 }
 
 // layoutFor gives a node the order of dimensions of an input that has left its declared layout, if it has one.

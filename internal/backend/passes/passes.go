@@ -18,7 +18,8 @@ import (
 
 // Options say what the later stages can do.
 type Options struct {
-	// Relayout lets convolutions and attention keep their results in the layouts that suit their kernels.
+	// Relayout lets convolutions and attention keep their results in the layouts that suit their kernels, and lets
+	// several nodes be regrouped as one contraction.
 	Relayout bool
 	// Supports reports whether a contraction has a kernel for a dtype.
 	Supports func(op graph.Op, dtype dense.DType) bool
@@ -59,7 +60,7 @@ func rewriteAll(g *graph.Graph, options Options) *rewriter {
 		written: make([]bool, len(g.Nodes)),
 	}
 	if options.Relayout {
-		r.growth = findGrowth(g, r.uses)
+		r.growth, r.summands = findGrowth(g, r.uses), findSummands(g, r.uses)
 	}
 	for _, node := range g.Nodes {
 		if node.Op == graph.Write {

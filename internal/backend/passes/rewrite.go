@@ -13,9 +13,10 @@ type rewriter struct {
 	options Options
 	uses    []int32
 	// values holds, for each old node, a new one with the same elements in any layout.
-	values  []*graph.Node
-	written []bool
-	growth  map[*graph.Node]*growth
+	values   []*graph.Node
+	written  []bool
+	growth   map[*graph.Node]*growth
+	summands []bool
 }
 
 func (r *rewriter) rewrite(old *graph.Node) *graph.Node {
@@ -31,6 +32,9 @@ func (r *rewriter) rewrite(old *graph.Node) *graph.Node {
 	}
 	if old.IsEmpty() {
 		return r.zeros(old)
+	}
+	if regrouped := r.regroup(old); regrouped != nil {
+		return regrouped
 	}
 
 	switch old.Op {
@@ -50,6 +54,18 @@ func (r *rewriter) rewrite(old *graph.Node) *graph.Node {
 		return r.contract(old)
 	default:
 		return r.pointwise(old)
+	}
+}
+
+// regroup gives one contraction that does the work of a node and of several before it, or nil.
+func (r *rewriter) regroup(old *graph.Node) *graph.Node {
+	switch {
+	case r.options.Relayout && old.Op == graph.MatMul:
+		return r.attention(old)
+	case r.options.Relayout && old.Op == graph.Add:
+		return r.joinProducts(old)
+	default:
+		return nil
 	}
 }
 
