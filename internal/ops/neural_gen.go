@@ -23,6 +23,8 @@ func init() {
 		OpAttendBackward,
 		OpAttentionGradients,
 		OpReduceBags,
+		OpLstmGates,
+		OpGruGates,
 		OpAlphaDropout,
 		OpAlphaDropoutInPlace,
 		OpFeatureAlphaDropout,
@@ -377,6 +379,53 @@ var OpReduceBags = &Op{
 // ReduceBags calls _reduce_bags(Tensor rows, Tensor offsets, Tensor? counted, str mode) -> Tensor.
 func (v Value) ReduceBags(offsets any, counted any, mode string) Value {
 	results := invoke(v.builder, OpReduceBags, []any{v, offsets, counted, mode}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpLstmGates is _lstm_gates.
+var OpLstmGates = &Op{
+	Schema: schema.Schema{
+		Name: "_lstm_gates", Overload: "",
+		Params: []schema.Field{
+			{Name: "from_input", Type: schema.Type{Base: "Tensor"}},
+			{Name: "from_state", Type: schema.Type{Base: "Tensor"}},
+			{Name: "cell", Type: schema.Type{Base: "Tensor"}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor"}},
+			{Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil, nil, nil},
+	Kind:     Decomposition, Variants: NN,
+}
+
+// LstmGates calls _lstm_gates(Tensor from_input, Tensor from_state, Tensor cell) -> (Tensor, Tensor).
+func (v Value) LstmGates(fromState any, cell any) (Value, Value) {
+	results := invoke(v.builder, OpLstmGates, []any{v, fromState, cell}, nil)
+	return ValueArg(v.builder, results[0]), ValueArg(v.builder, results[1])
+}
+
+// OpGruGates is _gru_gates.
+var OpGruGates = &Op{
+	Schema: schema.Schema{
+		Name: "_gru_gates", Overload: "",
+		Params: []schema.Field{
+			{Name: "from_input", Type: schema.Type{Base: "Tensor"}},
+			{Name: "from_state", Type: schema.Type{Base: "Tensor"}},
+			{Name: "state", Type: schema.Type{Base: "Tensor"}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil, nil, nil},
+	Kind:     Decomposition, Variants: NN,
+}
+
+// GruGates calls _gru_gates(Tensor from_input, Tensor from_state, Tensor state) -> Tensor.
+func (v Value) GruGates(fromState any, state any) Value {
+	results := invoke(v.builder, OpGruGates, []any{v, fromState, state}, nil)
 	return ValueArg(v.builder, results[0])
 }
 

@@ -39,13 +39,15 @@ func Compile(cache *isa.Cache, nest *loop.Nest, general bool) *Kernel {
 	passes := planPasses(nest, plan.vector)
 
 	k := &Kernel{
-		Arguments: sig.arguments, Depth: plan.depth, Quantum: 1, Cost: nest.Cost(), Sequential: nest.Sequential,
+		Arguments: sig.arguments, Depth: plan.depth, Quantum: 1, Cost: nest.Cost(), Sequential: plan.inOrder,
 		Sizes: make([]graph.Int, len(nest.Axes)), Failure: nest.Exprs[len(nest.Exprs)-1].Failure,
 	}
 	for i, axis := range nest.Axes {
 		k.Sizes[i] = axis.Size
 	}
-	if plan.vector == plan.depth-1 {
+	if plan.vector < 0 {
+		k.Cost *= cache.Lanes
+	} else if plan.vector == plan.depth-1 {
 		// Tasks then share no cache line, and only the last has a partial vector.
 		k.Quantum = plan.unroll * max(cache.Lanes, lineElements)
 	}

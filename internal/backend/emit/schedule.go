@@ -16,6 +16,8 @@ type schedule struct {
 	// unroll counts the vectors that are computed side by side.
 	unroll int
 	depth  int
+	// inOrder makes the tasks run one after another.
+	inOrder bool
 	// wideSums accumulates float32 sums in float64.
 	wideSums bool
 }
@@ -52,14 +54,21 @@ func arrange(nest *loop.Nest, lanes int, general bool) schedule {
 	plan.wideSums = nest.Reduces() && (terms > shortSum || !static)
 
 	divisible := plan.kept
-	if plan.vector >= plan.kept {
+	if plan.vector < 0 {
+		lanes = 1
+	} else if plan.vector >= plan.kept {
 		plan.vector = moveAxis(nest, plan.vector, len(nest.Axes)-1)
-	} else if plan.vector >= 0 {
+	} else {
 		plan.vector = moveAxis(nest, plan.vector, plan.kept-1)
 		if across := transposedAxis(nest, plan.vector); across >= 0 {
 			// A strip that is a cache line wide uses every line that it touches before it moves on.
 			moveAxis(nest, across, plan.kept-1)
 			plan.vector, plan.unroll, divisible = plan.vector-1, max(lineElements/lanes, 1), plan.kept-1
+		}
+	}
+	if plan.inOrder = nest.Sequential; plan.inOrder {
+		if free := freeDepth(nest, lanes); free > 0 {
+			divisible, plan.inOrder = free, false
 		}
 	}
 	plan.depth = taskDepth(nest, divisible, lanes)
@@ -68,6 +77,21 @@ func arrange(nest *loop.Nest, lanes int, general bool) schedule {
 	}
 	return plan
 }
+
+// freeDepth counts the outer axes of a sequential nest that threads can share, or gives 0 if tasks would be too long.
+func freeDepth(nest *loop.Nest, lanes int) (depth int) {
+	work := workOf(nest, lanes)
+	for ; depth < len(nest.Axes) && nest.Axes[depth].Free; depth++ {
+		work /= float64(nest.Axes[depth].Size.Hint())
+	}
+	if work > 4*LargestTask {
+		return 0
+	}
+	return depth
+}
+
+// workOf estimates a nest's instructions.
+func workOf(nest *loop.Nest, lanes int) float64 { return points(nest) * float64(nest.Cost()) / float64(lanes) }
 
 func moveAxis(nest *loop.Nest, from, to int) int {
 	if from != to {
@@ -123,8 +147,7 @@ func points(nest *loop.Nest) float64 {
 
 // taskDepth counts the outer axes that it takes to cut a nest into enough tasks that are short enough.
 func taskDepth(nest *loop.Nest, most, lanes int) int {
-	work := points(nest) * float64(nest.Cost()) / float64(lanes)
-	depth, tasks := 0, 1.0
+	depth, tasks, work := 0, 1.0, workOf(nest, lanes)
 	for ; depth < most && (work > LargestTask || tasks < enoughTasks && work >= 2*SmallestTask); depth++ {
 		size := float64(nest.Axes[depth].Size.Hint())
 		work, tasks = work/size, tasks*size

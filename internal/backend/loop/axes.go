@@ -55,7 +55,8 @@ func (n *Nest) Reorder(order []int) {
 
 // Joins reports whether two axes can be walked as one.
 func (n *Nest) Joins(outer, inner int) bool {
-	if n.Axes[outer].Reduced != n.Axes[inner].Reduced || n.isRagged(outer) || n.isRagged(inner) {
+	a, b := n.Axes[outer], n.Axes[inner]
+	if a.Reduced != b.Reduced || a.Free != b.Free || n.isRagged(outer) || n.isRagged(inner) {
 		return false
 	}
 	for _, e := range n.Exprs {
@@ -78,7 +79,9 @@ func (n *Nest) Tidy() {
 			order = append(order, i)
 		}
 	}
-	if !n.Sequential {
+	if n.Sequential {
+		order = n.placeFree(order)
+	} else {
 		slices.SortStableFunc(order, n.OuterFirst)
 	}
 	for i := len(order) - 2; i >= 0; i-- {
@@ -88,6 +91,22 @@ func (n *Nest) Tidy() {
 		}
 	}
 	n.Reorder(order)
+}
+
+// placeFree moves the free axes to where memory has them, and leaves the others in their order.
+func (n *Nest) placeFree(axes []int) []int {
+	order := slices.DeleteFunc(slices.Clone(axes), func(axis int) bool { return n.Axes[axis].Free })
+	for _, axis := range axes {
+		if !n.Axes[axis].Free {
+			continue
+		}
+		at := slices.IndexFunc(order, func(other int) bool { return cmp.Or(n.OuterFirst(axis, other), axis-other) < 0 })
+		if at < 0 {
+			at = len(order)
+		}
+		order = slices.Insert(order, at, axis)
+	}
+	return order
 }
 
 // OuterFirst compares two axes, reduced ones last and otherwise by a vote of the accesses that move along both.

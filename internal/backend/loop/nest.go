@@ -12,6 +12,8 @@ type Axis struct {
 	Size graph.Int
 	// Reduced marks the axes that every Reduce of the nest runs over.
 	Reduced bool
+	// Free marks an axis of a sequential nest whose values store to different elements, and so may go in any order.
+	Free bool
 }
 
 // Nest evaluates its statements at every point of its axes. At one point, all loads come before any store.
@@ -22,7 +24,7 @@ type Nest struct {
 	Exprs []*Expr
 	// Ragged is set when the last stretch of a reduction that was cut into stretches is short.
 	Ragged *Ragged
-	// Sequential makes the points run one after another, in row-major order.
+	// Sequential makes the points run one after another, in row-major order along the axes that are not free.
 	Sequential bool
 }
 

@@ -90,7 +90,14 @@ func (l *lowerer) scatter(node *graph.Node) *loop.Buffer {
 func (l *lowerer) scatterNest(region loop.Operand, sizes []graph.Int, sources []source, how graph.Combine) *loop.Nest {
 	b := l.newBody(sizes)
 	b.nest.Sequential = true
-	b.store(region, b.target(sources[1:]), sources[0](b), how)
+	target := b.target(sources[1:])
+	for dim, index := range target {
+		axis := slices.Index(index.Steps, graph.N(1))
+		if axis >= 0 && index.Axes() == 1<<axis && len(index.Terms) == 0 && region.Strides[dim] != graph.N(0) {
+			b.nest.Axes[axis].Free = true
+		}
+	}
+	b.store(region, target, sources[0](b), how)
 	return b.nest
 }
 

@@ -75,7 +75,12 @@ func (r *rewriter) scatter(old *graph.Node) *graph.Node {
 	if old.Inputs[1].IsEmpty() {
 		return base
 	}
-	return r.scatterInto(r.laidOut(base, old.Layout), old, old.Layout, old.Layout)
+	layout := old.Layout
+	if r.options.Relayout && base.Op == graph.Const {
+		// Zeros, as a gradient starts with, take the layout of what is scattered into them.
+		layout = r.layoutFor(&graph.Node{Layout: layout, Inputs: old.Inputs[1:2]})
+	}
+	return r.scatterInto(r.laidOut(base, layout), old, layout, layout)
 }
 
 func (r *rewriter) scatterInto(memory, old *graph.Node, region, declared graph.Layout) *graph.Node {

@@ -1,4 +1,4 @@
-// Package neural holds embeddings, dropout and attention.
+// Package neural holds embeddings, dropout, attention and the gates of recurrent cells.
 package neural
 
 import (

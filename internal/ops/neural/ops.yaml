@@ -77,6 +77,14 @@
   decomposition: reduceBags
   variants: nn
 
+- func: _lstm_gates(Tensor from_input, Tensor from_state, Tensor cell) -> (Tensor, Tensor)
+  decomposition: lstmGates
+  variants: nn
+
+- func: _gru_gates(Tensor from_input, Tensor from_state, Tensor state) -> Tensor
+  decomposition: gruGates
+  variants: nn
+
 - func: alpha_dropout(Tensor input, float p, bool train) -> Tensor
   decomposition: alphaDropout(elementMask)
   variants: function

@@ -56,6 +56,14 @@ func init() {
 		r0 := reduceBags(ops.ValueArg(b, args[0]), ops.ValueArg(b, args[1]), ops.ValueArg(b, args[2]), ops.Arg[string](args[3]))
 		return []any{r0.Result()}
 	})
+	ops.OpLstmGates.Implement(func(b ops.Builder, args []any) []any {
+		r0, r1 := lstmGates(ops.ValueArg(b, args[0]), ops.ValueArg(b, args[1]), ops.ValueArg(b, args[2]))
+		return []any{r0.Result(), r1.Result()}
+	})
+	ops.OpGruGates.Implement(func(b ops.Builder, args []any) []any {
+		r0 := gruGates(ops.ValueArg(b, args[0]), ops.ValueArg(b, args[1]), ops.ValueArg(b, args[2]))
+		return []any{r0.Result()}
+	})
 	ops.OpAlphaDropout.Implement(func(b ops.Builder, args []any) []any {
 		r0 := alphaDropout(elementMask)(ops.ValueArg(b, args[0]), ops.Arg[float64](args[1]), ops.Arg[bool](args[2]))
 		return []any{r0.Result()}

@@ -38,6 +38,9 @@ def embedding_bag(
             raise NotImplementedError(f"per_sample_weights is only supported for mode='sum' (got mode={mode!r})")
         rows = rows * per_sample_weights.reshape(-1, 1)
 
+    if input.dim() == 2 and input.numel() and padding_idx is None and mode != "max":
+        rows = rows.unflatten(0, input.shape)
+        return rows.sum(1) if mode == "sum" else rows.mean(1)
     counted = None if padding_idx is None else indices != _padding_row(padding_idx, weight.size(0))
     bags = _nn._reduce_bags(rows, starts, counted, mode)
     return bags[:-1] if include_last_offset and offsets is not None else bags

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import torch
 from torch import Tensor
+from torch._C import _nn
 from torch.nn import functional as F
 from torch.nn import init
 from torch.nn.modules.module import Module
@@ -25,13 +26,9 @@ def _step(mode: str, from_input: Tensor, state: State, weight: Tensor, bias: Ten
     """Advances a state, given the input's share of each gate."""
     from_state = F.linear(state[0], weight, bias)
     if mode == "LSTM":
-        admit, keep, fresh, emit = (from_input + from_state).chunk(4, -1)
-        cell = keep.sigmoid() * state[1] + admit.sigmoid() * fresh.tanh()
-        return emit.sigmoid() * cell.tanh(), cell
+        return _nn._lstm_gates(from_input, from_state, state[1])
     if mode == "GRU":
-        x, h = from_input.chunk(3, -1), from_state.chunk(3, -1)
-        fresh = (x[2] + (x[0] + h[0]).sigmoid() * h[2]).tanh()
-        return ((state[0] - fresh) * (x[1] + h[1]).sigmoid() + fresh,)
+        return (_nn._gru_gates(from_input, from_state, state[0]),)
     total = from_input + from_state
     return (total.tanh() if mode == "RNN_TANH" else total.relu(),)
 
