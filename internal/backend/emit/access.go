@@ -1,6 +1,8 @@
 package emit
 
 import (
+	"slices"
+
 	"github.com/magneto/magneto/internal/backend/loop"
 	"github.com/magneto/magneto/internal/graph"
 	"github.com/magneto/magneto/internal/kernel"
@@ -136,6 +138,9 @@ func (e *emitter) inside(x *loop.Expr, slice int) kernel.Value {
 }
 
 func (e *emitter) load(x *loop.Expr, slice int) kernel.Value {
+	if slices.Contains(e.band.loads, x) {
+		return e.loadFromBand(x, slice)
+	}
 	b, a := e.b, e.address(x, slice)
 	if e.isUniform(x) {
 		return b.LoadSplat(x.DType, e.redirect(x, a))

@@ -35,7 +35,8 @@ type Kernel struct {
 func Compile(cache *isa.Cache, nest *loop.Nest, general bool) *Kernel {
 	plan := arrange(nest, cache.Lanes, general)
 	sig := newSignature(nest, general)
-	sig.note(plan.vector, plan.unroll, plan.depth, flag(plan.wideSums))
+	sig.note(plan.vector, plan.unroll, plan.depth, flag(plan.wideSums), plan.bandHeight)
+	sig.note(plan.turned...)
 	passes := planPasses(nest, plan.vector)
 
 	k := &Kernel{

@@ -33,6 +33,9 @@ type emitter struct {
 	trail []forgotten
 	// dummy is memory that a load reads when its guard is false.
 	dummy kernel.Value
+
+	band  band
+	bands [mostTurned]kernel.Value
 }
 
 // slice is one of the vectors that are computed side by side.

@@ -9,7 +9,7 @@ import (
 func (e *emitter) keptLoops(axis int) {
 	if axis < e.kept {
 		e.hoist(e.passes.statements)
-		e.loop(axis, func() { e.keptLoops(axis + 1) })
+		e.loopFor(e.passes.statements, axis, func() { e.keptLoops(axis + 1) })
 		return
 	}
 
@@ -39,7 +39,7 @@ func (e *emitter) reducedLoops(axis int, roots []*loop.Expr, body func()) {
 		return
 	}
 	e.hoist(roots)
-	e.loop(axis, func() { e.reducedLoops(axis+1, roots, body) })
+	e.loopFor(roots, axis, func() { e.reducedLoops(axis+1, roots, body) })
 }
 
 // loop emits body for each value of an axis that belongs to the task.

@@ -16,6 +16,9 @@ type schedule struct {
 	// unroll counts the vectors that are computed side by side.
 	unroll int
 	depth  int
+	// turned has the numbers of the loads that are read in squares, so many rows at a time.
+	turned     []int
+	bandHeight int
 	// inOrder makes the tasks run one after another.
 	inOrder bool
 	// wideSums accumulates float32 sums in float64.
@@ -60,11 +63,12 @@ func arrange(nest *loop.Nest, lanes int, general bool) schedule {
 		plan.vector = moveAxis(nest, plan.vector, len(nest.Axes)-1)
 	} else {
 		plan.vector = moveAxis(nest, plan.vector, plan.kept-1)
-		if across := transposedAxis(nest, plan.vector); across >= 0 {
-			// A strip that is a cache line wide uses every line that it touches before it moves on.
-			moveAxis(nest, across, plan.kept-1)
-			plan.vector, plan.unroll, divisible = plan.vector-1, max(lineElements/lanes, 1), plan.kept-1
+		if plan.planSquares(nest, lanes); plan.turned == nil {
+			if across := transposedAxis(nest, plan.vector); across >= 0 {
+				plan.putInnermost(nest, across, lanes)
+			}
 		}
+		divisible = plan.vector + 1
 	}
 	if plan.inOrder = nest.Sequential; plan.inOrder {
 		if free := freeDepth(nest, lanes); free > 0 {
@@ -91,7 +95,18 @@ func freeDepth(nest *loop.Nest, lanes int) (depth int) {
 }
 
 // workOf estimates a nest's instructions.
-func workOf(nest *loop.Nest, lanes int) float64 { return points(nest) * float64(nest.Cost()) / float64(lanes) }
+func workOf(nest *loop.Nest, lanes int) float64 {
+	return points(nest) * float64(nest.Cost()) / float64(lanes)
+}
+
+// putInnermost walks an axis in strips of the vector axis. A strip that is a cache line wide uses every line that it
+// touches before it moves on.
+func (s *schedule) putInnermost(nest *loop.Nest, across, lanes int) {
+	if moveAxis(nest, across, len(nest.Axes)-1); across < s.vector {
+		s.vector--
+	}
+	s.unroll = max(lineElements/lanes, 1)
+}
 
 func moveAxis(nest *loop.Nest, from, to int) int {
 	if from != to {

@@ -1,6 +1,10 @@
 package loop
 
-import "github.com/magneto/magneto/internal/graph"
+import (
+	"slices"
+
+	"github.com/magneto/magneto/internal/graph"
+)
 
 // Heavy is the cost from which a value is worth keeping in memory rather than computing again.
 const Heavy = 8
@@ -42,7 +46,7 @@ func (n *Nest) VectorAxis(lanes int) int {
 		}
 		size := max(n.Axes[axis].Size.Hint(), 1)
 		vectors := (size + lanes - 1) / lanes
-		cost := float64(n.Cost()+lanes*n.scatteredAlong(axis, variation)) * float64(vectors)
+		cost := float64(n.Cost()+n.scatteredAlong(axis, lanes, variation)) * float64(vectors)
 		if n.Axes[axis].Reduced {
 			cost += float64(3*lanes) / n.reducedBesides(axis) // for combining the lanes
 		}
@@ -64,21 +68,39 @@ func (n *Nest) reducedBesides(axis int) float64 {
 	return points
 }
 
-// scatteredAlong weighs the accesses that would have to go lane by lane.
-func (n *Nest) scatteredAlong(axis int, variation []AxisSet) (weight int) {
+// scatteredAlong estimates the instructions that go to accesses whose lanes would not be adjacent.
+func (n *Nest) scatteredAlong(axis, lanes int, variation []AxisSet) (cost int) {
 	for _, e := range n.Exprs {
 		if e.Buffer == nil {
 			continue
 		}
-		step := e.Index.Steps[axis]
-		if step != graph.N(0) && step != graph.N(1) || e.Index.TermsVary(axis, variation) {
-			weight += 2
-			if e.Kind == Store {
-				weight++
-			}
+		switch step := e.Index.Steps[axis]; {
+		case (step == graph.N(0) || step == graph.N(1)) && !e.Index.TermsVary(axis, variation):
+		case e.Kind == Store:
+			cost += 3 * lanes
+		case n.Across(e, axis, lanes) >= 0:
+			cost += lanes / 2
+		default:
+			cost += 2 * lanes
 		}
 	}
-	return weight
+	return cost
+}
+
+// Across gives the axis along which a load could read squares and transpose them, for lanes that run along vector and
+// are not adjacent in memory. It gives -1 if there is none.
+func (n *Nest) Across(e *Expr, vector, lanes int) int {
+	if e.Kind != Load || e.Guard != nil || len(e.Index.Terms) > 0 || !e.DType.IsFloat() || n.Sequential || n.Ragged != nil {
+		return -1
+	}
+	across, step := slices.Index(e.Index.Steps, graph.N(1)), e.Index.Steps[vector]
+	if across < 0 || step == graph.N(0) || step == graph.N(1) || n.Axes[vector].Reduced {
+		return -1
+	}
+	if axis := n.Axes[across]; axis.Reduced != n.Reduces() || !axis.Size.IsConst() || axis.Size.Hint() < lanes {
+		return -1
+	}
+	return across
 }
 
 // sequentialVectorAxis gives the innermost axis, unless two lanes might combine into one element.
