@@ -99,6 +99,11 @@ var planned = map[string]func(s *sketch) []tensor{
 	"long_sum_is_cut": func(s *sketch) []tensor {
 		return []tensor{s.reduce(graph.Sum, s.floats(100_003), 0), s.reduce(graph.Sum, s.floats(1031, 33), 0)}
 	},
+	"one_row_is_computed": func(s *sketch) []tensor {
+		x := s.input(dense.Float32, s.Symbols.NewInt(9), graph.N(16))
+		y := s.apply(graph.Add, s.matMul(s.apply(graph.Sub, x, s.reduce(graph.Maximum, x, 1)), s.weights(16, 16)), x)
+		return []tensor{s.apply(graph.Neg, y.narrow(0, x.Sizes[0].Sub(graph.N(1)), graph.N(1)))}
+	},
 	"sizes_are_arguments": func(s *sketch) []tensor {
 		x := s.input(dense.Float32, s.Symbols.NewInt(5), graph.N(24))
 		return []tensor{s.apply(graph.Sub, x, s.reduce(graph.Sum, x, 1))}

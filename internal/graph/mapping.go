@@ -100,16 +100,21 @@ func (l Layout) Restride(from, to Layout) (Layout, bool) {
 	if !ok {
 		return Layout{}, false
 	}
-	moved := Layout{DType: l.DType, Sizes: l.Sizes, Strides: make([]Int, l.Rank()), Offset: to.Offset}
-	for dim, start := range mapping.Start {
-		moved.Offset = moved.Offset.Add(start.Mul(strides[dim]))
+	return mapping.Place(l, Layout{Strides: strides, Offset: to.Offset}), true
+}
+
+// Place gives the view that was mapped, once its base has the strides and the offset of another layout.
+func (m Mapping) Place(view, base Layout) Layout {
+	moved := Layout{DType: view.DType, Sizes: view.Sizes, Strides: make([]Int, view.Rank()), Offset: base.Offset}
+	for dim, start := range m.Start {
+		moved.Offset = moved.Offset.Add(start.Mul(base.Strides[dim]))
 	}
-	for dim, move := range mapping.Moves {
+	for dim, move := range m.Moves {
 		if move.Step != N(0) {
-			moved.Strides[dim] = move.Step.Mul(strides[move.Dim])
+			moved.Strides[dim] = move.Step.Mul(base.Strides[move.Dim])
 		}
 	}
-	return moved, true
+	return moved
 }
 
 // Alike reports whether two layouts visibly place every element at the same offset. It adds no guard.

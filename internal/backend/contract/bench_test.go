@@ -70,6 +70,18 @@ func BenchmarkLinear(b *testing.B) {
 	}
 }
 
+func BenchmarkInt8(b *testing.B) {
+	for _, s := range [][2]int{{576, 768}, {576, 1536}, {1536, 576}, {576, 16384}} {
+		b.Run(fmt.Sprint(s), func(b *testing.B) {
+			measure(b, volume(s[:]), func() *trial {
+				c := linear(1, s[0], 1, true)
+				c.operands[weights], c.result = newView(dense.Int8, s[:], []int{1, 0}, 0), filled([]int{0, 1}, 1, s[1])
+				return c
+			})
+		})
+	}
+}
+
 func BenchmarkWeightGradient(b *testing.B) {
 	for _, s := range [][3]int{
 		{512, 768, 128}, {128, 768, 512}, {128, 768, 128}, {800, 700, 200}, {768, 100, 256}, {1024, 304, 256},

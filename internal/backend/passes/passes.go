@@ -33,7 +33,7 @@ type ScatterAttr struct {
 
 func (s ScatterAttr) String() string { return fmt.Sprintf("%v at %s", s.Combine, s.Region.Describe()) }
 
-// Simplify gives a new graph without dead code, repeated work and needless copies.
+// Simplify gives a new graph without dead code or elements, repeated work and needless copies.
 func Simplify(g *graph.Graph, options Options) *graph.Graph {
 	r := rewriteAll(g, options)
 	for _, input := range g.Inputs {
@@ -46,7 +46,9 @@ func Simplify(g *graph.Graph, options Options) *graph.Graph {
 		r.graph.Updates = append(r.graph.Updates,
 			graph.Update{Input: r.values[update.Input.ID], Value: r.values[update.Value.ID]})
 	}
-	sweep(r.graph)
+	if sweep(r.graph); options.Relayout {
+		trim(r.graph)
+	}
 	preserveInputs(r.graph)
 	return r.graph
 }

@@ -81,14 +81,16 @@ func isCompact(node *graph.Node) bool {
 	return distinctBytes(node) <= room
 }
 
-func distinctBytes(node *graph.Node) int {
-	bytes := node.DType.Size()
-	for dim, size := range node.Sizes {
-		if node.Strides[dim] != graph.N(0) {
-			bytes *= size.Hint()
+func distinctBytes(node *graph.Node) int { return distinctElements(node.Layout) * node.DType.Size() }
+
+func distinctElements(layout graph.Layout) int {
+	count := 1
+	for dim, size := range layout.Sizes {
+		if layout.Strides[dim] != graph.N(0) {
+			count *= size.Hint()
 		}
 	}
-	return bytes
+	return count
 }
 
 // extract copies the part of g that gives outputs.
