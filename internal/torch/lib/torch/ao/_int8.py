@@ -185,6 +185,9 @@ class Int8Weight(Parameter):
         with DisableTorchFunctionSubclass():
             Tensor.data.__set__(self, stand_in)
 
+    def __iter__(self) -> Any:
+        return iter(self.unbind())
+
     def __deepcopy__(self, memo: dict[int, Any]) -> Any:
         if id(self._int8_parts) not in memo:
             memo[id(self._int8_parts)] = self._copied_parts()
@@ -211,19 +214,55 @@ class Int8Weight(Parameter):
             if dtype.is_floating_point and not kwargs.get("copy"):
                 return weight if dtype == weight.dtype else Int8Weight(weight._int8_parts, dtype, weight._is_transposed)
 
-        writes = name in _WRITES or name.endswith("_") and not name.endswith("__")
-        if _holds_int8(kwargs.get("out")) or writes and args and _holds_int8(args[0]):
-            raise RuntimeError(f"{name} cannot change an int8 weight in place: give it new values with copy_")
-        return func(*_in_floats(args), **{key: _in_floats(value) for key, value in kwargs.items()})
+        return _call_on_floats(func, args, kwargs)
+
+
+class Int8View(Tensor):
+    """What would be a view of an int8 weight. It is a copy in floats, so it refuses writes, which would be lost."""
+
+    def __iter__(self) -> Any:
+        return iter(self.unbind())
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> Any:
+        return self.clone()
+
+    @classmethod
+    def __torch_function__(cls, func: Any, types: Any, args: Any = (), kwargs: Any = None) -> Any:
+        return _call_on_floats(func, args, kwargs or {})
+
+
+def _call_on_floats(func: Any, args: Any, kwargs: dict[str, Any]) -> Any:
+    name, first = func.__name__, args[0] if args else kwargs.get("input")
+    writes = name in _WRITES or name.endswith("_") and not name.endswith("__") or kwargs.get("inplace")
+    if _holds_int8(kwargs.get("out")) or writes and _holds_int8(first):
+        raise RuntimeError(f"{name} cannot change an int8 weight in place: give all of it new values with copy_")
+
+    result = func(*_in_floats(args), **{key: _in_floats(value) for key, value in kwargs.items()})
+    is_view = name in _VIEWS or name == "__getitem__" and _is_basic(args[1])
+    return _as_views(result) if is_view and _holds_int8(first) else result
+
+
+def _is_basic(index: Any) -> bool:
+    return all(map(_is_basic, index)) if type(index) is tuple else not isinstance(index, (Tensor, list))
+
+
+def _as_views(result: Any) -> Any:
+    if type(result) in (list, tuple):
+        return type(result)(map(_as_views, result))
+    return result.as_subclass(Int8View) if type(result) is Tensor else result
 
 
 def _holds_int8(value: Any) -> bool:
-    return isinstance(value, Int8Weight) or isinstance(value, (list, tuple)) and any(map(_holds_int8, value))
+    if isinstance(value, (list, tuple)):
+        return any(map(_holds_int8, value))
+    return isinstance(value, (Int8Weight, Int8View))
 
 
 def _in_floats(value: Any) -> Any:
     if isinstance(value, Int8Weight):
         return value.dequantize()
+    if isinstance(value, Int8View):
+        return value.as_subclass(Tensor)
     return type(value)(map(_in_floats, value)) if type(value) in (list, tuple) else value
 
 
@@ -253,7 +292,10 @@ def _embedding(weight: Any, indices: Tensor, *_: Any, **__: Any) -> Tensor | Non
 
 def _index(weight: Any, index: Any) -> Tensor | None:
     selects_rows = type(index) in (int, slice) or type(index) is Tensor and index.dtype == torch.int64
-    return weight._rows(lambda part: part[index]) if _is_stored(weight) and selects_rows else None
+    if not _is_stored(weight) or not selects_rows:
+        return None
+    rows = weight._rows(lambda part: part[index])
+    return rows if type(index) is Tensor else rows.as_subclass(Int8View)
 
 
 def _transpose(input: Any, dim0: int = 0, dim1: int = 1) -> Tensor | None:
@@ -272,6 +314,10 @@ _SHORTCUTS: dict[str, Callable[..., Tensor | None]] = {
 }
 _CONVERSIONS = frozenset("to type_as float double half bfloat16 cpu contiguous".split())
 _WRITES = frozenset("__setitem__ __iadd__ __isub__ __imul__ __itruediv__ __ifloordiv__ __imod__ __ipow__".split())
+_VIEWS = frozenset(
+    """__get__ detach view view_as reshape reshape_as flatten unflatten ravel squeeze unsqueeze expand expand_as t
+    transpose permute movedim select narrow diagonal unfold as_strided unbind split chunk tensor_split""".split()
+)
 _DESCRIPTIONS = frozenset(
     """__get__ __hash__ __len__ size dim ndimension numel nelement element_size is_floating_point is_complex
     new_empty new_zeros new_ones new_full""".split()
