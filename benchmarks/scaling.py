@@ -1,9 +1,11 @@
 """Shows how compiled time grows with threads and with sizes, and how attention's memory grows with the length.
 
-It runs unchanged under Magneto and under PyTorch. Times are the best of a short loop.
+It runs unchanged under Magneto and under PyTorch. The sizes and the numbers of threads take turns, so that whatever
+else the machine does slows them alike, and each figure is the median over those rounds.
 """
 
 import argparse
+import statistics
 import time
 from collections.abc import Callable
 from pathlib import Path
@@ -15,6 +17,7 @@ from torch import Tensor, nn
 Call = Callable[[], object]
 
 WIDTH, HEADS, CHANNELS, SIDE = 384, 6, 128, 28
+ROUNDS = 9
 
 
 class Block(nn.Module):
@@ -32,7 +35,6 @@ class Block(nn.Module):
 
 
 def step_of(model: nn.Module, x: Tensor, trains: bool) -> Call:
-    torch.compiler.reset()
     compiled = torch.compile(model.train(trains).requires_grad_(trains), dynamic=False)
 
     def train() -> None:
@@ -69,27 +71,28 @@ CASES: dict[str, Callable[[int], tuple[Call, int]]] = {
 }
 
 
-def milliseconds(call: Call, threads: int, seconds: float = 0.3) -> float:
+def milliseconds(call: Call, threads: int, seconds: float = 0.1) -> float:
     torch.set_num_threads(threads)
     call()
     times: list[float] = []
-    while len(times) < 3 or sum(times) < seconds:
+    while sum(times) < seconds:
         start = time.perf_counter()
         call()
         times.append(time.perf_counter() - start)
-    return 1000 * min(times)
+    return 1000 * statistics.median(times)
 
 
 def show_times() -> None:
     print("| Case | 1 thread, ms | 2 threads, ms | Gain | At 10 times, ms | Time grew | Arithmetic grew |")
     print("|---|---|---|---|---|---|---|")
     for name, build in CASES.items():
-        small, work = build(1)
-        one, two = milliseconds(small, 1), milliseconds(small, 2)
-        large, more_work = build(10)
-        grown = milliseconds(large, 2)
-        growth = f"{grown:.1f} | {grown / two:.1f} | {more_work / work:.1f}"
-        print(f"| {name} | {one:.1f} | {two:.1f} | {one / two:.2f} | {growth} |", flush=True)
+        torch.compiler.reset()
+        (small, work), (large, more_work) = build(1), build(10)
+        rounds = [(milliseconds(small, 1), milliseconds(small, 2), milliseconds(large, 2)) for _ in range(ROUNDS)]
+        one, two, grown = map(statistics.median, zip(*rounds, strict=True))
+        gain, growth = statistics.median(a / b for a, b, _ in rounds), statistics.median(c / b for _, b, c in rounds)
+        sizes = f"{grown:.1f} | {growth:.1f} | {more_work / work:.1f}"
+        print(f"| {name} | {one:.1f} | {two:.1f} | {gain:.2f} | {sizes} |", flush=True)
 
 
 def peak_megabytes() -> int:

@@ -14,6 +14,7 @@ import (
 	"github.com/magneto/magneto/internal/dense"
 	"github.com/magneto/magneto/internal/diag"
 	"github.com/magneto/magneto/internal/graph"
+	"github.com/magneto/magneto/internal/kernel/isa"
 	"github.com/magneto/magneto/internal/parallel"
 )
 
@@ -296,5 +297,41 @@ func BenchmarkEagerAdd(b *testing.B) {
 				}
 			}
 		})
+	}
+}
+
+func TestScattersAreSharedAlongFreeAxes(t *testing.T) {
+	m := NewMachine(3)
+	defer m.Close()
+	for dim := range 3 {
+		for _, how := range []graph.Combine{graph.Replace, graph.Sum} {
+			s := newSketch(5)
+			values := s.floats(40, 33, 21)
+			index := s.apply(graph.Abs, s.input(dense.Int64, values.Sizes...))
+			s.finish(s.scatter(how, s.like(values, 0), dim, index, values))
+			agree(t, s, m, Options{}, nil)
+			agree(t, s, m, Options{Eager: true}, nil)
+
+			actions := compile(t, m, &s.Graph, Options{}).bind(nil).actions
+			if alone := actions[len(actions)-1].(*loops).alone; alone != (dim == 0) {
+				t.Errorf("a scatter along dimension %d runs alone: %v", dim, alone)
+			}
+		}
+	}
+}
+
+func TestLoadsAcrossTheLanes(t *testing.T) {
+	for _, m := range []*Machine{NewMachine(1), newMachine(1, isa.Portable())} {
+		for i, sizes := range [][]int{{2, 8, 8}, {3, 17, 45}, {1, 200, 9}, {2, 5, 131}} {
+			s, dtype := newSketch(6), []dense.DType{dense.Float32, dense.Float64, dense.BFloat16}[i%3]
+			x := s.input(dtype, graph.Ns(sizes...)...)
+			turned := s.input(dtype, graph.Ns(sizes[0], sizes[2], sizes[1])...).transpose(1, 2)
+			product := s.apply(graph.Mul, x, turned)
+			total := s.reduce(graph.Sum, s.cast(product, dense.Float64), 0, 2)
+			s.write(turned, s.apply(graph.Add, turned, x))
+			s.finish(total, s.apply(graph.Sub, x, turned))
+			agree(t, s, m, Options{}, nil)
+			agree(t, s, m, Options{Eager: true}, nil)
+		}
 	}
 }

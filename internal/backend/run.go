@@ -138,7 +138,7 @@ func (p *Program) act(f *frame, b *binding) error {
 
 // prepare gets all the memory that a run needs.
 func (p *Program) prepare(f *frame, b *binding, inputs []Input, outputs []*dense.Storage) {
-	f.allocator, f.pool = p.machine.allocator, b.pool
+	f.allocator, f.pool, f.turn.Pool = p.machine.allocator, b.pool, b.pool
 	if f.arena.Len() < b.arenaBytes {
 		f.growArena(p.machine, b.arenaBytes)
 	}

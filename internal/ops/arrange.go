@@ -84,7 +84,7 @@ func (t *Tracer) Compute(name string, run func(in, out []dense.View), in []Value
 const elementsAtOnce = 1 << 13
 
 // ComputeRows is Compute for code that makes each row of out from that of rows alone. It runs on a few rows at a time,
-// so that a run can stop between them.
+// so that threads can share them and a run can stop between them.
 func (t *Tracer) ComputeRows(name string, run func(in, out []dense.View), rows Value, out graph.Layout) Value {
 	inPieces := func(turn *parallel.Turn, in, out []dense.View) error {
 		count := dense.RowCount(in[0])
@@ -93,11 +93,10 @@ func (t *Tracer) ComputeRows(name string, run func(in, out []dense.View), rows V
 			return nil
 		}
 		step := max(elementsAtOnce/(in[0].Len()/count), 1)
-		for first := 0; first < count && turn.Err() == nil; first += step {
-			end := min(first+step, count)
+		turn.For((count+step-1)/step, func(piece, _ int) {
+			first, end := piece*step, min((piece+1)*step, count)
 			run([]dense.View{someRows(in[0], first, end)}, []dense.View{someRows(out[0], first, end)})
-			turn.Pass()
-		}
+		})
 		return nil
 	}
 	return t.Routine(&graph.RoutineAttr{Name: name, Results: []graph.Layout{out}, Run: inPieces}, rows)[0]

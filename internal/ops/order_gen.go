@@ -21,6 +21,7 @@ func init() {
 		OpNanquantile,
 		OpMode,
 		OpPlaceOfRank,
+		OpPlaceOfMiddle,
 		OpPlaceOfMode,
 		OpSearchsorted,
 		OpBucketize,
@@ -337,6 +338,28 @@ var OpPlaceOfRank = &Op{
 // PlaceOfRank calls _place_of_rank(Tensor self, int dim, int rank) -> Tensor.
 func (v Value) PlaceOfRank(dim int, rank int) Value {
 	results := invoke(v.builder, OpPlaceOfRank, []any{v, dim, rank}, nil)
+	return ValueArg(v.builder, results[0])
+}
+
+// OpPlaceOfMiddle is _place_of_middle.
+var OpPlaceOfMiddle = &Op{
+	Schema: schema.Schema{
+		Name: "_place_of_middle", Overload: "",
+		Params: []schema.Field{
+			{Name: "self", Type: schema.Type{Base: "Tensor"}},
+			{Name: "dim", Type: schema.Type{Base: "int"}},
+		},
+		Results: []schema.Field{
+			{Type: schema.Type{Base: "Tensor"}},
+		},
+	},
+	Defaults: []any{nil, nil},
+	Kind:     Lowering, Variants: 0,
+}
+
+// PlaceOfMiddle calls _place_of_middle(Tensor self, int dim) -> Tensor.
+func (v Value) PlaceOfMiddle(dim int) Value {
+	results := invoke(v.builder, OpPlaceOfMiddle, []any{v, dim}, nil)
 	return ValueArg(v.builder, results[0])
 }
 

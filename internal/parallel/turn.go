@@ -15,6 +15,8 @@ var epoch = time.Now()
 type Turn struct {
 	// Context, if it is set and has ended, makes loops skip the tasks that have not begun.
 	Context context.Context
+	// Pool, if it is set, shares the loops of For.
+	Pool *Pool
 
 	began time.Duration
 }
@@ -26,6 +28,9 @@ func (t *Turn) Pass() {
 		t.began = time.Since(epoch)
 	}
 }
+
+// For is Pool.For within the turn, which may stop it early.
+func (t *Turn) For(count int, body func(task, worker int)) { t.Pool.spread(t, count, body, true) }
 
 func (t *Turn) isOver() bool { return time.Since(epoch)-t.began > longestTurn }
 

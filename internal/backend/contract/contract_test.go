@@ -447,3 +447,13 @@ func TestEagerBitsDoNotDependOnPacking(t *testing.T) {
 		}
 	}
 }
+
+func TestPatchesOfPlanes(t *testing.T) {
+	for seed, side := range []int{4, 7, 16} {
+		d, attr := newDice(seed), padded(0, 0)
+		attr.Stride = []int{side, side}
+		c := convTrial(d, dense.Float32, attr, []int{2, 3, 2 * side, 5*side + 1}, []int{19, 3, side, side})
+		c.operands[0] = d.fill(newView(dense.Float32, c.operands[0].Sizes, sequence(0, 4), 0))
+		c.check(t, c.convAt)
+	}
+}

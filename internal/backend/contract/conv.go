@@ -77,6 +77,13 @@ func (c *convolution) suitsPlaneWindows() bool {
 		c.weight.strides[channelDim] > c.weight.strides[spatialDim]
 }
 
+// suitsPlanePatches reports whether the channels are too few to repay making them adjacent, as in a patch embedding.
+func (c *convolution) suitsPlanePatches() bool {
+	last := c.rank() - 1
+	return c.weight.sizes[channelDim] < c.weight.sizes[last] && c.input.isDense(last) && !c.input.isDense(channelDim) &&
+		!c.isPadded() && c.input.dtype.Wide() == c.input.dtype
+}
+
 // densePlanes pads the input, and puts the pixels of a window's line close together.
 func (p *planner) densePlanes(c *convolution) {
 	in, rank := c.input, c.rank()
@@ -93,7 +100,7 @@ func (p *planner) densePlanes(c *convolution) {
 
 // direct is a product whose rows are pixels and whose depth is a pixel's window, read where it lies.
 func (p *planner) direct(c *convolution) {
-	byPlane := c.suitsPlaneWindows()
+	byPlane := c.suitsPlaneWindows() || c.suitsPlanePatches()
 	switch {
 	case byPlane:
 		p.densePlanes(c)

@@ -50,6 +50,10 @@
   lowering: placeOfRank
   variants: none
 
+- func: _place_of_middle(Tensor self, int dim) -> Tensor
+  lowering: placeOfMiddle
+  variants: none
+
 - func: _place_of_mode(Tensor self, int dim) -> Tensor
   lowering: placeOfMode
   variants: none

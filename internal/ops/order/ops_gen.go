@@ -60,6 +60,10 @@ func init() {
 		r0 := placeOfRank(b.(*ops.Tracer), ops.ValueArg(b, args[0]), ops.Arg[int](args[1]), ops.Arg[int](args[2]))
 		return []any{r0.Result()}
 	})
+	ops.OpPlaceOfMiddle.Implement(func(b ops.Builder, args []any) []any {
+		r0 := placeOfMiddle(b.(*ops.Tracer), ops.ValueArg(b, args[0]), ops.Arg[int](args[1]))
+		return []any{r0.Result()}
+	})
 	ops.OpPlaceOfMode.Implement(func(b ops.Builder, args []any) []any {
 		r0 := placeOfMode(b.(*ops.Tracer), ops.ValueArg(b, args[0]), ops.Arg[int](args[1]))
 		return []any{r0.Result()}

@@ -65,19 +65,41 @@ func kthValue(self ops.Value, k graph.Int, dim int, keep bool) (values, indices 
 
 // median gives the lower of two middle elements, or the first NaN.
 func median(self ops.Value, dim int, keep bool) (values, indices ops.Value) {
-	middle := placeOfMiddle(self, dim)
+	middle := self.PlaceOfMiddle(dim)
 	hasNaN, firstNaN := self.Isnan().MaxDim(dim, true)
 	return pick(self, dim, hasNaN.Where(firstNaN, middle), keep)
 }
 
 func nanMedian(self ops.Value, dim int, keep bool) (values, indices ops.Value) {
-	return pick(self, dim, placeOfMiddle(self, dim), keep)
+	return pick(self, dim, self.PlaceOfMiddle(dim), keep)
 }
 
 // placeOfMiddle passes over NaNs.
-func placeOfMiddle(self ops.Value, dim int) ops.Value {
+func placeOfMiddle(t *ops.Tracer, self ops.Value, dim int) ops.Value {
 	requireElements("median", self, dim)
-	return self.Argsort(dim).Gather(dim, lastNumber(self, dim).FloorDivide(2))
+	isFloat := self.DType().IsFloat()
+	arrange := func(entries []entry, _ int) {
+		isNaN := func(e entry) bool { return isFloat && e.key == keyOf(math.NaN()) }
+		if slices.ContainsFunc(entries, func(e entry) bool { return !isNaN(e) }) {
+			numbers := slices.DeleteFunc(entries, isNaN)
+			entries[0] = stableSelect(numbers, (len(numbers)-1)/2)
+		}
+	}
+	return firstPlaces(t, self, dim, graph.N(1), ranking{name: "median", arrange: arrange})
+}
+
+// stableSelect gives the entry that a stable sort would put at a rank.
+func stableSelect(entries []entry, rank int) entry {
+	quickSelect(entries, rank)
+	key := entries[rank].key
+	for _, e := range entries[:rank] {
+		if e.key < key {
+			rank--
+		}
+	}
+	ties := slices.DeleteFunc(entries, func(e entry) bool { return e.key != key })
+	slices.SortFunc(ties, compareEntries)
+	return ties[rank]
 }
 
 // lastNumber gives the rank of the greatest element that is not NaN, or 0 if there is none.

@@ -43,18 +43,25 @@ func distinct(self ops.Value, dim ops.Option[int], sorted bool) (values, inverse
 func groupRows[T ops.Element](rows dense.View, sorted bool) (firsts, groups, sizes []int64) {
 	elements, width := dense.Flat[T](rows), rows.Sizes[1]
 	row := func(i int) []T { return elements[i*width:][:width] }
-	order := make([]int, rows.Sizes[0])
+	order := make([]entry, rows.Sizes[0])
 	for i := range order {
-		order[i] = i
+		if order[i].place = i; width == 1 {
+			order[i].key = keyOf(elements[i])
+		}
 	}
-	if sorted {
+	if sorted && width == 1 {
+		sortEntries(order)
+	} else if sorted {
 		byKey := func(x, y T) int { return cmp.Compare(keyOf(x), keyOf(y)) }
-		slices.SortFunc(order, func(a, b int) int { return cmp.Or(slices.CompareFunc(row(a), row(b), byKey), a-b) })
+		slices.SortFunc(order, func(a, b entry) int {
+			return cmp.Or(slices.CompareFunc(row(a.place), row(b.place), byKey), a.place-b.place)
+		})
 	}
 
 	groups = make([]int64, len(order))
-	for rank, i := range order {
-		if rank == 0 || !slices.Equal(row(i), row(order[rank-1])) {
+	for rank, e := range order {
+		i := e.place
+		if rank == 0 || !slices.Equal(row(i), row(order[rank-1].place)) {
 			firsts, sizes = append(firsts, int64(i)), append(sizes, 0)
 		}
 		groups[i] = int64(len(firsts) - 1)

@@ -55,3 +55,17 @@ same(F.interpolate(pair, scale_factor=2), [[[0, 0, 4, 4]]])
 same(F.interpolate(pair, 3), [[[0, 0, 4]]])
 same(F.interpolate(pair, 4, mode="linear"), [[[0, 1, 3, 4]]])
 same(F.interpolate(pair, 3, mode="linear", align_corners=True), [[[0, 2, 4]]])
+
+# A transposed convolution is a plain one over inputs with zeros between them.
+for taps, stride, padding, extra, dilation in [(4, 2, 1, 0, 1), (1, 3, 0, 2, 1), (3, 2, 5, 1, 2), (5, 3, 2, 3, 4)]:
+    x, weight = torch.randn(2, 3, 7), torch.randn(3, 4, taps)
+    spaced = torch.zeros(2, 3, 6 * stride + 1)
+    spaced[..., ::stride] = x
+    margin = dilation * (taps - 1) - padding
+    expected = F.conv1d(F.pad(spaced, (margin, margin + extra)), weight.transpose(0, 1).flip(2), dilation=dilation)
+    same(F.conv_transpose1d(x, weight, None, stride, padding, extra, 1, dilation), expected, tolerance=1e-5)
+
+table, bags = torch.randn(9, 5), torch.randint(9, (4, 3))
+for mode in ("sum", "mean"):
+    expected = F.embedding_bag(bags.flatten(), table, torch.arange(4) * 3, mode=mode)
+    same(F.embedding_bag(bags, table, mode=mode), expected, tolerance=1e-6)

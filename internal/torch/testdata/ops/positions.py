@@ -67,3 +67,12 @@ values, inverse, counts = t([[3, 1], [3, 2]]).unique(return_inverse=True, return
 assert (values.tolist(), inverse.tolist(), counts.tolist()) == ([1, 2, 3], [[2, 0], [2, 1]], [1, 1, 2])
 same(t([[1, 2], [0, 5], [1, 2]]).unique(dim=0), [[0, 5], [1, 2]])
 same(t([1, 1, 2, 1]).unique_consecutive(), [1, 2, 1])
+
+# Enough rows for threads to share, with many ties.
+tied = torch.randint(9, (300, 70)).float()
+same(tied.median(1).indices, tied.argsort(dim=1, stable=True)[:, 34])
+same(tied.cumsum(1)[:, -1], tied.sum(1))
+same(torch.fft.fft(tied)[:, 0].real, tied.sum(1), tolerance=1e-5)
+values, inverse, counts = tied.unique(return_inverse=True, return_counts=True)
+same(values[inverse], tied)
+same(counts, tied.flatten().long().bincount())
