@@ -320,6 +320,17 @@ func TestScattersAreSharedAlongFreeAxes(t *testing.T) {
 	}
 }
 
+func TestScattersIntoWindowsAreNotShared(t *testing.T) {
+	s := newSketch(5)
+	windows, values := s.floats(3015).unfold(0, 16, 1), s.floats(3000, 16)
+	index := s.apply(graph.Abs, s.input(dense.Int64, values.Sizes...))
+	s.write(windows, s.scatter(graph.Sum, windows, 1, index, values))
+	actions := compile(t, NewMachine(3), s.finish(), Options{}).bind(nil).actions
+	if !actions[len(actions)-1].(*loops).alone {
+		t.Error("threads share a scatter whose rows overlap")
+	}
+}
+
 func TestLoadsAcrossTheLanes(t *testing.T) {
 	for _, m := range []*Machine{NewMachine(1), newMachine(1, isa.Portable())} {
 		for i, sizes := range [][]int{{2, 8, 8}, {3, 17, 45}, {1, 200, 9}, {2, 5, 131}} {

@@ -109,10 +109,10 @@ func (b *binder) finish() *binding {
 // place binds a step, and keeps its memory for as long as that is needed.
 func (b *binder) place(i int) {
 	s, lifetime := &b.program.steps[i], b.program.lifetimes[i]
+	if b.isInnerStage(i) {
+		lifetime.born = nil // its result lives in the next stage's scratch memory
+	}
 	for _, buffer := range lifetime.born {
-		if b.isInnerStage(i) {
-			break // its result lives in the next stage's scratch memory
-		}
 		bytes := byteSize(buffer.DType, b.ints(buffer.Sizes))
 		b.blocks[buffer.ID] = block{b.arena.take(bytes), bytes}
 	}

@@ -12,6 +12,8 @@ import (
 // depthwiseBlock is an inverted residual whose wide activations outgrow the second-level cache.
 type depthwiseBlock struct {
 	taps, stride, dilation int
+	// margin is padding beyond what keeps the size.
+	margin int
 	// stem replaces the first pointwise convolution by a window over three channels.
 	stem bool
 	// finish gives the outputs, from the input and the three results.
@@ -23,10 +25,11 @@ type depthwiseBlock struct {
 func lastResult(_ *sketch, _ tensor, results []tensor) []tensor { return results[2:] }
 
 var depthwiseBlocks = map[string]depthwiseBlock{
-	"plain":   {taps: 3, stride: 1, dilation: 1, finish: lastResult, joined: 2},
-	"strided": {taps: 5, stride: 2, dilation: 1, finish: lastResult, joined: 2},
-	"dilated": {taps: 3, stride: 1, dilation: 2, finish: lastResult, joined: 2},
-	"stem":    {taps: 3, stride: 2, dilation: 1, stem: true, finish: lastResult, joined: 2},
+	"plain":                  {taps: 3, stride: 1, dilation: 1, finish: lastResult, joined: 2},
+	"strided":                {taps: 5, stride: 2, dilation: 1, finish: lastResult, joined: 2},
+	"dilated":                {taps: 3, stride: 1, dilation: 2, finish: lastResult, joined: 2},
+	"lines of padding alone": {taps: 3, stride: 1, dilation: 1, margin: 4, finish: lastResult, joined: 2},
+	"stem":                   {taps: 3, stride: 2, dilation: 1, stem: true, finish: lastResult, joined: 2},
 	"residual": {taps: 3, stride: 1, dilation: 1, joined: 2, finish: func(s *sketch, x tensor, r []tensor) []tensor {
 		return []tensor{s.apply(graph.Add, r[2], x)}
 	}},
@@ -50,7 +53,7 @@ func (b depthwiseBlock) sketch(keeps bool) *sketch {
 		results[0] = s.slide(s.floats(images, 3, 2*height, 2*width), s.weights(wide, 3, 3, 3), 2, 1, 1)
 	}
 	results[0] = s.apply(graph.Max, results[0], s.like(results[0], 0))
-	mixed := s.slide(results[0], s.weights(wide, 1, b.taps, b.taps), b.stride, b.taps/2*b.dilation, b.dilation)
+	mixed := s.slide(results[0], s.weights(wide, 1, b.taps, b.taps), b.stride, b.taps/2*b.dilation+b.margin, b.dilation)
 	results = append(results, s.apply(graph.Add, mixed, s.weights(wide, 1, 1)))
 	results = append(results, s.conv(results[1], s.weights(narrow, wide, 1, 1)))
 

@@ -39,7 +39,7 @@ type contraction struct {
 	ifInPlace func() *contract.Step
 	// sighting is the form under which their storage remembers having been used.
 	sighting string
-	// chained leaves the running to the next action, which is a contraction too.
+	// chained leaves the running to the next action, which continues its chain or its cascade.
 	chained bool
 }
 

@@ -101,6 +101,7 @@ var planned = map[string]func(s *sketch) []tensor{
 	},
 	"one_row_is_computed": func(s *sketch) []tensor {
 		x := s.input(dense.Float32, s.Symbols.NewInt(9), graph.N(16))
+		x.Sizes[0].Gt(graph.N(1)) // the guard that any dynamic size has
 		y := s.apply(graph.Add, s.matMul(s.apply(graph.Sub, x, s.reduce(graph.Maximum, x, 1)), s.weights(16, 16)), x)
 		return []tensor{s.apply(graph.Neg, y.narrow(0, x.Sizes[0].Sub(graph.N(1)), graph.N(1)))}
 	},

@@ -15,6 +15,13 @@ func (s *Symbols) Implied(from int) bool {
 	return true
 }
 
+// AlreadyHold runs f, keeps none of its guards, and reports whether each follows from one that there is.
+func (s *Symbols) AlreadyHold(f func()) bool {
+	return !slices.ContainsFunc(s.Apart(f), func(g Guard) bool {
+		return !s.guarded[g] && !slices.ContainsFunc(s.Guards, g.followsFrom)
+	})
+}
+
 // followsFrom recognises guards whose subjects differ only by a constant and a sign, as n > 1 and n != 0 do.
 func (g Guard) followsFrom(known Guard) bool {
 	low, high := known.bounds()

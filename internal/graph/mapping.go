@@ -142,6 +142,18 @@ func (l Layout) IsBlock() bool {
 	return true
 }
 
+// IsDisjoint reports whether each element visibly has memory of its own. It adds no guard.
+func (l Layout) IsDisjoint() bool {
+	span := N(1)
+	for _, dim := range l.Order() {
+		if gap := l.Strides[dim].Sub(span); !gap.IsConst() || gap.hint < 0 {
+			return false
+		}
+		span = l.Strides[dim].Mul(l.Sizes[dim])
+	}
+	return true
+}
+
 // Covers reports whether l visibly holds each element of a dense layout once, in any shape. It adds no guard.
 func (l Layout) Covers(base Layout) bool {
 	return l.DType == base.DType && l.Offset == N(0) && l.Numel() == base.Numel() && l.IsBlock()

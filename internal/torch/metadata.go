@@ -124,6 +124,12 @@ func isSameSize(t *object.Thread, x *pytensor.Tensor, args object.Args) object.V
 	return object.Bool(graph.Equal(x.Read(t).Sizes, other.Read(t).Sizes))
 }
 
+func isAliasOf(t *object.Thread, x *pytensor.Tensor, args object.Args) object.Value {
+	var other *pytensor.Tensor
+	unpack(t, args, "_is_alias_of(other)", &other)
+	return object.Bool(x.Read(t).Storage == other.Read(t).Storage)
+}
+
 func addAttribute(name string, read reading) {
 	methods[name] = object.Getter(func(t *object.Thread, x *pytensor.Tensor) (object.Value, error) {
 		return read(t, x.Read(t)), nil
@@ -166,4 +172,5 @@ func init() {
 		"__len__": query(length),
 	})
 	addAsFunction("is_same_size", isSameSize)
+	addAsFunction("_is_alias_of", isAliasOf)
 }

@@ -80,7 +80,8 @@ func FormCascade(cache *isa.Cache, problems []*Problem) (length int) {
 			break
 		}
 		room -= volume(c.weight.sizes) * c.weight.dtype.Size()
-		if hasWindow = hasWindow || c.taps() > 1; i == 0 {
+		hasWindow = hasWindow || c.taps() > 1
+		if i == 0 {
 			continue
 		}
 
@@ -99,7 +100,8 @@ func FormCascade(cache *isa.Cache, problems []*Problem) (length int) {
 	}
 
 	for i, problem := range problems[:length] {
-		if problem.Stage = LaterStage; i == 0 {
+		problem.Stage = LaterStage
+		if i == 0 {
 			problem.Stage = FirstStage
 		}
 	}
@@ -128,7 +130,8 @@ type stagePlan struct {
 func (p *planner) planStage(c *convolution) {
 	s := &stagePlan{lineWindow: c.lineWindow(), stored: argEpilogue + p.Epilogue.Stored}
 	s.cycles = p.fmaCycles(volume(c.sizes) * volume(c.weight.sizes[channelDim:]))
-	if p.step.stage = s; p.Stage == LaterStage {
+	p.step.stage = s
+	if p.Stage == LaterStage {
 		s.ring, c.ringLines = p.private(s.ringLines()*s.lineBytes), s.ringLines()
 		c.input.strides = slices.Clone(c.input.strides)
 		c.input.strides[imageDim] = 0
@@ -235,7 +238,7 @@ func (c *Cascade) runLine(stage, line, worker int) {
 
 	if stage > 0 {
 		top, filled := y*s.step-s.padding, &c.workers[worker].filled[stage]
-		first, end := image*s.inputs+max(top, 0), image*s.inputs+min(top+s.extent, s.inputs)
+		first, end := image*s.inputs+min(max(top, 0), s.inputs), image*s.inputs+min(top+s.extent, s.inputs)
 		for *filled = max(*filled, first); *filled < end; *filled++ {
 			c.runLine(stage-1, *filled, worker)
 		}

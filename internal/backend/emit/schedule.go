@@ -63,17 +63,19 @@ func arrange(nest *loop.Nest, lanes int, general bool) schedule {
 		plan.vector = moveAxis(nest, plan.vector, len(nest.Axes)-1)
 	} else {
 		plan.vector = moveAxis(nest, plan.vector, plan.kept-1)
-		if plan.planSquares(nest, lanes); plan.turned == nil {
-			if across := transposedAxis(nest, plan.vector); across >= 0 {
-				plan.putInnermost(nest, across, lanes)
-			}
+		across := plan.planSquares(nest, lanes)
+		if across < 0 {
+			across = transposedAxis(nest, plan.vector)
+		}
+		if across >= 0 {
+			plan.putInnermost(nest, across, lanes)
 		}
 		divisible = plan.vector + 1
 	}
-	if plan.inOrder = nest.Sequential; plan.inOrder {
-		if free := freeDepth(nest, lanes); free > 0 {
-			divisible, plan.inOrder = free, false
-		}
+	if free := freeDepth(nest, lanes); free > 0 {
+		divisible = free
+	} else {
+		plan.inOrder = nest.Sequential
 	}
 	plan.depth = taskDepth(nest, divisible, lanes)
 	if !static {
@@ -102,7 +104,8 @@ func workOf(nest *loop.Nest, lanes int) float64 {
 // putInnermost walks an axis in strips of the vector axis. A strip that is a cache line wide uses every line that it
 // touches before it moves on.
 func (s *schedule) putInnermost(nest *loop.Nest, across, lanes int) {
-	if moveAxis(nest, across, len(nest.Axes)-1); across < s.vector {
+	moveAxis(nest, across, len(nest.Axes)-1)
+	if across < s.vector {
 		s.vector--
 	}
 	s.unroll = max(lineElements/lanes, 1)

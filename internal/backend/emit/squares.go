@@ -20,21 +20,19 @@ type band struct {
 	first kernel.Value
 }
 
-// planSquares moves innermost the axis along which such loads lie, and lists them.
-func (s *schedule) planSquares(nest *loop.Nest, lanes int) {
-	across := -1
+// planSquares lists such loads, and gives the axis along which they lie, or -1.
+func (s *schedule) planSquares(nest *loop.Nest, lanes int) (across int) {
+	across = -1
 	for _, e := range nest.Exprs {
-		if axis := nest.Across(e, s.vector, lanes); axis >= 0 && (across < 0 || axis == across) && len(s.turned) < mostTurned {
+		axis := nest.Across(e, s.vector, lanes)
+		if axis >= 0 && (across < 0 || axis == across) && len(s.turned) < mostTurned {
 			across, s.turned = axis, append(s.turned, e.ID)
 		}
 	}
-	if across < 0 {
-		return
+	if across >= 0 {
+		s.bandHeight = max(min(nest.Axes[across].Size.Hint(), lineElements)/lanes, 1) * lanes
 	}
-	if s.bandHeight = lanes; nest.Axes[across].Size.Hint() >= lineElements {
-		s.bandHeight = max(lanes, lineElements)
-	}
-	s.putInnermost(nest, across, lanes)
+	return across
 }
 
 // loopFor is loop for a body that uses roots.

@@ -91,9 +91,9 @@ func (l *lowerer) scatterNest(region loop.Operand, sizes []graph.Int, sources []
 	b := l.newBody(sizes)
 	b.nest.Sequential = true
 	target := b.target(sources[1:])
-	for dim, index := range target {
+	for _, index := range target {
 		axis := slices.Index(index.Steps, graph.N(1))
-		if axis >= 0 && index.Axes() == 1<<axis && len(index.Terms) == 0 && region.Strides[dim] != graph.N(0) {
+		if axis >= 0 && index.Axes() == 1<<axis && len(index.Terms) == 0 && region.IsDisjoint() {
 			b.nest.Axes[axis].Free = true
 		}
 	}

@@ -8,6 +8,9 @@ import (
 	"github.com/magneto/magneto/internal/graph"
 )
 
+// widestHead is the most features with which the scores cost much beside the products, whose own kernels block better.
+const widestHead = 256
+
 // spelledAttention is a softmax between two products, whose scores nothing else reads. Its nodes are old ones.
 // The scores may be scaled, and then either hidden in places or added to.
 type spelledAttention struct {
@@ -36,9 +39,13 @@ func (r *rewriter) attention(old *graph.Node) *graph.Node {
 	a.sizes = fourDimensions(a.sizes)
 	inputs := []*graph.Node{a.product.Inputs[0], a.product.Inputs[1], old.Inputs[1]}
 	for i, input := range inputs {
-		if inputs[i] = r.inBatch(r.values[input.ID], a.sizes); inputs[i] == nil || inputs[i].IsEmpty() {
+		inputs[i] = r.inBatch(r.values[input.ID], a.sizes)
+		if inputs[i] == nil || inputs[i].IsEmpty() || r.beforeWidening(input) != r.values[input.ID] {
 			return nil
 		}
+	}
+	if max(inputs[0].Sizes[3].Hint(), inputs[2].Sizes[3].Hint()) > widestHead {
+		return nil
 	}
 	inputs[1] = r.view(Base(inputs[1]), transposed(inputs[1].Layout))
 	if a.terms != nil || a.condition != nil {

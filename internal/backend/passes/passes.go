@@ -46,7 +46,8 @@ func Simplify(g *graph.Graph, options Options) *graph.Graph {
 		r.graph.Updates = append(r.graph.Updates,
 			graph.Update{Input: r.values[update.Input.ID], Value: r.values[update.Value.ID]})
 	}
-	if sweep(r.graph); options.Relayout {
+	sweep(r.graph)
+	if options.Relayout {
 		trim(r.graph)
 	}
 	preserveInputs(r.graph)

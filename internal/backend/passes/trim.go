@@ -32,7 +32,14 @@ type trimmer struct {
 	whole []bool
 	boxes map[*graph.Node]box
 	// reads has what a node wants of an input's memory, where that may be less than all.
-	reads map[edge]graph.Layout
+	reads   map[edge]part
+	symbols *graph.Symbols
+}
+
+type part struct {
+	graph.Layout
+	// mapping places it in its base, if that may be trimmed.
+	mapping graph.Mapping
 }
 
 type edge struct {
@@ -44,7 +51,7 @@ type edge struct {
 func trim(g *graph.Graph) {
 	// What comes from weights alone is computed once, whichever part of it a run may want.
 	_, fromWeights := findStable(g)
-	t := &trimmer{fromWeights, map[*graph.Node]box{}, map[edge]graph.Layout{}}
+	t := &trimmer{fromWeights, map[*graph.Node]box{}, map[edge]part{}, g.Symbols}
 	for _, output := range g.Outputs {
 		t.whole[output.ID] = true
 	}
@@ -70,27 +77,32 @@ func canTrim(node *graph.Node) bool {
 }
 
 func (t *trimmer) noteRead(reader *graph.Node, i int) {
-	input, layout := reader.Inputs[i], reader.Inputs[i].Layout
+	base, read := Base(reader.Inputs[i]), part{Layout: reader.Inputs[i].Layout}
 	own, isTrimmed := t.boxes[reader]
 	if isTrimmed {
-		layout = wantedBy(reader, own, i).in(layout)
-		t.reads[edge{reader, i}] = layout
+		read.Layout = wantedBy(reader, own, i).in(read.Layout)
 	}
 
-	base := Base(input)
-	if t.whole[base.ID] {
-		return
-	}
 	// A Routine's operands keep their strides.
-	if canTrim(base) && reader.Op != graph.Routine && !input.IsEmpty() &&
-		2*distinctElements(layout) <= base.Numel().Hint() {
-		if mapping, ok := layout.Within(base.Layout); ok {
-			t.reads[edge{reader, i}] = layout
-			t.want(base, around(layout, mapping))
-			return
-		}
+	isSmall := reader.Op != graph.Routine && t.isSmallPart(&read, base)
+	if isSmall {
+		t.want(base, around(read))
+	} else {
+		t.whole[base.ID] = true
 	}
-	t.whole[base.ID] = true
+	if isTrimmed || isSmall {
+		t.reads[edge{reader, i}] = read
+	}
+}
+
+// isSmallPart reports whether a read is at most half of a node that may be trimmed, and maps it.
+func (t *trimmer) isSmallPart(read *part, base *graph.Node) (ok bool) {
+	count := distinctElements(read.Layout)
+	if t.whole[base.ID] || !canTrim(base) || read.Numel().Hint() == 0 || 2*count > base.Numel().Hint() {
+		return false
+	}
+	// No saving is worth a guard, which could mean another compile.
+	return t.symbols.AlreadyHold(func() { read.mapping, ok = read.Within(base.Layout) }) && ok
 }
 
 // wantedBy gives the elements of an input that a node needs for some of its own.
@@ -114,9 +126,10 @@ func wantedBy(node *graph.Node, own box, i int) box {
 }
 
 // around gives the least box that holds a view.
-func around(view graph.Layout, mapping graph.Mapping) box {
-	b := box{slices.Clone(mapping.Start), slices.Repeat(graph.Ns(1), len(mapping.Start))}
-	for dim, move := range mapping.Moves {
+func around(view part) box {
+	start := view.mapping.Start
+	b := box{slices.Clone(start), slices.Repeat(graph.Ns(1), len(start))}
+	for dim, move := range view.mapping.Moves {
 		if move.Step != graph.N(0) {
 			b.sizes[move.Dim] = b.sizes[move.Dim].Add(move.Step.Mul(view.Sizes[dim].Sub(graph.N(1))))
 		}
@@ -146,11 +159,11 @@ func (t *trimmer) want(node *graph.Node, more box) {
 
 // rebuild shrinks the nodes that have boxes, and gives their readers new Views.
 func (t *trimmer) rebuild(g *graph.Graph) {
-	views, before := newBuilder(g), map[*graph.Node]graph.Layout{}
+	views := newBuilder(g)
 	for _, node := range g.Nodes {
 		views.graph.Origin = node.Origin
 		for i, input := range node.Inputs {
-			layout, isPart := t.reads[edge{node, i}]
+			read, isPart := t.reads[edge{node, i}]
 			if !isPart {
 				continue
 			}
@@ -159,14 +172,13 @@ func (t *trimmer) rebuild(g *graph.Graph) {
 				// This is where the whole would lie, were it as dense as its box now is.
 				whole := base.Layout
 				whole.Offset = b.in(whole).Offset.Mul(graph.N(-1))
-				mapping, _ := layout.Within(before[base])
-				layout = mapping.Place(layout, whole)
+				read.Layout = read.mapping.Place(read.Layout, whole)
 			}
-			node.Inputs[i] = views.view(base, layout)
+			node.Inputs[i] = views.view(base, read.Layout)
 		}
 
 		if b, ok := t.boxes[node]; ok {
-			before[node], node.Layout = node.Layout, graph.Ordered(node.DType, b.sizes, fullOrder(node.Layout))
+			node.Layout = graph.Ordered(node.DType, b.sizes, fullOrder(node.Layout))
 		}
 		node.ID = len(views.graph.Nodes)
 		views.graph.Nodes = append(views.graph.Nodes, node)

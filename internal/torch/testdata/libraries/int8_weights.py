@@ -135,11 +135,15 @@ for seen in (
 same(weight[3, 2:], floats[3, 2:])
 with raises(RuntimeError, "in place"):
     nn.init.zeros_(weight)
-for part in (weight[0], weight.data[1:3], weight[:, 1], weight.view(-1)[3:].data, weight.chunk(2)[0], next(iter(weight))):
+views = weight[0].float(), weight.data[1:3], weight[:, 1], weight.view(-1)[3:].data, weight[torch.tensor(0)]
+for part in (*views, weight.swapaxes(0, 1).chunk(2)[0], next(iter(weight))):
     with raises(RuntimeError, "in place"):
         part.zero_()
     same(part.clone().zero_(), torch.zeros(part.shape))
-same(weight[[0, 1], 1:].zero_(), torch.zeros_like(floats[:2, 1:]))
+same(weight[(0, 1), 1:].zero_(), torch.zeros_like(floats[:2, 1:]))
+same(weight[:, :2].flatten().neg_(), -floats[:, :2].flatten())
+torch.save(weight[:2], saved := io.BytesIO())
+same(torch.load(io.BytesIO(saved.getvalue())), floats[:2])
 same(torch.compile(lambda: weight[:2, 1:] + weight[3][1:], fullgraph=True)(), floats[:2, 1:] + floats[3, 1:])
 with raises(RuntimeError, "gradient"):
     weight.requires_grad_()

@@ -185,9 +185,6 @@ class Int8Weight(Parameter):
         with DisableTorchFunctionSubclass():
             Tensor.data.__set__(self, stand_in)
 
-    def __iter__(self) -> Any:
-        return iter(self.unbind())
-
     def __deepcopy__(self, memo: dict[int, Any]) -> Any:
         if id(self._int8_parts) not in memo:
             memo[id(self._int8_parts)] = self._copied_parts()
@@ -220,11 +217,11 @@ class Int8Weight(Parameter):
 class Int8View(Tensor):
     """What would be a view of an int8 weight. It is a copy in floats, so it refuses writes, which would be lost."""
 
-    def __iter__(self) -> Any:
-        return iter(self.unbind())
-
     def __deepcopy__(self, memo: dict[int, Any]) -> Any:
         return self.clone()
+
+    def __reduce_ex__(self, protocol: Any) -> Any:
+        return self.clone().__reduce_ex__(protocol)
 
     @classmethod
     def __torch_function__(cls, func: Any, types: Any, args: Any = (), kwargs: Any = None) -> Any:
@@ -237,19 +234,19 @@ def _call_on_floats(func: Any, args: Any, kwargs: dict[str, Any]) -> Any:
     if _holds_int8(kwargs.get("out")) or writes and _holds_int8(first):
         raise RuntimeError(f"{name} cannot change an int8 weight in place: give all of it new values with copy_")
 
-    result = func(*_in_floats(args), **{key: _in_floats(value) for key, value in kwargs.items()})
-    is_view = name in _VIEWS or name == "__getitem__" and _is_basic(args[1])
-    return _as_views(result) if is_view and _holds_int8(first) else result
+    args, kwargs = _in_floats(args), {key: _in_floats(value) for key, value in kwargs.items()}
+    result = func(*args, **kwargs)
+    if not isinstance(first, (Int8Weight, Int8View)):
+        return result
+    if name == "__iter__":
+        return iter(_mark_views(list(result), args[0]))
+    return _mark_views(result, args[0] if args else kwargs["input"])
 
 
-def _is_basic(index: Any) -> bool:
-    return all(map(_is_basic, index)) if type(index) is tuple else not isinstance(index, (Tensor, list))
-
-
-def _as_views(result: Any) -> Any:
+def _mark_views(result: Any, source: Tensor) -> Any:
     if type(result) in (list, tuple):
-        return type(result)(map(_as_views, result))
-    return result.as_subclass(Int8View) if type(result) is Tensor else result
+        return type(result)(_mark_views(item, source) for item in result)
+    return result.as_subclass(Int8View) if type(result) is Tensor and torch._is_alias_of(result, source) else result
 
 
 def _holds_int8(value: Any) -> bool:
@@ -295,7 +292,7 @@ def _index(weight: Any, index: Any) -> Tensor | None:
     if not _is_stored(weight) or not selects_rows:
         return None
     rows = weight._rows(lambda part: part[index])
-    return rows if type(index) is Tensor else rows.as_subclass(Int8View)
+    return rows if type(index) is Tensor and index.dim() else rows.as_subclass(Int8View)
 
 
 def _transpose(input: Any, dim0: int = 0, dim1: int = 1) -> Tensor | None:
@@ -314,10 +311,6 @@ _SHORTCUTS: dict[str, Callable[..., Tensor | None]] = {
 }
 _CONVERSIONS = frozenset("to type_as float double half bfloat16 cpu contiguous".split())
 _WRITES = frozenset("__setitem__ __iadd__ __isub__ __imul__ __itruediv__ __ifloordiv__ __imod__ __ipow__".split())
-_VIEWS = frozenset(
-    """__get__ detach view view_as reshape reshape_as flatten unflatten ravel squeeze unsqueeze expand expand_as t
-    transpose permute movedim select narrow diagonal unfold as_strided unbind split chunk tensor_split""".split()
-)
 _DESCRIPTIONS = frozenset(
     """__get__ __hash__ __len__ size dim ndimension numel nelement element_size is_floating_point is_complex
     new_empty new_zeros new_ones new_full""".split()
