@@ -42,6 +42,8 @@ func weightGradient(
 		return grad.NewZeros(weight)
 	case groups > 1 && weight[1].Is(1):
 		return depthwiseGradient(grad, input, w).Reshape(weight)
+	case groups == 1 && slices.Max(w.kernel) == 1 && slices.Max(w.padding) == 0:
+		return pointwiseGradient(grad, input, w).Reshape(weight)
 	}
 
 	// What the kernel never reached would give taps past its end: nearly as many again for 3x3 with a stride of 2.
@@ -56,6 +58,15 @@ func weightGradient(
 	byChannel := input.Unflatten(1, []int{groups, -1}).Transpose(0, 2).Flatten(1, 2)
 	taps := byChannel.Convolution(grad.Transpose(0, 1), nil, w.dilation, w.padding, w.stride, false, 0, groups)
 	return cropped(taps.Transpose(0, 1), weight)
+}
+
+// pointwiseGradient is a product over all pixels, which channels-last operands enter as they lie.
+func pointwiseGradient(grad, input ops.Value, w window) ops.Value {
+	for i, stride := range w.stride {
+		input = input.Slice(2+i, nil, nil, stride).Narrow(2+i, 0, grad.Size(2+i))
+	}
+	byPixel := func(x ops.Value) ops.Value { return x.Movedim(1, -1).Flatten(0, -2) }
+	return byPixel(grad).T().Mm(byPixel(input))
 }
 
 // depthwiseGradient is a plain sum, since no channel meets another and a product would have one column.

@@ -78,7 +78,7 @@ func (c convolver) spreadPhases(result, input, weight ops.Value, phases [][]phas
 	i := len(dilation)
 	if i == len(phases) {
 		w := kernelWindow(i, weight.Sizes(), []int{1}, []int{0}, dilation)
-		c.Assign(result, c.correlate(input, weight.Flip(w.taps()), w))
+		c.Assign(result, c.correlate(input, w.mirrored(weight), w))
 		return
 	}
 	for _, p := range phases[i] {
@@ -97,7 +97,7 @@ func (c convolver) overlap(input, weight ops.Value, w window, sizes []graph.Int)
 		trim := min(max(-end, 0), w.reach(i)-1)
 		before[i], after[i], opposite.padding[i] = graph.N(trim-w.padding[i]), graph.N(end+trim), w.reach(i)-1-trim
 	}
-	return resize(c.correlate(input, weight.Flip(w.taps()), opposite), before, after)
+	return resize(c.correlate(input, w.mirrored(weight), opposite), before, after)
 }
 
 // resize crops or pads with zeros. It pads first, since a crop may take more than there is.
@@ -105,6 +105,14 @@ func resize(x ops.Value, before, after []graph.Int) ops.Value {
 	zero := graph.N(0)
 	x = surround(x, make([]graph.Int, len(before)), ops.Map(after, zero.Max), 0)
 	return surround(x, before, ops.Map(after, zero.Min), 0)
+}
+
+// mirrored reverses a kernel's taps. A single tap needs no copy.
+func (w window) mirrored(weight ops.Value) ops.Value {
+	if slices.Max(w.kernel) == 1 {
+		return weight
+	}
+	return weight.Flip(w.taps())
 }
 
 func gcd(a, b int) int {
