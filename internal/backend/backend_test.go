@@ -14,6 +14,8 @@ import (
 	"github.com/magneto/magneto/internal/dense"
 	"github.com/magneto/magneto/internal/diag"
 	"github.com/magneto/magneto/internal/graph"
+	"github.com/magneto/magneto/internal/kernel/amd64"
+	"github.com/magneto/magneto/internal/kernel/arm64"
 	"github.com/magneto/magneto/internal/kernel/isa"
 	"github.com/magneto/magneto/internal/parallel"
 )
@@ -332,7 +334,8 @@ func TestScattersIntoWindowsAreNotShared(t *testing.T) {
 }
 
 func TestLoadsAcrossTheLanes(t *testing.T) {
-	for _, m := range []*Machine{NewMachine(1), newMachine(1, isa.Portable())} {
+	for _, set := range []*isa.Set{isa.Host(), isa.Interpreted(amd64.AVX512()), isa.Interpreted(arm64.NEON())} {
+		m := newMachine(1, set)
 		for i, sizes := range [][]int{{2, 8, 8}, {3, 17, 45}, {1, 200, 9}, {2, 5, 131}} {
 			s, dtype := newSketch(6), []dense.DType{dense.Float32, dense.Float64, dense.BFloat16}[i%3]
 			x := s.input(dtype, graph.Ns(sizes...)...)

@@ -56,7 +56,8 @@ func isConvolution(s step) bool { return s.epilogue != nil && s.Call.Node.Op == 
 
 // fills reports whether an epilogue's store puts each element of a result where an operand has the same element.
 func fills(store *loop.Expr, result *graph.Node, operand loop.Operand) bool {
-	if store.DType != operand.DType || store.Index.Start != operand.Offset || !slices.Equal(result.Sizes, operand.Sizes) {
+	startsAlike := store.DType == operand.DType && store.Index.Start == operand.Offset
+	if !startsAlike || !slices.Equal(result.Sizes, operand.Sizes) {
 		return false
 	}
 	for dim, size := range operand.Sizes {

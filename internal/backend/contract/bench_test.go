@@ -128,8 +128,10 @@ func BenchmarkAttention(b *testing.B) {
 	for _, s := range []struct {
 		heads, queries, keys, depth int
 		causal                      bool
-	}{{12, 128, 128, 64, true}, {48, 64, 64, 32, false}, {12, 1024, 1024, 64, false}, {2, 2560, 2560, 64, false}, {12, 197, 197, 64, false},
-		{9, 1, 256, 64, false}} {
+	}{
+		{12, 128, 128, 64, true}, {48, 64, 64, 32, false}, {12, 197, 197, 64, false},
+		{12, 1024, 1024, 64, false}, {2, 2560, 2560, 64, false}, {9, 1, 256, 64, false},
+	} {
 		b.Run(fmt.Sprint(s), func(b *testing.B) {
 			tokens := func(n int) dense.View { return filled([]int{0, 2, 1, 3}, 1, s.heads, n, s.depth) }
 			measure(b, 2*s.heads*s.queries*s.keys*s.depth, func() *trial {

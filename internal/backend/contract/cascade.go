@@ -161,7 +161,7 @@ func (c *convolution) lineOfStage(e *emitter) []value {
 	return e.unravel(e.Arg(argChunk), []int{c.sizes[imageDim], c.sizes[heightDim]})
 }
 
-// Cascade runs steps that were planned as stages. The zero value is empty, and must not be copied once it has been used.
+// Cascade runs steps that were planned as stages. The zero value is empty, and must not be copied after use.
 type Cascade struct {
 	stages  []stageRun
 	workers []cascadeWorker

@@ -92,7 +92,8 @@ func (s *keySpan) eachBlock(body func(key value, count int, mask, wanted value))
 		var mask value
 		wanted := s.Int(1)
 		if s.isMasked() {
-			if mask = s.readMask(0, position{base: s.Add(s.first, key)}, featureDim, count); s.mask.dtype == dense.Bool && s.skips() {
+			mask = s.readMask(0, position{base: s.Add(s.first, key)}, featureDim, count)
+			if s.mask.dtype == dense.Bool && s.skips() {
 				wanted = s.Any(mask)
 			}
 		}

@@ -33,7 +33,8 @@ func (p *Epilogue) OnlyStore() *loop.Expr {
 	last := len(p.nest.Exprs) - 1
 	store := p.nest.Exprs[last]
 	isRival := func(e *loop.Expr) bool { return e.IsStatement() || e.Buffer == store.Buffer }
-	if store.Combine != graph.Replace || len(store.Index.Terms) > 0 || slices.ContainsFunc(p.nest.Exprs[:last], isRival) {
+	isPlain := store.Combine == graph.Replace && len(store.Index.Terms) == 0
+	if !isPlain || slices.ContainsFunc(p.nest.Exprs[:last], isRival) {
 		return nil
 	}
 	return store

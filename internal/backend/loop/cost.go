@@ -90,7 +90,8 @@ func (n *Nest) scatteredAlong(axis, lanes int, variation []AxisSet) (cost int) {
 // Across gives the axis along which a load could read squares and transpose them, for lanes that run along vector and
 // are not adjacent in memory. It gives -1 if there is none.
 func (n *Nest) Across(e *Expr, vector, lanes int) int {
-	if e.Kind != Load || e.Guard != nil || len(e.Index.Terms) > 0 || !e.DType.IsFloat() || n.Sequential || n.Ragged != nil {
+	isPlain := e.Kind == Load && e.Guard == nil && len(e.Index.Terms) == 0 && e.DType.IsFloat()
+	if !isPlain || n.Sequential || n.Ragged != nil {
 		return -1
 	}
 	across, step := slices.Index(e.Index.Steps, graph.N(1)), e.Index.Steps[vector]

@@ -94,8 +94,10 @@ func (r *rewriter) beforeSoftmax(a *spelledAttention, weights *graph.Node) *grap
 		return nil
 	}
 	exponentials, reciprocal := r.behind(a, weights.Inputs[0], 2), r.perRow(weights.Inputs[1])
-	if exponentials == nil || exponentials.Op != graph.Exp || reciprocal == nil || reciprocal.Op != graph.Div ||
-		!isConstant(r.values[reciprocal.Inputs[0].ID], 1) || !r.reducesRows(reciprocal.Inputs[1], graph.Sum, exponentials) {
+	if exponentials == nil || exponentials.Op != graph.Exp || reciprocal == nil || reciprocal.Op != graph.Div {
+		return nil
+	}
+	if r.number(reciprocal.Inputs[0]) != 1 || !r.reducesRows(reciprocal.Inputs[1], graph.Sum, exponentials) {
 		return nil
 	}
 

@@ -22,8 +22,8 @@ func findSummands(g *graph.Graph, uses []int32) []bool {
 	return summands
 }
 
-// joinProducts makes one deep product of the shallow ones in a sum, or gives nil. Such a sum is the gradient of a weight
-// that a loop uses at each step, and each of its terms would take longer to store than to compute.
+// joinProducts makes one deep product of the shallow ones in a sum, or gives nil. Such a sum is the gradient of a
+// weight that a loop uses at each step, and each of its terms would take longer to store than to compute.
 func (r *rewriter) joinProducts(sum *graph.Node) *graph.Node {
 	if r.summands[sum.ID] || sum.Rank() != 2 || !sum.DType.IsFloat() {
 		return nil

@@ -9,10 +9,6 @@ import (
 // box is the elements of a node whose indices lie in a range along each dimension.
 type box struct{ start, sizes []graph.Int }
 
-func wholeOf(layout graph.Layout) box {
-	return box{make([]graph.Int, layout.Rank()), slices.Clone(layout.Sizes)}
-}
-
 // widen takes in all of a dimension of that size.
 func (b box) widen(dim int, size graph.Int) { b.start[dim], b.sizes[dim] = graph.N(0), size }
 
