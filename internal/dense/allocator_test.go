@@ -118,3 +118,11 @@ func TestEvictedBytesComeBack(t *testing.T) {
 		}
 	}
 }
+
+func TestLargeBlocksRaiseTheBudgetWithinABound(t *testing.T) {
+	p := &pool{scanned: 3 << 20}
+	small, large, huge := p.budget(64<<10), p.budget(2<<20), p.budget(1<<30)
+	if small > large || large > huge || huge > p.scanned*mostPerScanned || small == huge && system.Memory() > 1<<30 {
+		t.Errorf("the budgets are %d, %d and %d", small, large, huge)
+	}
+}

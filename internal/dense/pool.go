@@ -38,6 +38,9 @@ const (
 	// budgetPerScanned shares the cost of a collection among enough blocks. Its time would be no measure of that cost:
 	// a busy machine would make the program grow.
 	budgetPerScanned = 20
+	// A collection takes as long as filling some tens of times the bytes that it scans. Where blocks are so large that
+	// only a few would share it, the budget holds fewestBlocks of them, up to mostPerScanned.
+	fewestBlocks, mostPerScanned = 48, 80
 	// leastReserve is how many free bytes may always wait for reuse.
 	leastReserve = 512 << 20
 	// memoryShare bounds both, as a fraction of the machine's memory.
@@ -64,7 +67,7 @@ func (p *pool) get(bytes int) []byte {
 	}
 
 	size := sizeClass(bytes)
-	if len(p.free[size]) == 0 && (p.handedOut > p.budget() || p.usedBytes+p.freeBytes+bytes > p.capacity()) {
+	if len(p.free[size]) == 0 && (p.handedOut > p.budget(size) || p.usedBytes+p.freeBytes+bytes > p.capacity()) {
 		p.collect()
 	}
 	block := p.takeFree(size)
@@ -96,8 +99,10 @@ func (p *pool) capacity() int {
 	return min(p.limit-p.elsewhere, system.Memory())
 }
 
-func (p *pool) budget() int {
-	return min(max(leastBudget, p.scanned*budgetPerScanned), system.Memory()/memoryShare)
+// budget is how many bytes may be handed out before a request for a block of that size starts a collection.
+func (p *pool) budget(size int) int {
+	forLarge := min(size, p.scanned*mostPerScanned/fewestBlocks) * fewestBlocks
+	return min(max(leastBudget, p.scanned*budgetPerScanned, forLarge), system.Memory()/memoryShare)
 }
 
 func (p *pool) takeFree(size int) []byte {
@@ -132,7 +137,7 @@ func (p *pool) put(block []byte) {
 	defer p.mutex.Unlock()
 
 	p.usedBytes -= len(block)
-	if p.closed || p.freeBytes+len(block) > min(max(leastReserve, 2*p.budget()), system.Memory()/memoryShare) {
+	if p.closed || p.freeBytes+len(block) > min(max(leastReserve, 2*p.budget(len(block))), system.Memory()/memoryShare) {
 		return
 	}
 	if p.free == nil {
